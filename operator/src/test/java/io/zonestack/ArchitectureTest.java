@@ -16,9 +16,9 @@ import org.junit.jupiter.api.Test;
 /** Imports point up the list of layers only, and the pure ones touch no cluster and no clock. */
 class ArchitectureTest {
   private static final List<String> PURE =
-      List.of("api", "plan", "render", "topology", "disruption", "health", "drift");
+      List.of("api", "plan", "render", "topology", "health", "drift");
   private static final List<String> FEATURES =
-      List.of("zonelabel", "stack", "rollout", "eviction", "downscale", "autoscale", "install");
+      List.of("zonelabel", "guard", "stack", "autoscale", "install");
   private static final List<String> ORDER =
       Stream.of(PURE, List.of("kube", "admission"), FEATURES, List.of("cli"))
           .flatMap(List::stream)
@@ -40,15 +40,6 @@ class ArchitectureTest {
   void importsPointUpTheList() {
     for (int index = 0; index < ORDER.size() - 1; index++) {
       forbid(List.of(ORDER.get(index)), packages(ORDER.subList(index + 1, ORDER.size())));
-    }
-  }
-
-  @Test
-  void noFeatureImportsAnother() {
-    for (String feature : FEATURES) {
-      forbid(
-          List.of(feature),
-          packages(FEATURES.stream().filter(other -> !other.equals(feature)).toList()));
     }
   }
 

@@ -3,13 +3,13 @@ package io.zonestack.admission;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.Gauge;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.WorkQueue;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.kube.watch.Cache;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,29 +36,31 @@ final class Certificates {
   /** How long a replaced certificate stays trusted, for replicas that are slow to switch. */
   private static final Duration OVERLAP = Duration.ofMinutes(10);
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final Endpoint endpoint;
   private final Configurations configurations;
   private final Key key;
   private final Set<String> names;
-  private final Cache<Optional<Identity>> secret;
+  private final Cache<Optional<ServingCertificate>> secret;
   private final ServingKeys keys = new ServingKeys();
   private final WorkQueue<String> switching;
-  private @Nullable Identity candidate;
+  private @Nullable ServingCertificate candidate;
   private Instant trustedSince = Instant.MIN;
 
-  Certificates(Cluster cluster, Endpoint endpoint, Configurations configurations) {
-    this.cluster = cluster;
+  Certificates(OperatorContext context, Endpoint endpoint, Configurations configurations) {
+    this.context = context;
     this.endpoint = endpoint;
     this.configurations = configurations;
-    this.key = new Key(cluster.scope().home(), SECRET);
+    this.key = new Key(context.scope().home(), SECRET);
     this.names = endpoint.names(key.namespace());
     this.secret =
-        cluster
+        context
             .watches()
-            .open(Source.of(Kind.SECRET).in(key.namespace()).named(SECRET), Identity::read);
+            .open(
+                ListSelector.of(Kind.SECRET).in(key.namespace()).named(SECRET),
+                ServingCertificate::read);
     this.switching =
-        cluster.queue("certificate", 1, configurations.caches(), unused -> switchOver());
+        context.queue("certificate", 1, configurations.caches(), unused -> switchOver());
     onChange(() -> switching.add(SECRET));
     configurations.onChange(() -> switching.add(SECRET));
     Gauge.builder(
@@ -68,7 +70,7 @@ final class Certificates {
                     .map(served -> (double) served.expires().getEpochSecond())
                     .orElse(Double.NaN))
         .description("When the certificate that this replica serves expires")
-        .register(cluster.metrics());
+        .register(context.metrics());
   }
 
   ServingKeys keys() {
@@ -89,18 +91,19 @@ final class Certificates {
   }
 
   /** The leader's part: returns the stored certificate, having replaced it if it is due. */
-  Identity renew() {
-    Optional<Identity> cached = stored().filter(this::isGood);
+  ServingCertificate renew() {
+    Optional<ServingCertificate> cached = stored().filter(this::isGood);
     if (cached.isPresent()) {
       return cached.get();
     }
-    Rest rest = cluster.leaderRest();
+    Rest rest = context.leaderRest();
     Optional<ObjectNode> live = rest.get(Kind.SECRET, key);
-    Optional<Identity> current = live.flatMap(Identity::read).filter(this::isGood);
+    Optional<ServingCertificate> current =
+        live.flatMap(ServingCertificate::read).filter(this::isGood);
     if (current.isPresent()) {
       return current.get();
     }
-    Identity issued = Issuer.issue(names, now(), endpoint.certificateLifetime());
+    ServingCertificate issued = Issuer.issue(names, now(), endpoint.certificateLifetime());
     ObjectNode next =
         live.orElseGet(() -> Kind.SECRET.skeleton(key).put("type", "kubernetes.io/tls"));
     next.withObject("/metadata/labels").put(Keys.NAME, Keys.MANAGER);
@@ -115,13 +118,13 @@ final class Certificates {
   }
 
   /** What the API server is to trust: the newest certificate, and for a while those before it. */
-  String bundle(Identity newest) {
+  String bundle(ServingCertificate newest) {
     Set<X509Certificate> trusted = new LinkedHashSet<>(List.of(newest.certificate()));
     if (now().isBefore(newest.issued().plus(OVERLAP))) {
       trusted.addAll(configurations.trusted());
       keys.current().ifPresent(served -> trusted.add(served.certificate()));
     }
-    return Identity.bundle(
+    return ServingCertificate.bundle(
         trusted.stream()
             .filter(each -> each.getNotAfter().toInstant().isAfter(now()))
             .limit(8)
@@ -129,7 +132,7 @@ final class Certificates {
   }
 
   private void switchOver() {
-    Identity newest = stored().orElse(null);
+    ServingCertificate newest = stored().orElse(null);
     if (newest == null || keys.current().equals(Optional.of(newest))) {
       return;
     }
@@ -152,19 +155,19 @@ final class Certificates {
     LOG.info("Serving {}", newest);
   }
 
-  private Optional<Identity> stored() {
+  private Optional<ServingCertificate> stored() {
     return secret.get(key).flatMap(identity -> identity);
   }
 
-  private boolean isGood(Identity identity) {
+  private boolean isGood(ServingCertificate identity) {
     return identity.serves(names, now()) && now().isBefore(identity.renewAt());
   }
 
-  private boolean isUsable(Identity identity) {
+  private boolean isUsable(ServingCertificate identity) {
     return identity.serves(names, now()) && configurations.trusts(identity.certificate());
   }
 
   private Instant now() {
-    return cluster.clock().instant();
+    return context.clock().instant();
   }
 }

@@ -3,13 +3,13 @@ package io.zonestack.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cache;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.Trim;
-import io.zonestack.kube.Watches;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.kube.watch.Watches;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Locale;
@@ -29,8 +29,8 @@ final class Configurations {
   private final Cache<ObjectNode> validating;
 
   Configurations(Watches watches) {
-    mutating = watches.open(Source.of(MUTATING).named(KEY.name()), Trim::metadata);
-    validating = watches.open(Source.of(VALIDATING).named(KEY.name()), Trim::metadata);
+    mutating = watches.open(ListSelector.of(MUTATING).named(KEY.name()), Trim::metadata);
+    validating = watches.open(ListSelector.of(VALIDATING).named(KEY.name()), Trim::metadata);
   }
 
   private static Kind kind(String prefix) {
@@ -82,7 +82,7 @@ final class Configurations {
     return webhooks()
         .map(webhook -> webhook.path("clientConfig").path("caBundle").asText(""))
         .distinct()
-        .map(Identity::certificates);
+        .map(ServingCertificate::certificates);
   }
 
   private Stream<JsonNode> webhooks() {

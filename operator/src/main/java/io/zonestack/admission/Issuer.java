@@ -26,7 +26,7 @@ import org.bouncycastle.util.IPAddress;
 final class Issuer {
   private Issuer() {}
 
-  static Identity issue(Set<String> names, Instant now, Duration lifetime) {
+  static ServingCertificate issue(Set<String> names, Instant now, Duration lifetime) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
@@ -46,14 +46,14 @@ final class Issuer {
           new JcaX509v3CertificateBuilder(
                   subject,
                   serial,
-                  Date.from(now.minus(Identity.BACKDATE)),
+                  Date.from(now.minus(ServingCertificate.BACKDATE)),
                   Date.from(now.plus(lifetime)),
                   subject,
                   keys.getPublic())
               .addExtension(
                   Extension.subjectAlternativeName, false, new GeneralNames(alternatives));
       var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate());
-      return new Identity(
+      return new ServingCertificate(
           new JcaX509CertificateConverter().getCertificate(builder.build(signer)),
           keys.getPrivate());
     } catch (GeneralSecurityException | IOException | OperatorCreationException e) {

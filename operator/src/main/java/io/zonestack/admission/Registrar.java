@@ -3,9 +3,9 @@ package io.zonestack.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.controller.OperatorContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 final class Registrar {
   private static final Logger LOG = LoggerFactory.getLogger(Registrar.class);
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final Endpoint endpoint;
   private final Configurations configurations;
   private final Supplier<Optional<ObjectNode>> owner;
@@ -27,18 +27,18 @@ final class Registrar {
   private final Map<Kind, List<JsonNode>> settled = new HashMap<>();
 
   Registrar(
-      Cluster cluster,
+      OperatorContext context,
       Endpoint endpoint,
       Configurations configurations,
       Supplier<Optional<ObjectNode>> owner) {
-    this.cluster = cluster;
+    this.context = context;
     this.endpoint = endpoint;
     this.configurations = configurations;
     this.owner = owner;
   }
 
   void register(Kind kind, List<Hook> hooks, String bundle) {
-    String home = cluster.scope().home();
+    String home = context.scope().home();
     ObjectNode desired = kind.skeleton(Configurations.KEY);
     desired.withObject("/metadata/labels").put(Keys.NAME, Keys.MANAGER);
     desired.withObject("/metadata/annotations").put(Configurations.INSTALL, home);
@@ -56,7 +56,7 @@ final class Registrar {
           || List.of(wanted, essence(live)).equals(settled.get(kind))) {
         return;
       }
-      Optional<String> rival = Configurations.rival(cluster.rest(), live, home);
+      Optional<String> rival = Configurations.rival(context.rest(), live, home);
       if (rival.isPresent()) {
         throw new SecondInstallException(rival.get());
       }
@@ -64,7 +64,7 @@ final class Registrar {
           .withObjectProperty("metadata")
           .set("resourceVersion", live.at("/metadata/resourceVersion"));
     }
-    ObjectNode stored = cluster.leaderRest().apply(kind, desired);
+    ObjectNode stored = context.leaderRest().apply(kind, desired);
     settled.put(kind, List.of(wanted, essence(stored)));
     LOG.info(
         "Registered {} {}",
@@ -86,7 +86,7 @@ final class Registrar {
     webhook.putArray("admissionReviewVersions").add("v1");
     webhook.set(
         "clientConfig",
-        endpoint.clientConfig(cluster.scope().home(), hook.path()).put("caBundle", bundle));
+        endpoint.clientConfig(context.scope().home(), hook.path()).put("caBundle", bundle));
     match.writeTo(webhook);
     return webhook;
   }

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The certificate that new connections get. It can be swapped under a running server. */
 final class ServingKeys extends X509ExtendedKeyManager {
-  private volatile @Nullable Identity current;
+  private volatile @Nullable ServingCertificate current;
 
   /** A handshake that chose this one just before the swap still finds it by its alias. */
-  private volatile @Nullable Identity previous;
+  private volatile @Nullable ServingCertificate previous;
 
-  Optional<Identity> current() {
+  Optional<ServingCertificate> current() {
     return Optional.ofNullable(current);
   }
 
-  void serve(Identity next) {
+  void serve(ServingCertificate next) {
     previous = current;
     current = next;
   }
@@ -29,7 +29,7 @@ final class ServingKeys extends X509ExtendedKeyManager {
   @Override
   public @Nullable String chooseEngineServerAlias(
       String keyType, Principal[] issuers, SSLEngine engine) {
-    return keyType.equals("EC") ? current().map(Identity::toString).orElse(null) : null;
+    return keyType.equals("EC") ? current().map(ServingCertificate::toString).orElse(null) : null;
   }
 
   @Override
@@ -39,10 +39,10 @@ final class ServingKeys extends X509ExtendedKeyManager {
 
   @Override
   public @Nullable PrivateKey getPrivateKey(String alias) {
-    return find(alias).map(Identity::key).orElse(null);
+    return find(alias).map(ServingCertificate::key).orElse(null);
   }
 
-  private Optional<Identity> find(String alias) {
+  private Optional<ServingCertificate> find(String alias) {
     return Stream.of(current, previous)
         .filter(identity -> identity != null && identity.toString().equals(alias))
         .findFirst();

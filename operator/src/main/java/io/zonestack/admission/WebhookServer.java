@@ -66,7 +66,8 @@ final class WebhookServer implements AutoCloseable {
   private static TrustManager[] trusting(Path file) throws IOException, GeneralSecurityException {
     List<X509Certificate> authorities =
         Files.isReadable(file)
-            ? Identity.certificates(Base64.getEncoder().encodeToString(Files.readAllBytes(file)))
+            ? ServingCertificate.certificates(
+                Base64.getEncoder().encodeToString(Files.readAllBytes(file)))
             : List.of();
     if (authorities.isEmpty()) {
       throw new IOException(

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.WorkQueue;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.kube.watch.Cache;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Webhooks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
   private static final String KEY = "configurations";
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final @Nullable Endpoint endpoint;
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private final List<Cache<?>> needs = new CopyOnWriteArrayList<>();
@@ -47,10 +47,10 @@ public final class Webhooks implements AutoCloseable {
   private @Nullable WebhookServer server;
 
   /** With no endpoint nothing is served, and what this install registered before is removed. */
-  public Webhooks(Cluster cluster, @Nullable Endpoint endpoint) {
-    this.cluster = cluster;
+  public Webhooks(OperatorContext context, @Nullable Endpoint endpoint) {
+    this.context = context;
     this.endpoint = endpoint;
-    this.configurations = endpoint == null ? null : new Configurations(cluster.watches());
+    this.configurations = endpoint == null ? null : new Configurations(context.watches());
   }
 
   public boolean isEnabled() {
@@ -102,7 +102,7 @@ public final class Webhooks implements AutoCloseable {
     for (Kind kind : List.of(Configurations.MUTATING, Configurations.VALIDATING)) {
       Optional<String> rival =
           readIfPermitted(kind)
-              .flatMap(live -> Configurations.rival(cluster.rest(), live, cluster.scope().home()));
+              .flatMap(live -> Configurations.rival(context.rest(), live, context.scope().home()));
       if (rival.isPresent()) {
         throw new SecondInstallException(rival.get());
       }
@@ -118,16 +118,16 @@ public final class Webhooks implements AutoCloseable {
   public void start(Supplier<Optional<ObjectNode>> owner, Consumer<SecondInstallException> fatal)
       throws IOException {
     if (endpoint == null || configurations == null) {
-      queue = cluster.leaderQueue("webhooks", 1, List.of(), unused -> unregister());
+      queue = context.leaderQueue("webhooks", 1, List.of(), unused -> unregister());
     } else {
-      Certificates keeper = new Certificates(cluster, endpoint, configurations);
-      server = new WebhookServer(endpoint, keeper.keys(), hooks, cluster.metrics());
+      Certificates keeper = new Certificates(context, endpoint, configurations);
+      server = new WebhookServer(endpoint, keeper.keys(), hooks, context.metrics());
       certificates = keeper;
-      Registrar registrar = new Registrar(cluster, endpoint, configurations, owner);
+      Registrar registrar = new Registrar(context, endpoint, configurations, owner);
       needs.addAll(configurations.caches());
       needs.add(keeper.cache());
       queue =
-          cluster.leaderQueue("webhooks", 1, needs, unused -> register(keeper, registrar, fatal));
+          context.leaderQueue("webhooks", 1, needs, unused -> register(keeper, registrar, fatal));
       keeper.onChange(this::changed);
       configurations.onChange(this::changed);
     }
@@ -143,7 +143,7 @@ public final class Webhooks implements AutoCloseable {
 
   private void register(
       Certificates keeper, Registrar registrar, Consumer<SecondInstallException> fatal) {
-    Identity identity = keeper.renew();
+    ServingCertificate identity = keeper.renew();
     String bundle = keeper.bundle(identity);
     Map<Boolean, List<Hook>> guards = hooks.stream().collect(Collectors.groupingBy(Hook::isGuard));
     try {
@@ -153,7 +153,7 @@ public final class Webhooks implements AutoCloseable {
       fatal.accept(e);
     }
     WorkQueue<String> started = requireNonNull(queue);
-    started.addAfter(KEY, Duration.between(cluster.clock().instant(), identity.renewAt()));
+    started.addAfter(KEY, Duration.between(context.clock().instant(), identity.renewAt()));
     started.addAfter(KEY, Duration.ofMinutes(1));
   }
 
@@ -165,8 +165,8 @@ public final class Webhooks implements AutoCloseable {
           .path("annotations")
           .path(Configurations.INSTALL)
           .asText("")
-          .equals(cluster.scope().home())) {
-        cluster
+          .equals(context.scope().home())) {
+        context
             .leaderRest()
             .delete(kind, Configurations.KEY, metadata.path("uid").asText(), "Background");
         LOG.info("Removed the {}, since webhooks are off", kind.kind());
@@ -177,7 +177,7 @@ public final class Webhooks implements AutoCloseable {
   /** An install without webhooks may have been denied the right to read their configurations. */
   private Optional<ObjectNode> readIfPermitted(Kind kind) {
     try {
-      return cluster.rest().get(kind, Configurations.KEY);
+      return context.rest().get(kind, Configurations.KEY);
     } catch (KubernetesClientException e) {
       if (e.getCode() == 403 && endpoint == null) {
         return Optional.empty();

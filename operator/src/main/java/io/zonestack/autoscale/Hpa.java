@@ -12,7 +12,7 @@ import io.zonestack.api.ZoneAutoscalerSpec;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerSpec.Target;
 import io.zonestack.autoscale.split.Share;
-import io.zonestack.health.Surroundings;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
@@ -138,7 +138,7 @@ record Hpa(ObjectNode json) {
   }
 
   Verdict verdict() {
-    return Verdicts.of(Json.as(json, HorizontalPodAutoscaler.class), Surroundings.NONE);
+    return Verdicts.of(Json.as(json, HorizontalPodAutoscaler.class), RelatedObjects.NONE);
   }
 
   private JsonNode condition(String type) {

@@ -6,15 +6,15 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerSpec.Target;
-import io.zonestack.autoscale.Sighting.Blind;
-import io.zonestack.autoscale.Sighting.Seen;
-import io.zonestack.autoscale.Sighting.Stuck;
-import io.zonestack.autoscale.Sighting.Workload;
+import io.zonestack.autoscale.MemberObservation.Observed;
+import io.zonestack.autoscale.MemberObservation.Stuck;
+import io.zonestack.autoscale.MemberObservation.Unreachable;
+import io.zonestack.autoscale.MemberObservation.Workload;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,16 +33,17 @@ final class Survey {
       Comparator.comparing(Hpa::created).thenComparing(hpa -> hpa.key().name());
 
   private final Rest rest;
-  private final Roster roster;
+  private final MemberList roster;
   private final String namespace;
   private final List<Hpa> hpas;
   private final Map<String, List<JsonNode>> discovered = new HashMap<>();
 
-  private Survey(Rest rest, Roster roster) {
+  private Survey(Rest rest, MemberList roster) {
     this.rest = rest;
     this.roster = roster;
     this.namespace = roster.owner().namespace();
-    this.hpas = rest.list(Source.of(Kind.AUTOSCALER).in(namespace)).stream().map(Hpa::new).toList();
+    this.hpas =
+        rest.list(ListSelector.of(Kind.AUTOSCALER).in(namespace)).stream().map(Hpa::new).toList();
   }
 
   /**
@@ -50,9 +51,9 @@ final class Survey {
    *
    * @throws KubernetesClientException when the cluster as a whole does not answer
    */
-  static Map<Member, Sighting> of(Rest rest, Roster roster) {
+  static Map<Member, MemberObservation> of(Rest rest, MemberList roster) {
     Survey survey = new Survey(rest, roster);
-    Map<Member, Sighting> sightings = new HashMap<>();
+    Map<Member, MemberObservation> sightings = new HashMap<>();
     roster.all().forEach(member -> sightings.put(member, survey.look(member)));
     return sightings;
   }
@@ -65,7 +66,7 @@ final class Survey {
     };
   }
 
-  private Sighting look(Member member) {
+  private MemberObservation look(Member member) {
     boolean leaving = roster.leaving().contains(member);
     String name = Hpa.nameOf(roster.owner().name(), member);
     Hpa named = hpas.stream().filter(h -> h.key().name().equals(name)).findAny().orElse(null);
@@ -73,10 +74,10 @@ final class Survey {
     // When only a member's target changed, its autoscaler passes to the new entry.
     Hpa hpa = ours && !(leaving && roster.keeps(member.name())) ? named : null;
     try {
-      Seen seen = target(member, hpa);
+      Observed seen = target(member, hpa);
       return named == null || ours || seen.refusal() != null
           ? seen
-          : new Seen(
+          : new Observed(
               null,
               seen.workload(),
               Verdict.failed(
@@ -88,29 +89,29 @@ final class Survey {
       }
       // A target that is off limits must not keep us from removing the autoscaler.
       return leaving && e.getCode() == 403
-          ? new Seen(hpa, null, failure(e))
-          : new Blind(failure(e), false);
+          ? new Observed(hpa, null, failure(e))
+          : new Unreachable(failure(e), false);
     }
   }
 
-  private Seen target(Member member, @Nullable Hpa hpa) {
+  private Observed target(Member member, @Nullable Hpa hpa) {
     Target target = member.scaleTargetRef();
     String what = target.kind() + " " + target.name();
     Optional<Kind> kind = kindOf(target);
     if (kind.isEmpty()) {
       String message = "the cluster serves no " + target.kind() + " in " + target.apiVersion();
-      return new Seen(hpa, null, Verdict.waiting("UnknownKind", message));
+      return new Observed(hpa, null, Verdict.waiting("UnknownKind", message));
     }
     if (!kind.get().namespaced() || !hasScale(kind.get())) {
       String message = what + " is not of a namespaced kind that has the scale subresource";
-      return new Seen(hpa, null, Verdict.failed("NotScalable", message));
+      return new Observed(hpa, null, Verdict.failed("NotScalable", message));
     }
     String path = kind.get().path(new Key(namespace, target.name()));
     Optional<ObjectNode> object = rest.get(path);
     Optional<ObjectNode> scale = object.flatMap(found -> rest.get(path + "/scale"));
     if (scale.isEmpty()) {
       String message = what + " does not exist in the namespace " + namespace;
-      return new Seen(hpa, null, Verdict.waiting("TargetNotFound", message));
+      return new Observed(hpa, null, Verdict.waiting("TargetNotFound", message));
     }
     Workload workload =
         new Workload(
@@ -123,17 +124,17 @@ final class Survey {
     Optional<Member> twin = roster.earlierWithTargetOf(member);
     if (twin.isPresent()) {
       String message = what + " is the target of the member " + twin.get().name() + " too";
-      return new Seen(hpa, null, Verdict.failed("DuplicateTarget", message));
+      return new Observed(hpa, null, Verdict.failed("DuplicateTarget", message));
     }
     Optional<Hpa> rival = rival(target, hpa);
     if (rival.isEmpty()) {
-      return new Seen(hpa, workload, null);
+      return new Observed(hpa, workload, null);
     }
     String message =
         "%s is held by HorizontalPodAutoscaler %s; delete that, or remove this member"
             .formatted(what, rival.get().key().name());
     // The annotation on a target that another ZoneAutoscaler holds is that one's.
-    return new Seen(
+    return new Observed(
         hpa,
         rival.get().owner().isEmpty() ? workload : null,
         Verdict.failed("TargetHeld", message));
@@ -206,7 +207,7 @@ final class Survey {
 
   private List<ObjectNode> pods(String labels, String fields) {
     String alive = ",status.phase!=Failed,status.phase!=Succeeded";
-    return rest.list(new Source(Kind.POD, namespace, labels, fields + alive, false)).stream()
+    return rest.list(new ListSelector(Kind.POD, namespace, labels, fields + alive, false)).stream()
         .filter(pod -> !pod.path("metadata").has("deletionTimestamp"))
         .toList();
   }

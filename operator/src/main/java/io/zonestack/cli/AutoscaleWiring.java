@@ -1,9 +1,9 @@
 package io.zonestack.cli;
 
-import io.zonestack.autoscale.AutoscaleFeature;
+import io.zonestack.autoscale.AutoscaleController;
 import io.zonestack.autoscale.remote.AllowedServers;
-import io.zonestack.kube.Cluster;
-import io.zonestack.kube.Feature;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,13 +19,13 @@ final class AutoscaleWiring {
               + " Default: none.")
   private @Nullable List<String> memberClusters;
 
-  List<Feature> features(Cluster cluster) {
+  List<Controller> features(OperatorContext context) {
     AllowedServers allowed;
     try {
       allowed = AllowedServers.of(memberClusters == null ? List.of() : memberClusters);
     } catch (IllegalArgumentException e) {
       throw new CliException("--member-clusters: " + e.getMessage());
     }
-    return List.of(new AutoscaleFeature(cluster, allowed));
+    return List.of(new AutoscaleController(context, allowed));
   }
 }

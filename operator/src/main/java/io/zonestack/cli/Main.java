@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.disruption.Durations;
 import io.zonestack.install.Installation;
+import io.zonestack.kube.Durations;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.install.GeneratedRole;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.controller.OperatorContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,19 +23,19 @@ final class RoleOwner implements Supplier<Optional<ObjectNode>> {
   private static final Logger LOG = LoggerFactory.getLogger(RoleOwner.class);
   private static final Duration REREAD = Duration.ofSeconds(50);
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final @Nullable String name;
   private Optional<ObjectNode> owner = Optional.empty();
   private Instant due = Instant.MIN;
 
-  RoleOwner(Cluster cluster, @Nullable String name) {
-    this.cluster = cluster;
+  RoleOwner(OperatorContext context, @Nullable String name) {
+    this.context = context;
     this.name = name;
   }
 
   @Override
   public Optional<ObjectNode> get() {
-    Instant now = cluster.clock().instant();
+    Instant now = context.clock().instant();
     if (now.isAfter(due)) {
       // A role that has gone stays the owner, or we would rescue what it was to take along.
       Optional<ObjectNode> known = owner;
@@ -51,8 +51,8 @@ final class RoleOwner implements Supplier<Optional<ObjectNode>> {
 
   private Optional<ObjectNode> read() {
     return Optional.ofNullable(name)
-        .or(() -> GeneratedRole.find(cluster.client()))
-        .flatMap(role -> cluster.rest().get(Kind.CLUSTER_ROLE, new Key("", role)))
+        .or(() -> GeneratedRole.find(context.client()))
+        .flatMap(role -> context.rest().get(Kind.CLUSTER_ROLE, new Key("", role)))
         .map(
             role ->
                 Json.object()

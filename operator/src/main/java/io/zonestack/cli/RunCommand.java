@@ -3,14 +3,15 @@ package io.zonestack.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.admission.Webhooks;
-import io.zonestack.kube.Cluster;
-import io.zonestack.kube.Feature;
+import io.zonestack.guard.Guard;
 import io.zonestack.kube.Scope;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.plan.Environment;
-import io.zonestack.stack.StackFeature;
+import io.zonestack.stack.StackController;
 import io.zonestack.stack.StackSettings;
 import io.zonestack.topology.AllowedLabels;
-import io.zonestack.zonelabel.ZoneLabelFeature;
+import io.zonestack.zonelabel.ZoneLabelController;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -29,7 +30,10 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
-/** {@code zonestack run}: reads the flags, and runs a {@link Replica} until it is told to stop. */
+/**
+ * {@code zonestack run}: reads the flags, and runs a {@link OperatorRuntime} until it is told to
+ * stop.
+ */
 @Command(
     name = "run",
     description = {
@@ -136,15 +140,15 @@ final class RunCommand implements Callable<Integer> {
         listen != null
             ? listen
             : inCluster ? new InetSocketAddress(0).getAddress() : InetAddress.getLoopbackAddress();
-    Replica.Settings settings =
-        new Replica.Settings(
+    OperatorRuntime.Settings settings =
+        new OperatorRuntime.Settings(
             clusterSettings(),
             new InetSocketAddress(address, checkPort("--http-port", httpPort)),
             webhooks.endpoint(cluster, address),
             clusterRole,
             inCluster);
-    new Replica(cluster.connect(), settings)
-        .run((shared, hooks) -> new ZoneLabelFeature(shared, hooks, allowed()), this::features);
+    new OperatorRuntime(cluster.connect(), settings)
+        .run((shared, hooks) -> new ZoneLabelController(shared, hooks, allowed()), this::features);
     return 0;
   }
 
@@ -152,19 +156,19 @@ final class RunCommand implements Callable<Integer> {
     return new AllowedLabels(allowedLabels.stream().map(String::strip).toList());
   }
 
-  private List<Feature> features(Cluster shared, Webhooks hooks) {
-    List<Feature> features = new ArrayList<>();
+  private List<Controller> features(OperatorContext shared, Webhooks hooks) {
+    List<Controller> features = new ArrayList<>();
     String image = lokiImage == null || lokiImage.isBlank() ? Environment.DEFAULT_IMAGE : lokiImage;
     Duration poll = atLeast("--secret-poll-interval", secretPoll, 1);
+    Guard guard = guards.guard(shared, hooks);
     features.add(
-        new StackFeature(
-            shared, hooks, guards.groups(shared), new StackSettings(image, allowed(), poll)));
-    features.addAll(guards.features(shared, hooks));
+        new StackController(shared, hooks, guard, new StackSettings(image, allowed(), poll)));
+    features.add(guard);
     features.addAll(autoscale.features(shared));
     return features;
   }
 
-  private Cluster.Settings clusterSettings() {
+  private OperatorContext.Settings clusterSettings() {
     Set<String> namespaces =
         requireNonNullElse(watched, List.<String>of()).stream()
             .map(String::strip)
@@ -172,7 +176,7 @@ final class RunCommand implements Callable<Integer> {
             .map(name -> ClusterOptions.checkNamespace("--watch-namespaces", name))
             .collect(Collectors.toSet());
     String host = requireNonNullElse(System.getenv("POD_NAME"), "zonestack");
-    return new Cluster.Settings(
+    return new OperatorContext.Settings(
         new Scope(cluster.namespace(), namespaces),
         host + "_" + Long.toHexString(ThreadLocalRandom.current().nextLong()),
         atLeast("--lease-duration", lease, 3),

@@ -2,9 +2,9 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.zonestack.cli.inspect.Gate;
 import io.zonestack.cli.inspect.Observer;
 import io.zonestack.cli.inspect.Progress;
+import io.zonestack.cli.inspect.ReadinessWaiter;
 import io.zonestack.cli.inspect.Target;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Documents;
@@ -66,8 +66,9 @@ final class WaitCommand implements Callable<Integer> {
               ? Target.of(
                   manifests, cluster.namespace(), cluster.explicitNamespace().isPresent(), rest)
               : List.of(Target.named(name, cluster.namespace(), rest));
-      Gate.Result result =
-          new Gate(new Observer(rest), new Progress(out, isTerminal()), timeout).await(targets);
+      ReadinessWaiter.Result result =
+          new ReadinessWaiter(new Observer(rest), new Progress(out, isTerminal()), timeout)
+              .await(targets);
       out.println(result.report());
       return switch (result.end()) {
         case SUCCEEDED -> 0;

@@ -54,8 +54,8 @@ public final class Diff {
         .withObjectProperty("annotations")
         .remove(
             List.of(
-                Ownership.APPLIED,
-                Ownership.IN_FORCE,
+                ManagedFields.APPLIED,
+                ManagedFields.IN_FORCE,
                 "kubectl.kubernetes.io/last-applied-configuration"));
     if (content.path("data") instanceof ObjectNode files) {
       files.properties().forEach(file -> file.setValue(parsed(file.getValue())));

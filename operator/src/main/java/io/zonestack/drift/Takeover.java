@@ -21,7 +21,7 @@ public final class Takeover {
   /** For an object that kubectl made from our rendering: kubectl would keep each field alive. */
   public static Optional<ArrayNode> ofAdopted(ObjectNode live) {
     Set<String> makers = Set.of("kubectl", "kubectl-client-side-apply", "kubectl-create");
-    return Ownership.applied(live).isEmpty()
+    return ManagedFields.applied(live).isEmpty()
         ? take(live, sections(makers::contains, List.of("f:metadata", "f:spec", "f:data")))
         : Optional.empty();
   }
@@ -32,7 +32,7 @@ public final class Takeover {
    * fault, whoever made it.
    */
   public static Optional<ArrayNode> ofConflicting(ObjectNode desired, ObjectNode live) {
-    boolean acceptedBefore = Ownership.applied(desired).equals(Ownership.applied(live));
+    boolean acceptedBefore = ManagedFields.applied(desired).equals(ManagedFields.applied(live));
     Predicate<String> editors =
         manager ->
             !manager.equals("kubectl-rollout") && (acceptedBefore || manager.startsWith("kubectl"));
@@ -46,7 +46,7 @@ public final class Takeover {
    * @param next the result of a dry run of our apply
    */
   public static Optional<ArrayNode> ofShared(ObjectNode next, ObjectNode live) {
-    ObjectNode shared = common(Ownership.ours(next), Ownership.theirs(next));
+    ObjectNode shared = common(ManagedFields.ours(next), ManagedFields.theirs(next));
     return take(
         live,
         entry ->
@@ -102,14 +102,14 @@ public final class Takeover {
     for (JsonNode original : live.at("/metadata/managedFields")) {
       ObjectNode entry = original.deepCopy();
       ObjectNode fields = entry.withObjectProperty("fieldsV1");
-      if (Ownership.isOurs(entry)) {
-        Ownership.merge(ours, fields);
+      if (ManagedFields.isOurs(entry)) {
+        ManagedFields.merge(ours, fields);
         continue;
       }
       if (!entry.has("subresource")) {
         ObjectNode moved = chosen.apply(entry);
         taken |= !moved.isEmpty();
-        Ownership.merge(ours, moved);
+        ManagedFields.merge(ours, moved);
         remove(fields, moved);
       }
       if (!fields.isEmpty()) {

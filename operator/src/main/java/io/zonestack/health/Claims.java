@@ -26,7 +26,7 @@ final class Claims {
 
   private Claims() {}
 
-  static Verdict verdict(PersistentVolumeClaim claim, Surroundings around) {
+  static Verdict verdict(PersistentVolumeClaim claim, RelatedObjects around) {
     return switch (phase(claim)) {
       case "Bound" ->
           Verdict.succeeded("Bound", "it has the volume " + claim.getSpec().getVolumeName());
@@ -74,7 +74,7 @@ final class Claims {
   }
 
   /** The verdict on an unschedulable pod, when one of its claims explains it. */
-  static Optional<Verdict> holding(Pod pod, String schedulerSays, Surroundings around) {
+  static Optional<Verdict> holding(Pod pod, String schedulerSays, RelatedObjects around) {
     return pod.getSpec().getVolumes().stream()
         .map(Volume::getPersistentVolumeClaim)
         .filter(Objects::nonNull)
@@ -84,7 +84,7 @@ final class Claims {
   }
 
   private static Optional<Verdict> holding(
-      Pod pod, PersistentVolumeClaim claim, String schedulerSays, Surroundings around) {
+      Pod pod, PersistentVolumeClaim claim, String schedulerSays, RelatedObjects around) {
     String name = "claim " + claim.getMetadata().getName();
     if (!phase(claim).equals("Bound")) {
       return Optional.of(verdict(claim, around))
@@ -122,7 +122,7 @@ final class Claims {
     return claim.getMetadata().getAnnotations().get(SELECTED_NODE);
   }
 
-  private static Optional<String> volumeZone(PersistentVolumeClaim claim, Surroundings around) {
+  private static Optional<String> volumeZone(PersistentVolumeClaim claim, RelatedObjects around) {
     return around.volumes().stream()
         .filter(volume -> volume.getMetadata().getName().equals(claim.getSpec().getVolumeName()))
         .map(PersistentVolume::getSpec)

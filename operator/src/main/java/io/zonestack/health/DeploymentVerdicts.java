@@ -19,7 +19,7 @@ final class DeploymentVerdicts {
 
   private DeploymentVerdicts() {}
 
-  static Verdict of(Deployment deployment, Surroundings around) {
+  static Verdict of(Deployment deployment, RelatedObjects around) {
     DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(deployment.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -57,7 +57,7 @@ final class DeploymentVerdicts {
   }
 
   private static List<Pod> newestPods(
-      Deployment deployment, DeploymentStatus status, Surroundings around) {
+      Deployment deployment, DeploymentStatus status, RelatedObjects around) {
     String revision = deployment.getMetadata().getAnnotations().get(REVISION);
     // Where ReplicaSets are not known, the controller's own message names the newest.
     Optional<String> newest =

@@ -31,7 +31,7 @@ final class PodVerdicts {
 
   private PodVerdicts() {}
 
-  static Verdict of(Pod pod, Surroundings around) {
+  static Verdict of(Pod pod, RelatedObjects around) {
     PodStatus status = status(pod);
     boolean owned = !pod.getMetadata().getOwnerReferences().isEmpty();
     if ("Succeeded".equals(status.getPhase())) {
@@ -68,7 +68,7 @@ final class PodVerdicts {
     return !pod.isMarkedForDeletion() && holds(pod, "Ready");
   }
 
-  private static Verdict unready(Pod pod, Surroundings around) {
+  private static Verdict unready(Pod pod, RelatedObjects around) {
     if (pod.getSpec().getNodeName() == null) {
       return condition(pod, "PodScheduled")
           .filter(c -> "False".equals(c.getStatus()))
@@ -87,13 +87,14 @@ final class PodVerdicts {
         "NotReady", "it is running on node " + node + " but not ready" + after(why));
   }
 
-  private static Verdict unscheduled(Pod pod, String schedulerSays, Surroundings around) {
+  private static Verdict unscheduled(Pod pod, String schedulerSays, RelatedObjects around) {
     // What follows is the scheduler's account of why preemption is no help either.
     String why = schedulerSays.replaceFirst("(?s)\\.? (no new claims to|preemption:) .*", "");
     return Claims.holding(pod, why, around).orElse(Verdict.waiting("Unschedulable", why));
   }
 
-  private static Optional<Verdict> container(ContainerStatus status, Pod pod, Surroundings around) {
+  private static Optional<Verdict> container(
+      ContainerStatus status, Pod pod, RelatedObjects around) {
     ContainerState state = requireNonNullElse(status.getState(), new ContainerState());
     String name = "container " + status.getName();
     ContainerStateTerminated last =

@@ -20,7 +20,7 @@ public final class PodZones {
   }
 
   /** What is wrong with a zone-aware pod's zone, if anything is. */
-  public static Optional<String> problem(Pod pod, Surroundings around) {
+  public static Optional<String> problem(Pod pod, RelatedObjects around) {
     String node = pod.getSpec().getNodeName();
     if (node == null || !pod.getMetadata().getLabels().containsKey(Keys.ZONE_AWARE)) {
       return Optional.empty();
@@ -35,13 +35,13 @@ public final class PodZones {
   }
 
   /** The zone that a pod, or a pod of this template, has on a node. */
-  static Optional<String> ofNode(ObjectMeta pod, @Nullable String node, Surroundings around) {
+  static Optional<String> ofNode(ObjectMeta pod, @Nullable String node, RelatedObjects around) {
     return node != null && resolve(pod, node, around) instanceof Resolution.Zone zone
         ? Optional.of(zone.name())
         : Optional.empty();
   }
 
-  static String whyNone(Pod pod, Surroundings around) {
+  static String whyNone(Pod pod, RelatedObjects around) {
     if (annotated(pod).isPresent()) {
       return "it has one now, and starts when the kubelet next tries";
     }
@@ -56,7 +56,7 @@ public final class PodZones {
     return "the operator has not annotated it; check that the operator runs, and the pod's Events";
   }
 
-  private static Resolution resolve(ObjectMeta pod, String node, Surroundings around) {
+  private static Resolution resolve(ObjectMeta pod, String node, RelatedObjects around) {
     List<String> keys = Zones.keys(pod.getAnnotations().get(Keys.ZONE_LABELS));
     return Zones.resolve(keys, node, around.labelsOf(node).orElse(null));
   }

@@ -39,7 +39,7 @@ public record StackHealth(
    * @param objects its Deployments and StatefulSets, and anything else of it that should count
    *     towards a component's verdict, such as autoscalers
    */
-  public static StackHealth of(List<? extends HasMetadata> objects, Surroundings around) {
+  public static StackHealth of(List<? extends HasMetadata> objects, RelatedObjects around) {
     Map<String, List<HasMetadata>> byComponent =
         new TreeMap<>(
             Comparator.comparing((String name) -> !name.equals(INGESTER))
@@ -63,7 +63,8 @@ public record StackHealth(
             .filter(StatefulSet.class::isInstance)
             .map(StatefulSet.class::cast)
             .toList();
-    List<Replica> ingesters = sets.stream().flatMap(s -> Replica.of(s, around).stream()).toList();
+    List<OrdinalStatus> ingesters =
+        sets.stream().flatMap(s -> OrdinalStatus.of(s, around).stream()).toList();
     List<Zone> zones = zones(ingesters);
     return new StackHealth(
         overall(components),
@@ -74,7 +75,7 @@ public record StackHealth(
 
   private static ZoneLoss zoneLoss(
       List<StatefulSet> sets,
-      List<Replica> ingesters,
+      List<OrdinalStatus> ingesters,
       List<Zone> zones,
       Map<String, List<Pod>> requestPath) {
     if (sets.isEmpty()) {
@@ -87,7 +88,7 @@ public record StackHealth(
             .orElse(1);
     boolean zoneAware =
         sets.stream()
-            .allMatch(set -> Replica.template(set).getLabels().containsKey(Keys.ZONE_AWARE));
+            .allMatch(set -> OrdinalStatus.template(set).getLabels().containsKey(Keys.ZONE_AWARE));
     return ZoneLoss.of(factor, zoneAware, ingesters, zones, requestPath);
   }
 
@@ -100,7 +101,8 @@ public record StackHealth(
         : worst;
   }
 
-  private static Component component(String name, List<HasMetadata> members, Surroundings around) {
+  private static Component component(
+      String name, List<HasMetadata> members, RelatedObjects around) {
     long desired = 0;
     int ready = 0;
     int updated = 0;
@@ -112,7 +114,7 @@ public record StackHealth(
         updated += status == null ? 0 : count(status.getUpdatedReplicas());
       } else if (member instanceof StatefulSet set) {
         desired += replicas(set.getSpec().getReplicas());
-        for (Replica pod : Replica.of(set, around)) {
+        for (OrdinalStatus pod : OrdinalStatus.of(set, around)) {
           ready += pod.ready() ? 1 : 0;
           updated += pod.updated() ? 1 : 0;
         }
@@ -132,9 +134,9 @@ public record StackHealth(
             : worst);
   }
 
-  private static List<Zone> zones(List<Replica> ingesters) {
+  private static List<Zone> zones(List<OrdinalStatus> ingesters) {
     Map<String, Zone> zones = new TreeMap<>();
-    for (Replica ingester : ingesters) {
+    for (OrdinalStatus ingester : ingesters) {
       String name = ingester.zone();
       if (name != null) {
         zones.merge(
@@ -147,7 +149,7 @@ public record StackHealth(
     return List.copyOf(zones.values());
   }
 
-  private static Stream<Pod> readyPods(HasMetadata workload, Surroundings around) {
+  private static Stream<Pod> readyPods(HasMetadata workload, RelatedObjects around) {
     List<Pod> pods = List.of();
     if (workload instanceof Deployment deployment) {
       pods = around.podsOf(deployment, deployment.getSpec().getSelector());

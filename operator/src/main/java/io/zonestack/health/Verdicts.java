@@ -29,7 +29,7 @@ public final class Verdicts {
   private Verdicts() {}
 
   /** The message does not name the object itself: see {@link Verdict#about}. */
-  public static Verdict of(HasMetadata object, Surroundings around) {
+  public static Verdict of(HasMetadata object, RelatedObjects around) {
     if (object.isMarkedForDeletion()) {
       return Verdict.waiting("Terminating", "it is being deleted");
     } else if (object instanceof Pod pod) {
@@ -80,7 +80,7 @@ public final class Verdicts {
         .orElse(Verdict.succeeded("Available", "it is in force"));
   }
 
-  private static Verdict service(Service service, Surroundings around) {
+  private static Verdict service(Service service, RelatedObjects around) {
     ServiceSpec spec = service.getSpec();
     if ("LoadBalancer".equals(spec.getType())
         && (service.getStatus() == null

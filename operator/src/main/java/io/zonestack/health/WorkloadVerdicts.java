@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkloadVerdicts {
   private WorkloadVerdicts() {}
 
-  static Verdict of(StatefulSet set, Surroundings around) {
+  static Verdict of(StatefulSet set, RelatedObjects around) {
     StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -57,7 +57,7 @@ final class WorkloadVerdicts {
         : Verdict.succeeded("Ready", counts);
   }
 
-  static Verdict of(DaemonSet set, Surroundings around) {
+  static Verdict of(DaemonSet set, RelatedObjects around) {
     DaemonSetStatus status = requireNonNullElse(set.getStatus(), new DaemonSetStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -77,7 +77,7 @@ final class WorkloadVerdicts {
     return explain(counts, cause(around.podsOf(set, set.getSpec().getSelector()), current, around));
   }
 
-  static Verdict of(Job job, Surroundings around) {
+  static Verdict of(Job job, RelatedObjects around) {
     for (var condition : requireNonNullElse(job.getStatus(), new JobStatus()).getConditions()) {
       if ("True".equals(condition.getStatus()) && "Complete".equals(condition.getType())) {
         return Verdict.succeeded("Completed", "it ran to its end");
@@ -96,7 +96,7 @@ final class WorkloadVerdicts {
   }
 
   /** The worst pod that is not well, by name. One that is not {@code decisive} only waits. */
-  static Optional<Verdict> cause(List<Pod> pods, Predicate<Pod> decisive, Surroundings around) {
+  static Optional<Verdict> cause(List<Pod> pods, Predicate<Pod> decisive, RelatedObjects around) {
     return Verdict.worst(
             pods.stream()
                 .map(
@@ -116,7 +116,7 @@ final class WorkloadVerdicts {
   }
 
   /** Sets may share a selector, so a pod must also bear the set's name. */
-  static List<Pod> podsOf(StatefulSet set, Surroundings around) {
+  static List<Pod> podsOf(StatefulSet set, RelatedObjects around) {
     return around.podsOf(set, set.getSpec().getSelector()).stream()
         .filter(
             pod ->

@@ -27,7 +27,7 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
   static ZoneLoss of(
       int factor,
       boolean zoneAware,
-      List<Replica> ingesters,
+      List<OrdinalStatus> ingesters,
       List<Zone> zones,
       Map<String, List<Pod>> requestPath) {
     List<Zone> lacking = zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
@@ -117,10 +117,10 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     return known.isEmpty() || unknown.isEmpty() ? known + unknown : known + ", and " + unknown;
   }
 
-  private static long count(List<Replica> ingesters, boolean ready) {
+  private static long count(List<OrdinalStatus> ingesters, boolean ready) {
     return ingesters.stream()
         .filter(i -> i.zone() == null && i.ready() == ready)
-        .mapToLong(Replica::count)
+        .mapToLong(OrdinalStatus::count)
         .sum();
   }
 

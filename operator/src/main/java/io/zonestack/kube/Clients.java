@@ -57,7 +57,7 @@ public final class Clients {
   }
 
   /** The same connection, refusing every write for which {@code mayWrite} is false. */
-  static KubernetesClient fenced(KubernetesClient client, BooleanSupplier mayWrite) {
+  public static KubernetesClient fenced(KubernetesClient client, BooleanSupplier mayWrite) {
     Interceptor fence =
         new Interceptor() {
           @Override

@@ -78,7 +78,7 @@ public final class Rest {
   }
 
   /** Lists in one call: for the few objects of one stack or group. */
-  public List<ObjectNode> list(Source source) {
+  public List<ObjectNode> list(ListSelector source) {
     List<ObjectNode> items = new ArrayList<>();
     send(request(source.query(requireNonNullElse(source.namespace(), ""))))
         .path("items")
@@ -149,7 +149,7 @@ public final class Rest {
   }
 
   /** Opens a list or a watch, which must end within the limit. */
-  InputStream stream(String path, String accept, Duration limit) throws IOException {
+  public InputStream stream(String path, String accept, Duration limit) throws IOException {
     return open(request(path).setHeader("Accept", accept).build(), limit);
   }
 
@@ -209,7 +209,7 @@ public final class Rest {
     }
   }
 
-  static KubernetesClientException refusal(int code, JsonNode answer) {
+  public static KubernetesClientException refusal(int code, JsonNode answer) {
     Status status = new Status();
     status.setCode(code);
     status.setReason(answer.path("reason").asText(""));

@@ -2,14 +2,14 @@ package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.drift.ManagedFields;
 import io.zonestack.drift.ObjectChange;
-import io.zonestack.drift.Ownership;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
+import io.zonestack.kube.controller.OperatorContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,19 +28,24 @@ final class Applier {
   private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
   private static final int ATTEMPTS = 5;
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final Rest rest;
   private final Stack stack;
-  private final Inventory inventory;
-  private final Memory memory;
+  private final ObservedState inventory;
+  private final ReconcileCache memory;
   private final Comparer comparer;
-  private final List<Target> targets;
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<DesiredResource> targets;
+  private final List<ResourceDiff> findings = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
 
-  Applier(Cluster cluster, Stack stack, Intent intent, Inventory inventory, Memory memory) {
-    this.cluster = cluster;
-    this.rest = cluster.leaderRest();
+  Applier(
+      OperatorContext context,
+      Stack stack,
+      DesiredState intent,
+      ObservedState inventory,
+      ReconcileCache memory) {
+    this.context = context;
+    this.rest = context.leaderRest();
     this.stack = stack;
     this.inventory = inventory;
     this.memory = memory;
@@ -50,7 +55,7 @@ final class Applier {
 
   /** Looks at every object that may have drifted, so that a conflict is found before any write. */
   void compare() throws Blocked {
-    for (Target target : targets) {
+    for (DesiredResource target : targets) {
       Optional<List<String>> known =
           memory.recall(
               target.ref(), target.fingerprint(), inventory.objects().get(target.ref()), now());
@@ -64,7 +69,7 @@ final class Applier {
     findings.sort(Comparator.comparing(Applier::followsNewWorkloads));
   }
 
-  private static boolean followsNewWorkloads(Finding finding) {
+  private static boolean followsNewWorkloads(ResourceDiff finding) {
     Ref ref = finding.target().ref();
     return ref.isAutoscaler() || (ref.isWorkload() && finding.live() != null);
   }
@@ -72,7 +77,7 @@ final class Applier {
   /** Makes the writes that {@link #compare} found, and returns what Kubernetes refused. */
   List<String> write() throws Blocked {
     Set<Ref> kept =
-        targets.stream().map(Target::ref).collect(Collectors.toCollection(HashSet::new));
+        targets.stream().map(DesiredResource::ref).collect(Collectors.toCollection(HashSet::new));
     // An autoscaler that is turned off must go before we set the replicas, or it would undo that.
     prune(kept, Ref::isAutoscaler);
     boolean autoscalerLeaving =
@@ -80,7 +85,7 @@ final class Applier {
             .anyMatch(
                 ref ->
                     ref.kind().equals(Kind.ZONE_AUTOSCALER) && !kept.contains(ref) && isOurs(ref));
-    for (Finding finding : findings) {
+    for (ResourceDiff finding : findings) {
       if (autoscalerLeaving && finding.target().dependsOnLiveReplicas()) {
         // Its autoscalers live until its finalizer has run. Till then the set counts as unapplied.
         memory.settle(finding.target().ref(), "", null, List.of(), now());
@@ -97,7 +102,7 @@ final class Applier {
       }
     }
     prune(kept, ref -> !ref.isAutoscaler());
-    for (Growth.Expansion expansion : Growth.of(targets, inventory)) {
+    for (PvcExpansion.Expansion expansion : PvcExpansion.of(targets, inventory)) {
       kept.add(expand(expansion));
     }
     memory.retain(kept);
@@ -105,12 +110,12 @@ final class Applier {
   }
 
   private boolean isOurs(Ref ref) {
-    Stamp stamp = inventory.objects().get(ref);
+    ResourceFingerprint stamp = inventory.objects().get(ref);
     return stamp != null && stamp.controller().equals(stack.uid());
   }
 
-  private List<String> write(Finding first) throws Blocked {
-    Finding finding = first;
+  private List<String> write(ResourceDiff first) throws Blocked {
+    ResourceDiff finding = first;
     for (int attempt = 1; ; attempt++) {
       try {
         return writeOnce(takeOver(finding));
@@ -124,8 +129,8 @@ final class Applier {
     }
   }
 
-  private List<String> writeOnce(Finding finding) {
-    Target target = finding.target();
+  private List<String> writeOnce(ResourceDiff finding) {
+    DesiredResource target = finding.target();
     ObjectNode result = finding.live();
     ObjectNode body = finding.body();
     ObjectChange change = finding.change();
@@ -145,13 +150,13 @@ final class Applier {
     memory.settle(
         target.ref(),
         target.fingerprint(),
-        result == null ? null : Stamp.of(result),
+        result == null ? null : ResourceFingerprint.of(result),
         refused,
         now());
     return refused;
   }
 
-  private Finding takeOver(Finding finding) throws Blocked {
+  private ResourceDiff takeOver(ResourceDiff finding) throws Blocked {
     ObjectNode live = finding.live();
     if (live == null || finding.managedFields() == null) {
       return finding;
@@ -161,12 +166,12 @@ final class Applier {
     metadata.set("resourceVersion", live.at("/metadata/resourceVersion"));
     metadata.set("managedFields", finding.managedFields());
     // The edited values are now managed by us, and must not pass for the rendered ones.
-    metadata.putObject("annotations").put(Ownership.APPLIED, "taken-over");
+    metadata.putObject("annotations").put(ManagedFields.APPLIED, "taken-over");
     rest.patch(finding.target().ref().kind().path(Key.of(live)), patch);
     return comparer.compare(finding.target());
   }
 
-  private ObjectNode apply(Target target, ObjectNode body, @Nullable ObjectNode live) {
+  private ObjectNode apply(DesiredResource target, ObjectNode body, @Nullable ObjectNode live) {
     if (live != null && target.dependsOnLiveReplicas()) {
       body.withObject("/metadata").set("resourceVersion", live.at("/metadata/resourceVersion"));
     }
@@ -175,20 +180,20 @@ final class Applier {
 
   /** The caches only raise the suspicion: a pod that they lack may mount a configuration. */
   private void prune(Set<Ref> rendered, Predicate<Ref> which) {
-    if (Leftovers.of(stack.uid(), rendered, inventory).keySet().stream().noneMatch(which)) {
+    if (Pruner.of(stack.uid(), rendered, inventory).keySet().stream().noneMatch(which)) {
       return;
     }
-    Leftovers.of(stack.uid(), rendered, Inventory.read(rest, stack.key()))
+    Pruner.of(stack.uid(), rendered, ObservedState.read(rest, stack.key()))
         .forEach(
             (ref, stamp) -> {
               if (which.test(ref)) {
                 rest.delete(ref.kind(), ref.in(stack.key().namespace()), stamp.uid(), "Background");
-                report(Leftovers.change(ref, stamp));
+                report(Pruner.change(ref, stamp));
               }
             });
   }
 
-  private Ref expand(Growth.Expansion expansion) {
+  private Ref expand(PvcExpansion.Expansion expansion) {
     Ref ref = new Ref(Kind.CLAIM, expansion.claim());
     Optional<List<String>> known = memory.recall(ref, expansion.toString(), null, now());
     List<String> refused = known.orElse(List.of());
@@ -217,7 +222,7 @@ final class Applier {
         .log("{}: {}", stack.key(), change.summary());
     memory.unreported().add(change);
     if (change.action() != ObjectChange.Action.CREATE) {
-      cluster
+      context
           .events()
           .normal(
               Events.Subject.of(Kind.STACK, stack.key(), stack.uid()), "Changed", change.summary());
@@ -225,6 +230,6 @@ final class Applier {
   }
 
   private Instant now() {
-    return cluster.clock().instant();
+    return context.clock().instant();
   }
 }

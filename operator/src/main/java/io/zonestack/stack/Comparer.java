@@ -6,9 +6,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.drift.Diff;
 import io.zonestack.drift.Difference;
 import io.zonestack.drift.Immutables;
+import io.zonestack.drift.ManagedFields;
 import io.zonestack.drift.ObjectChange;
 import io.zonestack.drift.ObjectChange.Action;
-import io.zonestack.drift.Ownership;
 import io.zonestack.drift.Takeover;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
@@ -21,44 +21,44 @@ import java.util.Optional;
 final class Comparer {
   private final Rest rest;
   private final Stack stack;
-  private final Inventory inventory;
+  private final ObservedState inventory;
 
-  Comparer(Rest rest, Stack stack, Inventory inventory) {
+  Comparer(Rest rest, Stack stack, ObservedState inventory) {
     this.rest = rest;
     this.stack = stack;
     this.inventory = inventory;
   }
 
-  Finding compare(Target target) throws Blocked {
+  ResourceDiff compare(DesiredResource target) throws Blocked {
     Ref ref = target.ref();
     ObjectNode live = rest.get(ref.kind(), ref.in(stack.key().namespace())).orElse(null);
     if (live == null) {
       return creation(target);
     }
-    refuseStrangers(ref, Stamp.of(live));
+    refuseStrangers(ref, ResourceFingerprint.of(live));
     ObjectNode body = target.toUpdate(live);
     List<String> refusals = new ArrayList<>(Immutables.keepLive(body, live));
     if (target.isSettled(live)) {
-      return Finding.settled(target, live, refusals);
+      return ResourceDiff.settled(target, live, refusals);
     }
     try {
       ObjectNode next = rest.applyDryRun(ref.kind(), body);
       List<Difference> differences = Diff.between(live, next);
       if (differences.isEmpty()
           && !refusals.isEmpty()
-          && Ownership.applied(live).equals(Ownership.applied(body))) {
+          && ManagedFields.applied(live).equals(ManagedFields.applied(body))) {
         // All that differs is what cannot change.
-        return Finding.settled(target, live, refusals);
+        return ResourceDiff.settled(target, live, refusals);
       }
       ObjectChange change = change(Action.UPDATE, target, differences);
       ArrayNode takeover =
           Takeover.ofAdopted(live).or(() -> Takeover.ofShared(next, live)).orElse(null);
-      return new Finding(target, live, change, body, takeover, refusals);
+      return new ResourceDiff(target, live, change, body, takeover, refusals);
     } catch (KubernetesClientException e) {
       refusals.add(refusal(ref, e));
       ArrayNode takeover =
           e.getCode() == 422 ? Takeover.ofConflicting(body, live).orElse(null) : null;
-      return new Finding(target, live, null, null, takeover, refusals);
+      return new ResourceDiff(target, live, null, null, takeover, refusals);
     }
   }
 
@@ -71,7 +71,7 @@ final class Comparer {
   }
 
   /** A new main configuration is explained against the one that it replaces. */
-  private Finding creation(Target target) {
+  private ResourceDiff creation(DesiredResource target) {
     List<Difference> differences = List.of();
     if (Renderer.MAIN_CONFIG.equals(
         target.body().at("/metadata/labels").path(Renderer.CONFIG_LABEL).asText())) {
@@ -80,7 +80,7 @@ final class Comparer {
               .map(old -> Diff.betweenConfigurations(old, target.body()))
               .orElse(List.of());
     }
-    return new Finding(
+    return new ResourceDiff(
         target,
         null,
         change(Action.CREATE, target, differences),
@@ -91,19 +91,19 @@ final class Comparer {
 
   private Optional<ObjectNode> mainConfigInUse() {
     return inventory.ingesterSets().stream()
-        .flatMap(set -> Inventory.configMaps(set.getSpec().getTemplate().getSpec()))
+        .flatMap(set -> ObservedState.configMaps(set.getSpec().getTemplate().getSpec()))
         .map(name -> new Ref(Kind.CONFIG_MAP, name))
         .filter(
             ref ->
                 Optional.ofNullable(inventory.objects().get(ref))
-                    .filter(Stamp::isMainConfig)
+                    .filter(ResourceFingerprint::isMainConfig)
                     .isPresent())
         .findFirst()
         .flatMap(ref -> rest.get(ref.kind(), ref.in(stack.key().namespace())));
   }
 
   /** An object with this stack's labels and no controller is adopted. Any other is not ours. */
-  private void refuseStrangers(Ref ref, Stamp live) throws Blocked {
+  private void refuseStrangers(Ref ref, ResourceFingerprint live) throws Blocked {
     boolean ours =
         live.controller().isEmpty()
             ? live.stack().equals(stack.key().name())
@@ -117,7 +117,8 @@ final class Comparer {
     }
   }
 
-  private static ObjectChange change(Action action, Target target, List<Difference> differences) {
+  private static ObjectChange change(
+      Action action, DesiredResource target, List<Difference> differences) {
     return new ObjectChange(
         action, target.ref().kind().kind(), target.ref().name(), target.component(), differences);
   }

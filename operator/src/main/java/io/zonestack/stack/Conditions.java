@@ -1,7 +1,7 @@
 package io.zonestack.stack;
 
 import io.fabric8.kubernetes.api.model.Condition;
-import io.zonestack.disruption.Hold;
+import io.zonestack.guard.model.Hold;
 import io.zonestack.health.ConditionHistory;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;

@@ -1,7 +1,7 @@
 package io.zonestack.stack;
 
-import io.zonestack.disruption.Hold;
 import io.zonestack.drift.ObjectChange;
+import io.zonestack.guard.model.Hold;
 import io.zonestack.health.StackHealth;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Observation(
     Stack stack,
-    Inventory inventory,
+    ObservedState inventory,
     StackHealth health,
     @Nullable Plan plan,
     List<Cause> causes,

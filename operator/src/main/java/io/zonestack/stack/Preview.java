@@ -8,19 +8,19 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Registered;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
-import io.zonestack.disruption.PodName;
 import io.zonestack.drift.ObjectChange;
 import io.zonestack.health.StackHealth;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.Trim;
+import io.zonestack.kube.watch.Trim;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
+import io.zonestack.topology.PodName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ public record Preview(
    */
   public static Preview of(Rest rest, ObjectNode document, List<ObjectNode> alongside, Instant now)
       throws Blocked {
-    Plan valid = Intent.validate(document, now);
+    Plan valid = DesiredState.validate(document, now);
     Stack stack = withLiveIdentity(rest, document);
     Key key = stack.key();
     if (!stack.isManaged()) {
@@ -78,33 +78,36 @@ public record Preview(
               "Unmanaged",
               "spec.managementState is Unmanaged; set it to Managed to see what would change"));
     }
-    Inventory inventory = Inventory.read(rest, key);
-    Inputs inputs =
-        Inputs.read(
+    ObservedState inventory = ObservedState.read(rest, key);
+    ReferencedSecrets inputs =
+        ReferencedSecrets.read(
             (kind, name) -> find(alongside, kind, name).or(() -> rest.get(kind, name)),
-            Inputs.Names.of(valid));
-    Intent intent = Intent.of(stack, inputs, facts(rest, key, inventory, now), inventory);
+            ReferencedSecrets.Names.of(valid));
+    DesiredState intent =
+        DesiredState.of(stack, inputs, facts(rest, key, inventory, now), inventory);
     Plan plan = intent.plan();
     Map<String, Map<String, String>> nodes = nodes(rest);
-    Succession.check(stack, plan, inventory, () -> inventory, () -> nodes, now);
+    SpecUpdateValidator.check(stack, plan, inventory, () -> inventory, () -> nodes, now);
     List<String> warnings = new ArrayList<>();
     intent.warnings().forEach(warning -> warnings.add(warning.toString()));
-    Succession.fit(plan, plan.topologyKeys(), plan.zoneValues(), nodes)
+    SpecUpdateValidator.fit(plan, plan.topologyKeys(), plan.zoneValues(), nodes)
         .filter(misfit -> !nodes.isEmpty())
         .ifPresent(misfit -> warnings.add(misfit.message()));
-    List<Target> targets = intent.targets();
+    List<DesiredResource> targets = intent.targets();
     Comparer comparer = new Comparer(rest, stack, inventory);
     List<ObjectChange> changes = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
-    for (Target target : targets) {
-      Finding finding = comparer.compare(target);
+    for (DesiredResource target : targets) {
+      ResourceDiff finding = comparer.compare(target);
       Optional.ofNullable(finding.change()).filter(ObjectChange::isVisible).ifPresent(changes::add);
       refusals.addAll(finding.refusals());
     }
-    Leftovers.of(
-            stack.uid(), targets.stream().map(Target::ref).collect(Collectors.toSet()), inventory)
-        .forEach((ref, stamp) -> changes.add(Leftovers.change(ref, stamp)));
-    Growth.of(targets, inventory).forEach(expansion -> changes.add(expansion.change()));
+    Pruner.of(
+            stack.uid(),
+            targets.stream().map(DesiredResource::ref).collect(Collectors.toSet()),
+            inventory)
+        .forEach((ref, stamp) -> changes.add(Pruner.change(ref, stamp)));
+    PvcExpansion.of(targets, inventory).forEach(expansion -> changes.add(expansion.change()));
     Predicate<ObjectMeta> leaves = leavers(plan);
     return new Preview(
         key.toString(),
@@ -132,7 +135,7 @@ public record Preview(
   /** Someone who may not list nodes sees none, and so may correct any zone that has never run. */
   private static Map<String, Map<String, String>> nodes(Rest rest) {
     try {
-      return rest.list(Source.of(Kind.NODE)).stream()
+      return rest.list(ListSelector.of(Kind.NODE)).stream()
           .collect(Collectors.toMap(node -> Key.of(node).name(), Trim::labels));
     } catch (KubernetesClientException e) {
       if (e.getCode() == 403) {
@@ -151,17 +154,19 @@ public record Preview(
   }
 
   /** Someone who may edit a stack may not read cluster-wide objects; the workloads then tell. */
-  private static Intent.Facts facts(Rest rest, Key stack, Inventory inventory, Instant now) {
+  private static DesiredState.Facts facts(
+      Rest rest, Key stack, ObservedState inventory, Instant now) {
     boolean assignsUserIds;
     boolean guarded;
     try {
       Optional<ObjectNode> namespace = rest.get(Kind.NAMESPACE, new Key("", stack.namespace()));
-      assignsUserIds = Intent.Facts.assignsUserIds(namespace);
+      assignsUserIds = DesiredState.Facts.assignsUserIds(namespace);
       Optional<Registered> webhook =
           rest.get(VALIDATING, new Key("", Keys.MANAGER))
               .flatMap(found -> Registered.in(found, Webhooks.EVICTION));
       guarded =
-          Intent.Facts.isGuarded(webhook, namespace.map(Trim::labels).orElse(Map.of()), inventory);
+          DesiredState.Facts.isGuarded(
+              webhook, namespace.map(Trim::labels).orElse(Map.of()), inventory);
     } catch (KubernetesClientException e) {
       if (e.getCode() != 403) {
         throw e;
@@ -179,7 +184,7 @@ public record Preview(
               .filter(budget -> !budget.at("/spec/maxUnavailable").asText().equals("1"))
               .isPresent();
     }
-    return new Intent.Facts(Environment.DEFAULT_IMAGE, assignsUserIds, guarded, now);
+    return new DesiredState.Facts(Environment.DEFAULT_IMAGE, assignsUserIds, guarded, now);
   }
 
   private static Predicate<ObjectMeta> leavers(Plan plan) {
@@ -193,7 +198,8 @@ public record Preview(
             .isPresent();
   }
 
-  private static Predicate<ObjectMeta> restarted(List<ObjectChange> changes, Inventory inventory) {
+  private static Predicate<ObjectMeta> restarted(
+      List<ObjectChange> changes, ObservedState inventory) {
     Set<String> workloads =
         changes.stream()
             .filter(change -> change.restarts() && change.action() == ObjectChange.Action.UPDATE)
@@ -215,7 +221,7 @@ public record Preview(
   }
 
   private static SortedMap<String, List<String>> byZone(
-      Inventory inventory, Predicate<ObjectMeta> which) {
+      ObservedState inventory, Predicate<ObjectMeta> which) {
     return inventory.pods().stream()
         .map(Pod::getMetadata)
         .filter(which)

@@ -6,7 +6,7 @@ import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Trim;
+import io.zonestack.kube.watch.Trim;
 import java.util.Objects;
 
 /** A stack as the API server has it, or as a file would make it. */

@@ -6,13 +6,13 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.Trim;
-import io.zonestack.kube.Watches;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.kube.watch.Watches;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,24 +24,26 @@ import java.util.stream.Stream;
 
 /** Everything that stacks own, cached as slimly as its use allows. */
 final class StackCaches {
-  private final Map<Kind, Cache<Stamp>> stamps = new HashMap<>();
+  private final Map<Kind, Cache<ResourceFingerprint>> stamps = new HashMap<>();
   private final Cache<StatefulSet> sets;
   private final Cache<Deployment> deployments;
   private final Cache<Pod> pods;
   private final Cache<PersistentVolumeClaim> claims;
 
-  StackCaches(Cluster cluster) {
-    Watches watches = cluster.watches();
-    sets = cluster.statefulSets();
-    pods = cluster.pods();
+  StackCaches(OperatorContext context) {
+    Watches watches = context.watches();
+    sets = context.statefulSets();
+    pods = context.pods();
     deployments =
         watches.open(
-            Source.ours(Kind.DEPLOYMENT), object -> Trim.workload(object, Deployment.class));
-    claims = watches.open(Source.ours(Kind.CLAIM), PersistentVolumeClaim.class);
+            ListSelector.ours(Kind.DEPLOYMENT), object -> Trim.workload(object, Deployment.class));
+    claims = watches.open(ListSelector.ours(Kind.CLAIM), PersistentVolumeClaim.class);
     for (Kind kind : Ref.KINDS) {
       if (!kind.equals(Kind.STATEFUL_SET) && !kind.equals(Kind.DEPLOYMENT)) {
         stamps.put(
-            kind, watches.open(Source.ours(kind).metadataOnly(), object -> Stamp.of(object)));
+            kind,
+            watches.open(
+                ListSelector.ours(kind).metadataOnly(), object -> ResourceFingerprint.of(object)));
       }
     }
   }
@@ -54,13 +56,13 @@ final class StackCaches {
 
   /** Tells of the stack of each object that changes. */
   void onChange(Consumer<Key> listener) {
-    stamps.values().forEach(cache -> follow(cache, Stamp::stack, listener));
+    stamps.values().forEach(cache -> follow(cache, ResourceFingerprint::stack, listener));
     Stream.of(sets, deployments, pods, claims)
         .forEach(cache -> follow(cache, StackCaches::stackOf, listener));
   }
 
-  Inventory of(Key stack) {
-    Map<Ref, Stamp> objects = new HashMap<>();
+  ObservedState of(Key stack) {
+    Map<Ref, ResourceFingerprint> objects = new HashMap<>();
     stamps.forEach(
         (kind, cache) ->
             cache
@@ -71,13 +73,14 @@ final class StackCaches {
                         objects.put(new Ref(kind, name), stamp);
                       }
                     }));
-    Inventory inventory =
-        new Inventory(
+    ObservedState inventory =
+        new ObservedState(
             objects, of(sets, stack), of(deployments, stack), of(pods, stack), of(claims, stack));
     for (HasMetadata workload : inventory.workloads()) {
       Kind kind = workload instanceof StatefulSet ? Kind.STATEFUL_SET : Kind.DEPLOYMENT;
       objects.put(
-          new Ref(kind, workload.getMetadata().getName()), Stamp.of(workload.getMetadata()));
+          new Ref(kind, workload.getMetadata().getName()),
+          ResourceFingerprint.of(workload.getMetadata()));
     }
     return inventory;
   }

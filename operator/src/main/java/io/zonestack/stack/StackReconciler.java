@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The SDK's entry point: one {@link Pass} for each event on a stack or on anything of it. */
+/**
+ * The SDK's entry point: one {@link StackReconciliation} for each event on a stack or on anything
+ * of it.
+ */
 @ControllerConfiguration(name = "stack")
 final class StackReconciler implements Reconciler<StackHandle> {
   private static final Logger LOG = LoggerFactory.getLogger(StackReconciler.class);
@@ -38,34 +41,34 @@ final class StackReconciler implements Reconciler<StackHandle> {
   /** A quota or a policy that refused a write may be lifted without any event of ours. */
   private static final Duration RECHECK = Duration.ofSeconds(31);
 
-  private final Pass.Shared shared;
+  private final StackReconciliation.Shared shared;
   private final ConditionGauges gauges;
   private final Counter errors;
-  private final Map<Key, Memory> memories = new ConcurrentHashMap<>();
+  private final Map<Key, ReconcileCache> memories = new ConcurrentHashMap<>();
   private final Triggers triggers = new Triggers();
   private volatile @Nullable ResourceCache<StackHandle> primaries;
 
-  StackReconciler(Pass.Shared shared, ConditionGauges gauges) {
+  StackReconciler(StackReconciliation.Shared shared, ConditionGauges gauges) {
     this.shared = shared;
     this.gauges = gauges;
-    this.errors = shared.cluster().errors("stack");
+    this.errors = shared.context().errors("stack");
   }
 
   @Override
   public UpdateControl<StackHandle> reconcile(StackHandle handle, Context<StackHandle> context) {
     Key key = Key.of(handle);
     Stack stack =
-        shared.cluster().rest().bounded().get(Kind.STACK, key).map(Stack::of).orElse(null);
+        shared.context().rest().bounded().get(Kind.STACK, key).map(Stack::of).orElse(null);
     if (stack == null || stack.isBeingDeleted()) {
       forget(key);
       return UpdateControl.noUpdate();
     }
-    Memory memory =
+    ReconcileCache memory =
         memories.compute(
             key,
             (unused, known) ->
-                known != null && known.isOf(stack) ? known : new Memory(stack.uid()));
-    ZoneStackStatus status = new Pass(shared, stack, memory).run();
+                known != null && known.isOf(stack) ? known : new ReconcileCache(stack.uid()));
+    ZoneStackStatus status = new StackReconciliation(shared, stack, memory).run();
     gauges.set(key, status);
     boolean degraded =
         requireNonNullElse(status.conditions(), List.<Condition>of()).stream()
@@ -83,7 +86,7 @@ final class StackReconciler implements Reconciler<StackHandle> {
     if (!(failure instanceof KubernetesClientException refusal)) {
       errors.increment();
       LOG.error("Will retry {}", Key.of(handle), failure);
-    } else if (refusal.getCode() != 409 && shared.cluster().leadership().isLeader()) {
+    } else if (refusal.getCode() != 409 && shared.context().leadership().isLeader()) {
       errors.increment();
       LOG.warn("Will retry {}: {}", Key.of(handle), Rest.messageOf(refusal));
     }
@@ -110,10 +113,11 @@ final class StackReconciler implements Reconciler<StackHandle> {
   /** Reconciles a stack if its Secret or CA is not as it was. */
   void poll(Key stack) {
     Optional.ofNullable(memories.get(stack))
-        .flatMap(Memory::polled)
+        .flatMap(ReconcileCache::polled)
         .filter(
             polled ->
-                !Inputs.read(shared.cluster().rest()::get, polled.names()).equals(polled.inputs()))
+                !ReferencedSecrets.read(shared.context().rest()::get, polled.names())
+                    .equals(polled.inputs()))
         .ifPresent(changed -> trigger(stack));
   }
 

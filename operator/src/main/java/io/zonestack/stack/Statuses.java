@@ -53,7 +53,7 @@ final class Statuses {
         before.defaultImage(),
         keepsOldDefault ? seen.defaultImage() : null,
         plan == null ? before.applied() : plan.applied(),
-        (int) seen.inventory().pods().stream().filter(Inventory::isIngester).count(),
+        (int) seen.inventory().pods().stream().filter(ObservedState::isIngester).count(),
         plan == null ? before.selector() : plan.ingesterSelector(),
         new Summary(
             ready.getStatus(),

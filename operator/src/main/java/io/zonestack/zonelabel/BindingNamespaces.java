@@ -2,8 +2,8 @@ package io.zonestack.zonelabel;
 
 import io.zonestack.admission.Match;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.watch.Cache;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -20,40 +20,40 @@ final class BindingNamespaces {
 
   private static final List<String> RESOURCES = List.of("pods/binding", "bindings");
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final Cache<ZonePod> pods;
   private final Map<String, Instant> lastSeen = new ConcurrentHashMap<>();
 
-  BindingNamespaces(Cluster cluster, Cache<ZonePod> pods) {
-    this.cluster = cluster;
+  BindingNamespaces(OperatorContext context, Cache<ZonePod> pods) {
+    this.context = context;
     this.pods = pods;
   }
 
   void onChange(Runnable changed) {
     pods.onChange(
         (key, before, after) -> {
-          if (lastSeen.put(key.namespace(), cluster.clock().instant()) == null) {
+          if (lastSeen.put(key.namespace(), context.clock().instant()) == null) {
             changed.run();
           }
         });
-    cluster.stacks().onChange((key, before, after) -> changed.run());
-    cluster.namespaces().onChange((key, before, after) -> changed.run());
+    context.stacks().onChange((key, before, after) -> changed.run());
+    context.namespaces().onChange((key, before, after) -> changed.run());
   }
 
   List<Cache<?>> reads() {
-    return List.of(pods, cluster.stacks(), cluster.namespaces());
+    return List.of(pods, context.stacks(), context.namespaces());
   }
 
   /** Those that hold a stack or a zone-aware pod, and those that opt in within a narrow scope. */
   Optional<Match> byName() {
-    Instant expired = cluster.clock().instant().minus(LINGER);
+    Instant expired = context.clock().instant().minus(LINGER);
     lastSeen.values().removeIf(seen -> seen.isBefore(expired));
     Set<String> names = new HashSet<>(lastSeen.keySet());
     names.addAll(pods.namespaces());
-    names.addAll(cluster.stacks().namespaces());
-    cluster.scope().watched().stream().filter(this::optsIn).forEach(names::add);
+    names.addAll(context.stacks().namespaces());
+    context.scope().watched().stream().filter(this::optsIn).forEach(names::add);
     // One call is enough, and while we are down each call costs a binding two seconds.
-    names.removeIf(name -> cluster.scope().isClusterWide() && optsIn(name));
+    names.removeIf(name -> context.scope().isClusterWide() && optsIn(name));
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(Match.inNamespaces("CREATE", "", RESOURCES, names));
@@ -61,13 +61,13 @@ final class BindingNamespaces {
 
   /** Those that opt in. A selector covers a new namespace from its first moment. */
   Optional<Match> byLabel() {
-    return cluster.scope().isClusterWide()
+    return context.scope().isClusterWide()
         ? Optional.of(Match.inLabelled("CREATE", "", RESOURCES, Keys.NAMESPACE_ZONE_AWARE))
         : Optional.empty();
   }
 
   private boolean optsIn(String namespace) {
-    return cluster
+    return context
         .namespaces()
         .get("", namespace)
         .filter(labels -> Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE)))

@@ -6,14 +6,14 @@ import io.micrometer.core.instrument.Counter;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Review;
 import io.zonestack.api.Keys;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
-import io.zonestack.kube.Trim;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
 import io.zonestack.topology.AllowedLabels;
 import io.zonestack.topology.Resolution;
 import io.zonestack.topology.Zones;
@@ -38,11 +38,12 @@ final class BindingWebhook {
   private final AllowedLabels allowed;
   private final Counter labelled;
 
-  BindingWebhook(Cluster cluster, Cache<ZonePod> pods, AllowedLabels allowed, Counter labelled) {
-    this.rest = cluster.rest().within(LIVE_READ);
-    this.scope = cluster.scope();
+  BindingWebhook(
+      OperatorContext context, Cache<ZonePod> pods, AllowedLabels allowed, Counter labelled) {
+    this.rest = context.rest().within(LIVE_READ);
+    this.scope = context.scope();
     this.pods = pods;
-    this.nodes = cluster.nodes();
+    this.nodes = context.nodes();
     this.allowed = allowed;
     this.labelled = labelled;
   }

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
-import io.zonestack.kube.Cache;
-import io.zonestack.kube.Cluster;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.Trim;
-import io.zonestack.kube.WorkQueue;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
 import io.zonestack.topology.AllowedLabels;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class PodLabeller {
   private static final Logger LOG = LoggerFactory.getLogger(PodLabeller.class);
 
-  private final Cluster cluster;
+  private final OperatorContext context;
   private final Cache<ZonePod> pods;
   private final Cache<Map<String, String>> nodes;
   private final AllowedLabels allowed;
@@ -37,13 +37,14 @@ final class PodLabeller {
   /** Pods as they stood when they were patched, so that a lagging cache causes no second patch. */
   private final Map<Key, ZonePod> patched = new ConcurrentHashMap<>();
 
-  PodLabeller(Cluster cluster, Cache<ZonePod> pods, AllowedLabels allowed, Counter labelled) {
-    this.cluster = cluster;
+  PodLabeller(
+      OperatorContext context, Cache<ZonePod> pods, AllowedLabels allowed, Counter labelled) {
+    this.context = context;
     this.pods = pods;
-    this.nodes = cluster.nodes();
+    this.nodes = context.nodes();
     this.allowed = allowed;
     this.labelled = labelled;
-    this.queue = cluster.leaderQueue("zonelabel", 4, List.of(pods), this::reconcile);
+    this.queue = context.leaderQueue("zonelabel", 4, List.of(pods), this::reconcile);
   }
 
   void start() {
@@ -102,11 +103,11 @@ final class PodLabeller {
     if (labelling instanceof Labelling.Annotate annotate) {
       annotate(key, pod, annotate.zone());
     } else if (labelling instanceof Labelling.Explain explain) {
-      cluster
+      context
           .events()
           .warning(subject, explain.why().reason().word(), "No zone: " + explain.why().message());
     } else if (labelling instanceof Labelling.Mismatch mismatch) {
-      cluster.events().warning(subject, "ZoneMismatch", mismatch.message());
+      context.events().warning(subject, "ZoneMismatch", mismatch.message());
     }
   }
 
@@ -115,7 +116,7 @@ final class PodLabeller {
     Key node = new Key("", pod.node());
     return nodes.isSynced() || !pod.isBound()
         ? nodes.get(node).orElse(null)
-        : cluster.rest().get(Kind.NODE, node).map(Trim::labels).orElse(null);
+        : context.rest().get(Kind.NODE, node).map(Trim::labels).orElse(null);
   }
 
   private void annotate(Key key, ZonePod pod, String zone) {
@@ -141,7 +142,7 @@ final class PodLabeller {
     noZone.put("value", pod.blanked() ? "" : null);
     patch.addObject().put("op", "add").put("path", ZonePod.ZONE_POINTER).put("value", zone);
     try {
-      cluster.leaderRest().patch(Kind.POD.path(key), patch);
+      context.leaderRest().patch(Kind.POD.path(key), patch);
       labelled.increment();
       LOG.debug("Pod {} on {} is in zone {}", key, pod.node(), zone);
     } catch (KubernetesClientException e) {
@@ -149,7 +150,7 @@ final class PodLabeller {
       boolean overtaken =
           e.getCode() == 404
               || (e.getCode() == 422
-                  && !cluster.rest().get(Kind.POD, key).map(ZonePod::of).equals(Optional.of(pod)));
+                  && !context.rest().get(Kind.POD, key).map(ZonePod::of).equals(Optional.of(pod)));
       if (!overtaken) {
         throw e;
       }

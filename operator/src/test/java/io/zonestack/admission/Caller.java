@@ -32,7 +32,8 @@ final class Caller {
         new Rest(TestCluster.get().client())
             .get(Configurations.MUTATING, Configurations.KEY)
             .orElseThrow();
-    return Identity.certificates(configuration.at("/webhooks/0/clientConfig/caBundle").asText());
+    return ServingCertificate.certificates(
+        configuration.at("/webhooks/0/clientConfig/caBundle").asText());
   }
 
   static SSLContext context(KeyManager... keys) throws GeneralSecurityException, IOException {

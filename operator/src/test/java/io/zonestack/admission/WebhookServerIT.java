@@ -103,11 +103,13 @@ class WebhookServerIT {
 
   @Test
   void withAClientAuthorityOnlyItsCallersAreServed(@TempDir Path folder) throws Exception {
-    Identity apiServer = Issuer.issue(Set.of("api-server"), Instant.now(), Duration.ofDays(1));
+    ServingCertificate apiServer =
+        Issuer.issue(Set.of("api-server"), Instant.now(), Duration.ofDays(1));
     Path authority =
         Files.write(
             folder.resolve("ca.crt"),
-            Base64.getDecoder().decode(Identity.bundle(List.of(apiServer.certificate()))));
+            Base64.getDecoder()
+                .decode(ServingCertificate.bundle(List.of(apiServer.certificate()))));
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     store.setKeyEntry(

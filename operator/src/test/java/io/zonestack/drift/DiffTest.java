@@ -63,7 +63,7 @@ class DiffTest {
     List<ObjectNode> copies = List.of(before.deepCopy(), after.deepCopy());
 
     List<Difference> differences = Diff.between(before, after);
-    Ownership.isIntact(after, before);
+    ManagedFields.isIntact(after, before);
 
     assertThat(List.of(before, after)).isEqualTo(copies);
     assertThat(differences.isEmpty()).isEqualTo(before.equals(after));

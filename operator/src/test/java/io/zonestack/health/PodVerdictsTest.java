@@ -91,13 +91,13 @@ class PodVerdictsTest {
 
     Pod missed = waiting(withoutZone(ready("p", "a")), "CreateContainerConfigError", GATE);
     assertThat(Verdicts.of(missed, around()).message()).contains("check that the operator runs");
-    assertThat(Verdicts.of(missed, Surroundings.NONE).message()).doesNotContain("does not exist");
+    assertThat(Verdicts.of(missed, RelatedObjects.NONE).message()).doesNotContain("does not exist");
   }
 
   @Test
   void aPodOnAVolumeInALostZoneIsNamedWithItsClaimAndZone() {
     Pod pod = unschedulable("p", CONFLICT + ". preemption: 0/3 nodes are available");
-    var claims = Surroundings.of(List.of(), List.of(boundClaim("p", "node-b")), NODES);
+    var claims = RelatedObjects.of(List.of(), List.of(boundClaim("p", "node-b")), NODES);
     assertThat(Verdicts.of(pod, claims))
         .isEqualTo(
             Verdict.waiting(
@@ -108,7 +108,7 @@ class PodVerdictsTest {
   @Test
   void theVolumeNamesTheZoneWhenItsNodeIsGone() {
     Pod pod = unschedulable("p", CONFLICT);
-    var claims = Surroundings.of(List.of(), List.of(boundClaim("p", "gone")), NODES);
+    var claims = RelatedObjects.of(List.of(), List.of(boundClaim("p", "gone")), NODES);
     assertThat(Verdicts.of(pod, claims).message()).contains("the zone of node gone");
     var volume =
         parse(
@@ -126,7 +126,7 @@ class PodVerdictsTest {
 
   @Test
   void aVolumeIsNotBlamedWithoutEvidence() {
-    var claims = Surroundings.of(List.of(), List.of(boundClaim("p", "node-b")), NODES);
+    var claims = RelatedObjects.of(List.of(), List.of(boundClaim("p", "node-b")), NODES);
     assertThat(Verdicts.of(unschedulable("p", "3 Insufficient memory"), claims))
         .isEqualTo(Verdict.waiting("Unschedulable", "3 Insufficient memory"));
   }

@@ -30,8 +30,8 @@ final class Samples {
     return YAML.unmarshal(yaml, type);
   }
 
-  static Surroundings around(Pod... pods) {
-    return Surroundings.of(List.of(pods), List.of(), NODES);
+  static RelatedObjects around(Pod... pods) {
+    return RelatedObjects.of(List.of(pods), List.of(), NODES);
   }
 
   /** A ready, zone-aware pod of revision {@code new}, of the component that leads its name. */
@@ -153,7 +153,7 @@ final class Samples {
   }
 
   /** A verdict's outcome and status, as in {@code WAITING Pending}. */
-  static String brief(HasMetadata object, Surroundings around) {
+  static String brief(HasMetadata object, RelatedObjects around) {
     Verdict verdict = Verdicts.of(object, around);
     return verdict.outcome() + " " + verdict.status();
   }

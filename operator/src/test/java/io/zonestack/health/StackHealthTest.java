@@ -35,7 +35,7 @@ class StackHealthTest {
     var workloads =
         List.of(
             deployment("querier", 2, 2, 2, 2), set("compactor", 1, 1, 1), set("ingester", 3, 3, 3));
-    var health = StackHealth.of(workloads, Surroundings.of(pods, List.of(), NODES));
+    var health = StackHealth.of(workloads, RelatedObjects.of(pods, List.of(), NODES));
 
     assertThat(health.verdict().outcome()).isEqualTo(Verdict.Outcome.SUCCEEDED);
     assertThat(health.components())
@@ -50,7 +50,7 @@ class StackHealthTest {
     var pods = ingesters("abc");
     pods.add(ready("querier-1", "b"));
     var workloads = List.of(deployment("querier", 1, 1, 1, 1), set("ingester", 3, 3, 3));
-    var loss = StackHealth.of(workloads, Surroundings.of(pods, List.of(), NODES)).zoneLoss();
+    var loss = StackHealth.of(workloads, RelatedObjects.of(pods, List.of(), NODES)).zoneLoss();
     assertThat(loss.survivable()).isFalse();
     assertThat(loss.reason()).isEqualTo("every ready querier is in b");
   }
@@ -59,7 +59,7 @@ class StackHealthTest {
   void anUnscheduledIngesterCountsInItsVolumesZone() {
     var pods = ingesters("ab");
     pods.add(unschedulable("ingester-2", "volume node affinity conflict"));
-    var around = Surroundings.of(pods, List.of(boundClaim("ingester-2", "node-c")), NODES);
+    var around = RelatedObjects.of(pods, List.of(boundClaim("ingester-2", "node-c")), NODES);
     var health = StackHealth.of(List.of(set("ingester", 3, 2, 3)), around);
 
     assertThat(health.zones()).contains(new Zone("c", 1, 0, 1));
@@ -84,7 +84,7 @@ class StackHealthTest {
     var health =
         StackHealth.of(
             List.of(set),
-            Surroundings.of(List.of(pod), List.of(boundClaim("ingester-c-0", "node-c")), NODES));
+            RelatedObjects.of(List.of(pod), List.of(boundClaim("ingester-c-0", "node-c")), NODES));
     assertThat(health.zones()).containsExactly(new Zone("c", 1, 0, 1));
     assertThat(health.verdict().message()).contains("claim data-ingester-c-0 ties it to zone c");
   }
@@ -93,7 +93,7 @@ class StackHealthTest {
   void anIngesterThatRunsWithoutAZoneIsARisk() {
     var pods = ingesters("abcc");
     withoutZone(pods.get(3));
-    var around = Surroundings.of(pods, List.of(), NODES);
+    var around = RelatedObjects.of(pods, List.of(), NODES);
     assertThat(StackHealth.of(List.of(set("ingester", 4, 4, 4)), around).zoneLoss().reason())
         .isEqualTo("1 ingester is running without a zone");
   }
@@ -138,7 +138,7 @@ class StackHealthTest {
         expected &= left > factor / 2;
       }
     }
-    var health = StackHealth.of(List.of(set), Surroundings.of(pods, List.of(), NODES));
+    var health = StackHealth.of(List.of(set), RelatedObjects.of(pods, List.of(), NODES));
     assertThat(health.zoneLoss().survivable()).isEqualTo(expected);
     assertThat(health.zones().stream().mapToInt(Zone::desired).sum()).isEqualTo(pods.size());
   }

@@ -46,9 +46,9 @@ class VerdictsTest {
           """)
   void autoscalers(String conditions, String expected) {
     var autoscaler = withConditions(HorizontalPodAutoscaler.class, 0, conditions);
-    assertThat(brief(autoscaler, Surroundings.NONE)).isEqualTo(expected);
+    assertThat(brief(autoscaler, RelatedObjects.NONE)).isEqualTo(expected);
     if (conditions.contains("FailedUpdateScale")) {
-      assertThat(Verdicts.of(autoscaler, Surroundings.NONE).message())
+      assertThat(Verdicts.of(autoscaler, RelatedObjects.NONE).message())
           .contains("FailedUpdateScale");
     }
   }

@@ -9,8 +9,8 @@ import io.zonestack.devcluster.AuditLog;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -107,7 +107,7 @@ public final class TestStack {
   }
 
   public List<ObjectNode> list(Kind kind) {
-    return rest().list(Source.ours(kind).in(namespace));
+    return rest().list(ListSelector.ours(kind).in(namespace));
   }
 
   public List<String> names(Kind kind) {

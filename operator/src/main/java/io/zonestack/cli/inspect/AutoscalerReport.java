@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneAutoscalerStatus;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
-import io.zonestack.health.Surroundings;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
@@ -34,7 +34,7 @@ public record AutoscalerReport(
             rest.get(target.kind(), target.key()).orElseThrow(target::notFound),
             ZoneAutoscaler.class);
     var status = Optional.ofNullable(autoscaler.getStatus());
-    Verdict verdict = Verdicts.of(autoscaler, Surroundings.NONE);
+    Verdict verdict = Verdicts.of(autoscaler, RelatedObjects.NONE);
     return new AutoscalerReport(
         target.key().namespace(),
         target.key().name(),

@@ -2,12 +2,12 @@ package io.zonestack.cli.inspect;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.disruption.GroupId;
-import io.zonestack.disruption.GroupReport;
-import io.zonestack.disruption.Hold;
+import io.zonestack.guard.ledger.GroupReader;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupReport;
+import io.zonestack.guard.model.Hold;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.groups.GroupReader;
-import io.zonestack.kube.groups.UnknownStateException;
+import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

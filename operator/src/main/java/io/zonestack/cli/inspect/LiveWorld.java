@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The cluster and the clock, as a {@link Gate} sees them. */
-final class LiveWorld implements Gate.World {
+/** The cluster and the clock, as a {@link ReadinessWaiter} sees them. */
+final class LiveWorld implements ReadinessWaiter.World {
   private final Observer observer;
   private final Map<Target, Observer.Look> latest = new HashMap<>();
   private final long start = System.nanoTime();

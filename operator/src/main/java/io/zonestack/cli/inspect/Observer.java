@@ -17,15 +17,15 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
-import io.zonestack.health.Surroundings;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.stack.Freshness;
+import io.zonestack.stack.SecretRolloutCheck;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class Observer {
     if (object instanceof ZoneStack stack) {
       return lookAt(stack).look();
     }
-    Surroundings around = around(object, found.get().at("/spec/selector"));
+    RelatedObjects around = around(object, found.get().at("/spec/selector"));
     return new Look(Verdicts.of(object, around), involved(List.of(object), around));
   }
 
@@ -79,7 +79,7 @@ public final class Observer {
     String namespace = stack.getMetadata().getNamespace();
     String name = stack.getMetadata().getName();
     List<HasMetadata> objects = new ArrayList<>();
-    Surroundings around = Surroundings.NONE;
+    RelatedObjects around = RelatedObjects.NONE;
     if (name.length() <= LONGEST_LABEL) {
       String selector = selector(name);
       objects.addAll(reader.list(Kind.STATEFUL_SET, namespace, selector, StatefulSet.class));
@@ -91,7 +91,7 @@ public final class Observer {
       around = reader.explain(pods, claims);
     }
     StackHealth health = StackHealth.of(objects, around);
-    Verdict reported = Freshness.correct(Verdicts.of(stack, around), rest, stack, objects);
+    Verdict reported = SecretRolloutCheck.correct(Verdicts.of(stack, around), rest, stack, objects);
     Verdict verdict = stack.isMarkedForDeletion() ? reported : combine(reported, health.verdict());
     return new StackLook(stack, objects, health, new Look(verdict, involved(objects, around)));
   }
@@ -124,7 +124,7 @@ public final class Observer {
     Set<String> uids =
         look.involved().stream().map(o -> o.getMetadata().getUid()).collect(Collectors.toSet());
     return reader
-        .optionalList(new Source(Kind.EVENT, namespace, null, "type=Warning", false))
+        .optionalList(new ListSelector(Kind.EVENT, namespace, null, "type=Warning", false))
         .orElse(List.of())
         .stream()
         .filter(event -> uids.contains(event.at("/involvedObject/uid").asText()))
@@ -143,14 +143,14 @@ public final class Observer {
                         event.path("message").asText()));
   }
 
-  private static List<HasMetadata> involved(List<HasMetadata> objects, Surroundings around) {
+  private static List<HasMetadata> involved(List<HasMetadata> objects, RelatedObjects around) {
     return Stream.of(objects, around.pods(), around.claims())
         .<HasMetadata>flatMap(List::stream)
         .filter(object -> Verdicts.of(object, around).outcome() != Verdict.Outcome.SUCCEEDED)
         .toList();
   }
 
-  private Surroundings around(HasMetadata object, JsonNode selector) {
+  private RelatedObjects around(HasMetadata object, JsonNode selector) {
     String namespace = object.getMetadata().getNamespace();
     if (object instanceof Pod pod) {
       return reader.explain(List.of(pod), reader.claimsOfUnready(List.of(pod)));
@@ -160,7 +160,7 @@ public final class Observer {
     }
     if (object instanceof Service && !selector.isEmpty()) {
       List<Pod> pods = reader.list(Kind.POD, namespace, terms(selector), Pod.class);
-      Surroundings around = Surroundings.of(pods, List.of(), null);
+      RelatedObjects around = RelatedObjects.of(pods, List.of(), null);
       return !pods.isEmpty()
           ? around
           : around
@@ -173,12 +173,12 @@ public final class Observer {
         || object instanceof Job) {
       String labels = terms(selector.path("matchLabels"));
       List<Pod> pods = reader.list(Kind.POD, namespace, labels, Pod.class);
-      Surroundings around = reader.explain(pods, reader.claimsOfUnready(pods));
+      RelatedObjects around = reader.explain(pods, reader.claimsOfUnready(pods));
       return object instanceof Deployment
           ? around.withReplicaSets(reader.list(REPLICA_SET, namespace, labels, ReplicaSet.class))
           : around;
     }
-    return Surroundings.NONE;
+    return RelatedObjects.NONE;
   }
 
   private static String terms(JsonNode labels) {

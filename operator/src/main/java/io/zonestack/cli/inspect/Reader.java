@@ -8,13 +8,13 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.readiness.Readiness;
-import io.zonestack.health.Surroundings;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.Trim;
+import io.zonestack.kube.watch.Trim;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,11 +48,11 @@ final class Reader {
   }
 
   <T> List<T> list(Kind kind, String namespace, String selector, Class<T> type) {
-    return as(rest.list(Source.of(kind).in(namespace).labelled(selector)), type);
+    return as(rest.list(ListSelector.of(kind).in(namespace).labelled(selector)), type);
   }
 
   /** Empty if the user may not list them. */
-  Optional<List<ObjectNode>> optionalList(Source source) {
+  Optional<List<ObjectNode>> optionalList(ListSelector source) {
     return ifAllowed(source.kind(), () -> rest.list(source));
   }
 
@@ -75,7 +75,7 @@ final class Reader {
   }
 
   /** The pods and claims, with the nodes, volumes and classes that explain those not in service. */
-  Surroundings explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
+  RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
     Set<Key> inService =
         pods.stream()
             .filter(Reader::isReady)
@@ -102,8 +102,8 @@ final class Reader {
       }
     }
     Optional<List<ObjectNode>> classes =
-        anyUnbound ? optionalList(Source.of(STORAGE_CLASS)) : Optional.empty();
-    return Surroundings.of(
+        anyUnbound ? optionalList(ListSelector.of(STORAGE_CLASS)) : Optional.empty();
+    return RelatedObjects.of(
             pods, claims, getAll(Kind.NODE, keys(nodes)).map(Reader::labelsByName).orElse(null))
         .withVolumes(as(getAll(VOLUME, keys(volumes)).orElse(List.of()), PersistentVolume.class))
         .withStorageClasses(classes.map(all -> as(all, StorageClass.class)).orElse(null));

@@ -9,10 +9,10 @@ import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
-import io.zonestack.disruption.GroupId;
-import io.zonestack.disruption.Hold;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
-import io.zonestack.health.Surroundings;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
@@ -133,7 +133,7 @@ public record StackReport(
           new Range(
               requireNonNullElse(plain.getSpec().getMinReplicas(), 1),
               plain.getSpec().getMaxReplicas(),
-              Verdicts.of(plain, Surroundings.NONE)));
+              Verdicts.of(plain, RelatedObjects.NONE)));
     }
     for (var shared :
         reader.list(Kind.ZONE_AUTOSCALER, namespace, selector, ZoneAutoscaler.class)) {
@@ -142,7 +142,7 @@ public record StackReport(
           new Range(
               requireNonNullElse(shared.getSpec().minReplicas(), 1),
               shared.getSpec().maxReplicas(),
-              Verdicts.of(shared, Surroundings.NONE)));
+              Verdicts.of(shared, RelatedObjects.NONE)));
     }
     return ranges;
   }

@@ -4,16 +4,16 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
-import io.zonestack.disruption.GroupId;
-import io.zonestack.disruption.SettingsReader;
+import io.zonestack.guard.model.DisruptionPolicyReader;
+import io.zonestack.guard.model.GroupId;
 import io.zonestack.health.PodZones;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
-import io.zonestack.health.Surroundings;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.Source;
-import io.zonestack.kube.Trim;
+import io.zonestack.kube.watch.Trim;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,8 +79,8 @@ public record ZonesReport(
       boolean withNodes,
       Instant now) {
     List<Pod> pods = reader.list(Kind.POD, namespace, podSelector, Pod.class);
-    var nodes = reader.optionalList(Source.of(Kind.NODE)).map(Reader::labelsByName);
-    Surroundings around = Surroundings.of(pods, List.of(), nodes.orElse(null));
+    var nodes = reader.optionalList(ListSelector.of(Kind.NODE)).map(Reader::labelsByName);
+    RelatedObjects around = RelatedObjects.of(pods, List.of(), nodes.orElse(null));
     List<Placement> placements =
         pods.stream()
             .map(
@@ -107,7 +107,7 @@ public record ZonesReport(
               String home = set.getMetadata().getNamespace();
               Map<String, String> labels = set.getMetadata().getLabels();
               String stack = labels.get(Keys.INSTANCE);
-              String group = labels.get(SettingsReader.GROUP);
+              String group = labels.get(DisruptionPolicyReader.GROUP);
               if (stack != null
                   && Keys.MANAGER.equals(labels.get(Keys.MANAGED_BY))
                   && StackHealth.INGESTER.equals(labels.get(Keys.COMPONENT))) {

@@ -1,0 +1,69 @@
+package io.zonestack.autoscale;
+
+import io.zonestack.api.ZoneAutoscaler;
+import io.zonestack.api.ZoneAutoscalerSpec;
+import io.zonestack.api.ZoneAutoscalerSpec.Member;
+import io.zonestack.api.ZoneAutoscalerSpec.Sharing;
+import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
+import io.zonestack.kube.Key;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The members that the spec names, and the former ones that status still remembers. */
+record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean balanced) {
+  static MemberList of(ZoneAutoscaler resource) {
+    ZoneAutoscalerSpec spec = resource.getSpec();
+    List<Member> named = spec == null ? List.of() : spec.members();
+    List<Member> staying = resource.isMarkedForDeletion() ? List.of() : named;
+    List<Member> leaving =
+        Stream.concat(named.stream(), recorded(resource).keySet().stream())
+            .distinct()
+            .filter(member -> !staying.contains(member))
+            .toList();
+    return new MemberList(
+        Key.of(resource), staying, leaving, spec != null && spec.sharing() != Sharing.EQUAL);
+  }
+
+  /** What status says of each member. */
+  static Map<Member, MemberStatus> recorded(ZoneAutoscaler resource) {
+    Map<Member, MemberStatus> recorded = new LinkedHashMap<>();
+    List<MemberStatus> entries =
+        resource.getStatus() == null ? null : resource.getStatus().members();
+    for (MemberStatus entry : entries == null ? List.<MemberStatus>of() : entries) {
+      recorded.put(new Member(entry.name(), entry.scaleTargetRef(), entry.clusterSecret()), entry);
+    }
+    return recorded;
+  }
+
+  List<Member> all() {
+    return Stream.concat(staying.stream(), leaving.stream()).toList();
+  }
+
+  /** The part that is reached through one Secret, or for null lives in our own cluster. */
+  MemberList in(@Nullable String clusterSecret) {
+    Predicate<Member> there = member -> Objects.equals(member.clusterSecret(), clusterSecret);
+    return new MemberList(
+        owner,
+        staying.stream().filter(there).toList(),
+        leaving.stream().filter(there).toList(),
+        balanced);
+  }
+
+  boolean keeps(String name) {
+    return staying.stream().anyMatch(member -> member.name().equals(name));
+  }
+
+  /** For a former member, any that stays counts as earlier. */
+  Optional<Member> earlierWithTargetOf(Member member) {
+    return staying.stream()
+        .takeWhile(other -> !other.equals(member))
+        .filter(other -> Hpa.same(other.scaleTargetRef(), member.scaleTargetRef()))
+        .findFirst();
+  }
+}

@@ -1,0 +1,191 @@
+package io.zonestack.autoscale;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.zonestack.api.ZoneAutoscaler;
+import io.zonestack.api.ZoneAutoscalerSpec.Member;
+import io.zonestack.api.ZoneAutoscalerStatus;
+import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
+import io.zonestack.autoscale.MemberObservation.Observed;
+import io.zonestack.autoscale.MemberObservation.Pending;
+import io.zonestack.autoscale.MemberObservation.Unreachable;
+import io.zonestack.autoscale.MemberObservation.Workload;
+import io.zonestack.autoscale.split.Share;
+import io.zonestack.health.ConditionHistory;
+import io.zonestack.health.Verdict;
+import io.zonestack.health.Verdict.Outcome;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a ZoneAutoscaler's status. Unchanged facts give an equal status. */
+final class ZoneAutoscalerStatusBuilder {
+  private static final int LONGEST_MESSAGE = 1000;
+
+  private final ZoneAutoscaler resource;
+  private final Share range;
+  private final ConditionHistory history;
+  private final Optional<ZoneAutoscalerStatus> before;
+  private final List<MemberStatus> members = new ArrayList<>();
+  private final List<Verdict> verdicts = new ArrayList<>();
+  private final List<String> unreachableHolders = new ArrayList<>();
+
+  ZoneAutoscalerStatusBuilder(ZoneAutoscaler resource, Share range, Instant now) {
+    this.resource = resource;
+    this.range = range;
+    this.before = Optional.ofNullable(resource.getStatus());
+    this.history =
+        new ConditionHistory(
+            before.map(ZoneAutoscalerStatus::conditions).orElse(null),
+            resource.getMetadata().getGeneration(),
+            now);
+  }
+
+  /** The status of a resource whose spec is not acted on. Its members keep their shares. */
+  static ZoneAutoscalerStatus refusal(ZoneAutoscaler resource, Verdict why, Instant now) {
+    ZoneAutoscalerStatusBuilder report = new ZoneAutoscalerStatusBuilder(resource, Share.NONE, now);
+    report.before.map(ZoneAutoscalerStatus::members).ifPresent(report.members::addAll);
+    report.verdicts.add(why);
+    return report.status();
+  }
+
+  /** {@code done} tells whether all that was decided for the member is in force. */
+  void add(MemberState position, Share ceiling, boolean done) {
+    Member member = position.member();
+    Verdict verdict = verdict(position, done);
+    verdicts.add(verdict.about("member " + member.name()));
+    boolean seen = position.view().sighting() instanceof Observed;
+    if (position.view().sighting() instanceof Unreachable && ceiling.exists()) {
+      unreachableHolders.add(member.name());
+    }
+    Optional<MemberStatus> last = Optional.ofNullable(seen ? null : position.recorded());
+    Optional<Long> current =
+        Optional.ofNullable(position.workload())
+            .map(workload -> (long) workload.running())
+            .or(() -> last.map(MemberStatus::currentReplicas));
+    Optional<Long> desired =
+        Optional.ofNullable(position.hpa())
+            .map(hpa -> (long) hpa.desiredReplicas())
+            .or(() -> last.map(MemberStatus::desiredReplicas));
+    members.add(
+        new MemberStatus(
+            member.name(),
+            member.scaleTargetRef(),
+            member.clusterSecret(),
+            ceiling.exists() ? Long.valueOf(ceiling.min()) : null,
+            ceiling.exists() ? Long.valueOf(ceiling.max()) : null,
+            current.orElse(null),
+            desired.orElse(null),
+            word(verdict.outcome()),
+            verdict.status(),
+            brief(verdict.message())));
+  }
+
+  ZoneAutoscalerStatus status() {
+    long ceilings = total(MemberStatus::maxReplicas);
+    boolean over = !unreachableHolders.isEmpty() && ceilings > range.max();
+    Verdict worst =
+        Verdict.worst(verdicts)
+            .orElse(Verdict.failed("NoMembers", "set spec.maxReplicas and spec.members"));
+    boolean ready = worst.outcome() == Outcome.SUCCEEDED;
+    Verdict overall =
+        ready
+            ? Verdict.succeeded("Autoscaling", "every member with a share is autoscaling")
+            : worst;
+    Verdict fine = Verdict.succeeded("AsExpected", "");
+    Verdict excess =
+        Verdict.waiting(
+            "UnreachableShare",
+            "the shares add up to %d, above the maximum of %d, until these can be reached: %s"
+                .formatted(ceilings, range.max(), String.join(", ", unreachableHolders)));
+    boolean failed = worst.outcome() == Outcome.FAILED;
+    return new ZoneAutoscalerStatus(
+        resource.getMetadata().getGeneration(),
+        total(MemberStatus::currentReplicas),
+        total(MemberStatus::desiredReplicas),
+        overall.status(),
+        List.copyOf(members),
+        List.of(
+            condition(ZoneAutoscalerStatus.READY, ready, overall),
+            condition(ZoneAutoscalerStatus.DEGRADED, failed, failed ? worst : fine),
+            condition(ZoneAutoscalerStatus.OVER_MAXIMUM, over, over ? excess : fine)));
+  }
+
+  private Verdict verdict(MemberState position, boolean done) {
+    View view = position.view();
+    if (view.sighting() instanceof Unreachable blind) {
+      return position.leaving() && position.member().clusterSecret() != null
+          ? new Verdict(
+              blind.why().outcome(),
+              blind.why().status(),
+              "it cannot be cleaned up; to give that up, delete its Secret: "
+                  + blind.why().message())
+          : blind.why();
+    }
+    if (!done && view.rejection() != null) {
+      return view.rejection();
+    }
+    if (position.leaving()) {
+      return Verdict.waiting("Leaving", "its autoscaler and annotation are being removed");
+    }
+    if (view.sighting() instanceof Observed seen && seen.refusal() != null) {
+      return seen.refusal();
+    }
+    if (!done) {
+      return standing(position.recorded())
+          .orElse(
+              view.sighting() instanceof Pending
+                  ? Verdict.waiting(MemberState.CONNECTING, "its cluster has not answered yet")
+                  : Verdict.waiting(Verdict.PROGRESSING, "its share is not in force yet"));
+    }
+    Hpa hpa = position.hpa();
+    Workload workload = position.workload();
+    if (hpa == null) {
+      return Verdict.succeeded("NoShare", "it stays at zero; raise maxReplicas to give it a share");
+    }
+    if (workload != null && workload.stuck() != null) {
+      return Verdict.waiting(
+          "Unschedulable", "no node fits pod " + workload.stuck().pod() + "; add capacity for it");
+    }
+    return hpa.verdict();
+  }
+
+  /** A move of room or a restart of the operator is no news: only a new spec voids a verdict. */
+  private Optional<Verdict> standing(@Nullable MemberStatus recorded) {
+    Long generation = before.map(ZoneAutoscalerStatus::observedGeneration).orElse(null);
+    if (recorded == null || !Objects.equals(generation, resource.getMetadata().getGeneration())) {
+      return Optional.empty();
+    }
+    return List.of(Outcome.values()).stream()
+        .filter(outcome -> word(outcome).equals(recorded.verdict()))
+        .findAny()
+        .map(
+            outcome ->
+                new Verdict(
+                    outcome,
+                    requireNonNullElse(recorded.reason(), Verdict.PROGRESSING),
+                    requireNonNullElse(recorded.message(), "")));
+  }
+
+  private Condition condition(String type, boolean holds, Verdict why) {
+    return history.next(type, holds, why.status(), brief(why.message()));
+  }
+
+  private long total(Function<MemberStatus, @Nullable Long> count) {
+    return members.stream().mapToLong(member -> requireNonNullElse(count.apply(member), 0L)).sum();
+  }
+
+  static String word(Outcome outcome) {
+    return outcome.name().charAt(0) + outcome.name().substring(1).toLowerCase(Locale.ROOT);
+  }
+
+  private static String brief(String message) {
+    return message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
+  }
+}

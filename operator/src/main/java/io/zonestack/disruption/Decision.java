@@ -1,4 +1,0 @@
-package io.zonestack.disruption;
-
-/** The answer to a rollout, an eviction or a downscale. */
-public sealed interface Decision permits Allow, Hold {}

@@ -1,8 +1,0 @@
-/**
- * Lets sets shrink one zone at a time, with each leaving pod prepared: as a webhook, and as the
- * controller of stacks and followers.
- */
-@NullMarked
-package io.zonestack.downscale;
-
-import org.jspecify.annotations.NullMarked;

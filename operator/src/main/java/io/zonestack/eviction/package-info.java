@@ -1,5 +1,0 @@
-/** The webhook that lets evictions take the pods of one zone at a time. */
-@NullMarked
-package io.zonestack.eviction;
-
-import org.jspecify.annotations.NullMarked;

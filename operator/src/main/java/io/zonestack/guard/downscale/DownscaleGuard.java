@@ -1,0 +1,48 @@
+package io.zonestack.guard.downscale;
+
+import io.zonestack.admission.Hook;
+import io.zonestack.admission.Webhooks;
+import io.zonestack.guard.downscale.tracker.ZoneTracker;
+import io.zonestack.guard.ledger.GroupCache;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
+
+/** The downscale controller, and the webhooks where they are on. */
+public final class DownscaleGuard implements Controller {
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final Webhooks webhooks;
+  private final ZoneTracker tracker;
+
+  public DownscaleGuard(
+      OperatorContext context, GroupCache groups, Webhooks webhooks, ZoneTracker tracker) {
+    this.context = context;
+    this.groups = groups;
+    this.webhooks = webhooks;
+    this.tracker = new FailFastTracker(tracker, context.clock());
+  }
+
+  @Override
+  public void start() {
+    var calls = new PodCalls();
+    new DownscaleController(context, groups, tracker, calls, webhooks.isEnabled()).start();
+    if (!webhooks.isEnabled()) {
+      return;
+    }
+    var sets = new DownscaleWebhook(context, groups, tracker, calls);
+    webhooks.add(
+        Hook.guard(
+            DownscaleWebhook.NAME, DownscaleWebhook.TIMEOUT_SECONDS, sets::match, sets::admit),
+        groups.caches());
+    var others = new NoDownscaleWebhook(context, groups);
+    webhooks.add(
+        Hook.guard(
+            NoDownscaleWebhook.NAME,
+            NoDownscaleWebhook.TIMEOUT_SECONDS,
+            others::match,
+            others::admit),
+        others.caches());
+    groups.onMembershipChange(webhooks::changed);
+    others.onChange(webhooks::changed);
+  }
+}

@@ -1,0 +1,137 @@
+package io.zonestack.guard.downscale;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.zonestack.admission.Answer;
+import io.zonestack.admission.Match;
+import io.zonestack.admission.MatchConditions;
+import io.zonestack.admission.Review;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.downscale.tracker.ZoneTracker;
+import io.zonestack.guard.ledger.GroupCache;
+import io.zonestack.guard.ledger.GroupMonitor;
+import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Downscales;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupState;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.History;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Ordinals;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.UnknownStateException;
+import io.zonestack.kube.controller.OperatorContext;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges writes that take pods from a guarded set. It never writes the set. */
+final class DownscaleWebhook {
+  static final String NAME = "downscale.zonestack.io";
+
+  /** Room for the ledger, the tracker, the calls to the pods and their undoing. */
+  static final int TIMEOUT_SECONDS = 20;
+
+  /** A Scale leaves out a count of zero. */
+  static final String FEWER_REPLICAS = replicas("object") + " < " + replicas("oldObject");
+
+  private static final String OTHER_START = start("object") + " != " + start("oldObject");
+
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final LedgerStore ledgers;
+  private final DownscaleHistoryReader histories;
+  private final Preparer preparer;
+
+  DownscaleWebhook(
+      OperatorContext context, GroupCache groups, ZoneTracker tracker, PodCalls calls) {
+    this.context = context;
+    this.groups = groups;
+    this.ledgers = groups.ledgers();
+    this.histories = new DownscaleHistoryReader(context.rest(), tracker);
+    this.preparer = new Preparer(context, ledgers, calls);
+  }
+
+  private static String replicas(String object) {
+    return "(has(%1$s.spec) && has(%1$s.spec.replicas) ? %1$s.spec.replicas : 0)".formatted(object);
+  }
+
+  private static String start(String object) {
+    return "(has(%1$s.spec) && has(%1$s.spec.ordinals) && has(%1$s.spec.ordinals.start) ? %1$s.spec.ordinals.start : 0)"
+        .formatted(object);
+  }
+
+  Optional<Match> match() {
+    List<Key> sets = groups.guardedSets(kind -> true);
+    return sets.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Match.inNamespaces(
+                    "UPDATE",
+                    "apps",
+                    List.of("statefulsets", "statefulsets/scale"),
+                    MatchConditions.namespaces(sets))
+                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
+                .when("guarded-set", MatchConditions.condition(sets, ""))
+                .when("loses-pods", FEWER_REPLICAS + " || " + OTHER_START));
+  }
+
+  static Answer refuse(Review review, String kind, String why) {
+    return Answer.deny(
+        403,
+        "%s %s cannot go from %d to %d replicas: %s"
+            .formatted(
+                kind,
+                review.key(),
+                review.oldObject().at("/spec/replicas").asInt(),
+                review.object().at("/spec/replicas").asInt(),
+                why));
+  }
+
+  Answer admit(Review review) {
+    GroupId id = groups.groupOf(review.key()).orElse(null);
+    if (id == null) {
+      return Answer.allow();
+    }
+    Decision decision;
+    try {
+      decision =
+          review.isDryRun()
+              ? ledgers.preview(id, state -> judge(state, review)).decision()
+              : reserveAndPrepare(id, review);
+    } catch (UnknownStateException e) {
+      decision = Hold.unknown(String.valueOf(e.getMessage()));
+    }
+    if (!review.isDryRun()) {
+      GroupMonitor.count(context, "downscale", decision);
+    }
+    return decision instanceof Hold hold
+        ? refuse(review, "StatefulSet", hold.message(context.clock().instant()))
+        : Answer.allow();
+  }
+
+  private Decision reserveAndPrepare(GroupId id, Review review) {
+    LedgerStore.Ruling ruling = ledgers.decide(id, state -> judge(state, review));
+    return ruling.decision() instanceof Allow allow
+        ? preparer.prepare(
+            ruling.state(), ruling.state().group().set(review.key().name()).orElseThrow(), allow)
+        : ruling.decision();
+  }
+
+  /** Takes only the wanted ordinals from the request; all else is as the API server has it. */
+  private Decision judge(GroupState state, Review review) {
+    GuardedSet set = state.group().set(review.key().name()).orElse(null);
+    if (set == null) {
+      return Hold.unknown("the set has just left " + state.group().id());
+    }
+    JsonNode spec = review.object().path("spec");
+    int start =
+        review.subResource().isEmpty()
+            ? spec.at("/ordinals/start").asInt()
+            : set.ordinals().start();
+    var target = new Ordinals(start, spec.path("replicas").asInt());
+    History history =
+        set.ordinals().losesAnyTo(target) ? histories.of(state, List.of(set)) : History.NONE;
+    return Downscales.decide(state, set, target, history);
+  }
+}

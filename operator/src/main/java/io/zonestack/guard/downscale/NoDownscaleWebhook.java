@@ -1,0 +1,105 @@
+package io.zonestack.guard.downscale;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.admission.Answer;
+import io.zonestack.admission.Match;
+import io.zonestack.admission.MatchConditions;
+import io.zonestack.admission.Review;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.ledger.GroupCache;
+import io.zonestack.guard.model.DisruptionPolicyReader;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Refuses to lower a Deployment or ReplicaSet that is labelled {@code no-downscale}. */
+final class NoDownscaleWebhook {
+  static final String NAME = "no-downscale.zonestack.io";
+  static final int TIMEOUT_SECONDS = 10;
+
+  private static final List<Kind> KINDS =
+      List.of(Kind.DEPLOYMENT, new Kind("apps/v1", "ReplicaSet", "replicasets", true));
+
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final Map<Kind, Cache<Key>> labelled = new LinkedHashMap<>();
+
+  NoDownscaleWebhook(OperatorContext context, GroupCache groups) {
+    this.context = context;
+    this.groups = groups;
+    for (Kind kind : KINDS) {
+      ListSelector source =
+          ListSelector.of(kind)
+              .labelled(DisruptionPolicyReader.NO_DOWNSCALE + "=true")
+              .metadataOnly();
+      labelled.put(kind, context.watches().open(source, (ObjectNode object) -> Key.of(object)));
+    }
+  }
+
+  List<Cache<?>> caches() {
+    return Stream.<Cache<?>>concat(labelled.values().stream(), groups.caches().stream()).toList();
+  }
+
+  void onChange(Runnable listener) {
+    labelled.values().forEach(cache -> cache.onChange((key, before, after) -> listener.run()));
+  }
+
+  Optional<Match> match() {
+    var all = new ArrayList<Key>();
+    var resources = new ArrayList<String>();
+    var conditions = new ArrayList<String>();
+    labelled.forEach(
+        (kind, cache) -> {
+          List<Key> keys =
+              cache.list().stream().filter(key -> groups.isGuarded(key.namespace())).toList();
+          if (!keys.isEmpty()) {
+            all.addAll(keys);
+            resources.addAll(List.of(kind.plural(), kind.plural() + "/scale"));
+            conditions.add(
+                "request.resource.resource == '"
+                    + kind.plural()
+                    + "' && "
+                    + MatchConditions.condition(keys, ""));
+          }
+        });
+    return all.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Match.inNamespaces("UPDATE", "apps", resources, MatchConditions.namespaces(all))
+                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
+                .when("labelled", String.join(" || ", conditions))
+                .when("fewer-replicas", DownscaleWebhook.FEWER_REPLICAS));
+  }
+
+  Answer admit(Review review) {
+    return KINDS.stream()
+        .filter(kind -> kind.plural().equals(review.resource()) && isLabelled(kind, review.key()))
+        .findFirst()
+        .map(
+            kind ->
+                DownscaleWebhook.refuse(
+                    review, kind.kind(), Hold.noDownscale(review.key().name()).message()))
+        .orElse(Answer.allow());
+  }
+
+  private boolean isLabelled(Kind kind, Key key) {
+    return groups.isGuardedNow(key.namespace())
+        && context
+            .rest()
+            .get(kind, key)
+            .filter(
+                object ->
+                    "true".equals(Trim.labels(object).get(DisruptionPolicyReader.NO_DOWNSCALE)))
+            .isPresent();
+  }
+}

@@ -1,0 +1,112 @@
+package io.zonestack.guard.downscale.tracker;
+
+import com.azure.core.http.HttpClient;
+import com.azure.core.http.policy.FixedDelayOptions;
+import com.azure.core.http.policy.RetryOptions;
+import com.azure.core.util.BinaryData;
+import com.azure.core.util.Context;
+import com.azure.identity.DefaultAzureCredentialBuilder;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobServiceClientBuilder;
+import com.azure.storage.blob.BlobServiceVersion;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobHttpHeaders;
+import com.azure.storage.blob.models.BlobRange;
+import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A container in Azure Blob Storage. */
+record AzureBucket(BlobContainerClient container) implements Bucket {
+  static final String KEY_VARIABLE = "AZURE_STORAGE_KEY";
+
+  static Bucket open(TrackerUrl url, Map<String, String> environment, Duration timeout) {
+    return new AzureBucket(client(url, environment.getOrDefault(KEY_VARIABLE, ""), timeout));
+  }
+
+  /** With a blank account key, the SDK looks for a workload or managed identity. */
+  static BlobContainerClient client(TrackerUrl url, String key, Duration timeout) {
+    HttpClient http = new AzureTransport(timeout);
+    BlobServiceClientBuilder builder =
+        new BlobServiceClientBuilder()
+            .endpoint(
+                url.endpoint() == null
+                    ? "https://" + url.name() + ".blob.core.windows.net"
+                    : url.endpoint().toString())
+            // The SDK's default is the newest version, which reaches some regions months later.
+            .serviceVersion(BlobServiceVersion.V2023_11_03)
+            .retryOptions(new RetryOptions(new FixedDelayOptions(1, Duration.ofMillis(200))))
+            .httpClient(http);
+    if (key.isBlank()) {
+      builder.credential(new DefaultAzureCredentialBuilder().httpClient(http).build());
+    } else {
+      builder.credential(new StorageSharedKeyCredential(url.name(), key.strip()));
+    }
+    return builder.buildClient().getBlobContainerClient(url.container());
+  }
+
+  @Override
+  public Optional<Blob> get(String name) throws IOException {
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    try {
+      var response =
+          container
+              .getBlobClient(name)
+              .downloadStreamWithResponse(
+                  content,
+                  new BlobRange(0, MOST_BYTES + 1L),
+                  null,
+                  null,
+                  false,
+                  null,
+                  Context.NONE);
+      return Optional.of(
+          Blob.of(content.toByteArray(), response.getDeserializedHeaders().getETag()));
+    } catch (BlobStorageException e) {
+      if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
+        return Optional.empty();
+      }
+      if (e.getStatusCode() == 416) {
+        // No range fits an empty blob.
+        return Optional.of(new Blob("", container.getBlobClient(name).getProperties().getETag()));
+      }
+      throw brief(e);
+    }
+  }
+
+  @Override
+  public boolean put(String name, String text, @Nullable String version) throws IOException {
+    BlockBlobSimpleUploadOptions upload =
+        new BlockBlobSimpleUploadOptions(BinaryData.fromString(text))
+            .setHeaders(new BlobHttpHeaders().setContentType(CONTENT_TYPE))
+            .setRequestConditions(
+                new BlobRequestConditions()
+                    .setIfMatch(version)
+                    .setIfNoneMatch(version == null ? "*" : null));
+    try {
+      container
+          .getBlobClient(name)
+          .getBlockBlobClient()
+          .uploadWithResponse(upload, null, Context.NONE);
+      return true;
+    } catch (BlobStorageException e) {
+      if (BlobErrorCode.CONDITION_NOT_MET.equals(e.getErrorCode())
+          || BlobErrorCode.BLOB_ALREADY_EXISTS.equals(e.getErrorCode())) {
+        return false;
+      }
+      throw brief(e);
+    }
+  }
+
+  /** The SDK's own message can quote the request's signature. */
+  private static IOException brief(BlobStorageException e) {
+    return new IOException("status " + e.getStatusCode() + ", " + e.getErrorCode());
+  }
+}

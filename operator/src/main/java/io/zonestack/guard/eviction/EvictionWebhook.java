@@ -1,0 +1,102 @@
+package io.zonestack.guard.eviction;
+
+import io.zonestack.admission.Answer;
+import io.zonestack.admission.Hook;
+import io.zonestack.admission.Match;
+import io.zonestack.admission.MatchConditions;
+import io.zonestack.admission.Review;
+import io.zonestack.admission.Webhooks;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.ledger.GroupCache;
+import io.zonestack.guard.ledger.GroupMonitor;
+import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.ledger.Orphans;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Evictions;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupState;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.topology.PodName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Judges evictions of guarded pods. A refusal is a 429, on which a drain tries again. */
+public final class EvictionWebhook implements Controller {
+  private static final Logger LOG = LoggerFactory.getLogger(EvictionWebhook.class);
+
+  /** Less than {@link Reservation#EVICTION_LIFE}, so that no answer outlives its reservation. */
+  private static final int TIMEOUT_SECONDS = 10;
+
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final Orphans orphans;
+  private final Webhooks webhooks;
+
+  public EvictionWebhook(OperatorContext context, GroupCache groups, Webhooks webhooks) {
+    this.context = context;
+    this.groups = groups;
+    this.orphans = new Orphans(context, groups);
+    this.webhooks = webhooks;
+  }
+
+  @Override
+  public void start() {
+    webhooks.add(
+        Hook.guard(Webhooks.EVICTION, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
+    groups.onMembershipChange(webhooks::changed);
+    orphans.onChange(webhooks::changed);
+  }
+
+  private Optional<Match> match() {
+    List<Key> sets =
+        Stream.concat(
+                groups.guardedSets(EvictionWebhook::hasZones).stream(), orphans.sets().stream())
+            .distinct()
+            .toList();
+    return sets.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Match.inNamespaces(
+                    "CREATE", "", List.of("pods/eviction"), MatchConditions.namespaces(sets))
+                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
+                .when("guarded-pod", MatchConditions.condition(sets, "-[0-9]+")));
+  }
+
+  private static boolean hasZones(GroupId.Kind kind) {
+    return kind != GroupId.Kind.LONE_SET;
+  }
+
+  private Answer admit(Review review) {
+    Key key = review.key();
+    PodName pod = PodName.parse(key.name()).orElse(null);
+    GroupId id =
+        pod == null
+            ? null
+            : groups
+                .groupOf(new Key(key.namespace(), pod.set()))
+                .or(() -> orphans.groupOf(key))
+                .orElse(null);
+    if (pod == null || id == null || !hasZones(id.kind())) {
+      return Answer.allow();
+    }
+    Function<GroupState, Decision> rule = state -> Evictions.decide(state, pod);
+    LedgerStore.Ruling ruling =
+        review.isDryRun() ? groups.ledgers().preview(id, rule) : groups.ledgers().decide(id, rule);
+    if (!review.isDryRun()) {
+      GroupMonitor.count(context, "eviction", ruling.decision());
+    }
+    if (ruling.decision() instanceof Hold hold) {
+      LOG.debug("Held the eviction of {}: {}", key, hold.message());
+      return Answer.deny(
+          429, "pod " + key + " cannot be evicted now: " + hold.message(ruling.state().now()));
+    }
+    return Answer.allow();
+  }
+}

@@ -1,0 +1,272 @@
+package io.zonestack.guard.ledger;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.ledger.Snapshots.Grouped;
+import io.zonestack.guard.model.Group;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupReport;
+import io.zonestack.guard.model.GroupState;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.kube.Events;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.kube.watch.Watches;
+import io.zonestack.topology.PodName;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guarded groups as this replica's caches have them. They tell when there is work and what to
+ * show; every decision goes through {@link LedgerStore}.
+ */
+public final class GroupCache {
+  private final OperatorContext context;
+  private final Cache<Optional<Grouped>> sets;
+  private final Cache<Optional<StoredLedger>> ledgers;
+  private final Cache<Optional<Ingester>> ingesters;
+
+  /** The StatefulSets' pods of each guarded namespace that has a group. */
+  private final SetPods otherPods;
+
+  private final List<Consumer<GroupId>> listeners = new CopyOnWriteArrayList<>();
+  private final Map<GroupId, ReentrantLock> turns = new ConcurrentHashMap<>();
+
+  private record Ingester(GroupId stack, PodSnapshot pod) {}
+
+  /** Opens the caches, and returns at once. */
+  public GroupCache(OperatorContext context) {
+    this.context = context;
+    Watches watches = context.watches();
+    sets = watches.open(ListSelector.of(Kind.STATEFUL_SET), Snapshots::set);
+    ledgers =
+        watches.open(
+            ListSelector.of(Kind.CONFIG_MAP).labelled(StoredLedger.LABEL), StoredLedger::of);
+    ingesters =
+        watches.open(
+            ListSelector.of(Kind.POD).labelled(GroupReader.INGESTERS + "," + GroupReader.SET_POD),
+            GroupCache::ingester);
+    otherPods = new SetPods(watches, this::tellOfPod, this::tellAllIn);
+    tellOf(ledgers, StoredLedger::group);
+    tellOf(ingesters, Ingester::stack);
+    sets.onChange((key, before, after) -> watchPods(key.namespace()));
+    tellOf(sets, Grouped::group);
+    context
+        .namespaces()
+        .onChange(
+            (key, before, after) -> {
+              watchPods(key.name());
+              tellAllIn(key.name());
+            });
+  }
+
+  /** The caches that must have synced before the answers here mean anything. */
+  public List<Cache<?>> caches() {
+    return List.of(sets, ledgers, ingesters, context.namespaces());
+  }
+
+  /** Tells of each group now, and whenever it changes. The listener must not block. */
+  public void onChange(Consumer<GroupId> listener) {
+    listeners.add(listener);
+    all().forEach(listener);
+  }
+
+  /** Runs whenever {@link #guardedSets} or {@link #isGuarded} may have changed. */
+  public void onMembershipChange(Runnable listener) {
+    sets.onChange(
+        (key, before, after) -> {
+          if (!groupIn(before).equals(groupIn(after))) {
+            listener.run();
+          }
+        });
+    context.namespaces().onChange((key, before, after) -> listener.run());
+  }
+
+  /** The sets of the groups of these kinds. */
+  public List<Key> guardedSets(Predicate<GroupId.Kind> kinds) {
+    return sets.list().stream()
+        .flatMap(Optional::stream)
+        .filter(found -> kinds.test(found.group().kind()) && isGuarded(found.group()))
+        .map(found -> new Key(found.group().namespace(), found.set().name()))
+        .toList();
+  }
+
+  /** Whether a namespace has put its own workloads under the guards. */
+  public boolean isGuarded(String namespace) {
+    return context.scope().covers(namespace)
+        && context.namespaces().get("", namespace).filter(GroupCache::optsIn).isPresent();
+  }
+
+  /** As {@link #isGuarded}, but a no is checked: another replica may know of the label first. */
+  public boolean isGuardedNow(String namespace) {
+    return isGuarded(namespace)
+        || (context.scope().covers(namespace)
+            && context
+                .rest()
+                .get(Kind.NAMESPACE, new Key("", namespace))
+                .map(Trim::labels)
+                .filter(GroupCache::optsIn)
+                .isPresent());
+  }
+
+  /** The group of a set, as the API server has it now. */
+  public Optional<GroupId> groupOf(Key set) {
+    return Optional.of(set)
+        .filter(key -> context.scope().covers(key.namespace()))
+        .flatMap(key -> context.rest().get(Kind.STATEFUL_SET, key))
+        .flatMap(Snapshots::set)
+        .map(Grouped::group)
+        .filter(id -> id.kind() == GroupId.Kind.STACK || isGuardedNow(id.namespace()));
+  }
+
+  /** Empty when there is no such guarded group, or its pods are not listed yet. */
+  public Optional<Group> group(GroupId id) {
+    List<GuardedSet> members =
+        setsIn(id.namespace()).filter(found -> found.group().equals(id)).map(Grouped::set).toList();
+    if (members.isEmpty() || !isGuarded(id)) {
+      return Optional.empty();
+    }
+    return pods(id, members).map(pods -> new Group(id, members, pods));
+  }
+
+  /** The group through its ledger. */
+  public Optional<GroupState> state(GroupId id) {
+    return group(id).map(group -> GroupState.of(group, ledger(id), context.clock().instant()));
+  }
+
+  /** What is rolling and what is held. */
+  public Optional<GroupReport> report(GroupId id) {
+    Hold damaged = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
+    return state(id)
+        .map(GroupReport::of)
+        .map(report -> damaged == null ? report : report.heldBy(damaged));
+  }
+
+  /** The ledger as it was last stored; empty if there is none that can be read. */
+  public Ledger ledger(GroupId id) {
+    return stored(id).map(StoredLedger::ledger).orElse(Ledger.EMPTY);
+  }
+
+  /** For webhooks, which every replica serves. */
+  public LedgerStore ledgers() {
+    return new LedgerStore(context.rest(), context.clock(), turns);
+  }
+
+  /** For controllers: it writes only while this replica leads. */
+  public LedgerStore leaderLedgers() {
+    return new LedgerStore(context.leaderRest(), context.clock(), turns);
+  }
+
+  /** Whom to tell of something that concerns a set. */
+  public static Events.Subject subject(GroupId group, GuardedSet set) {
+    return Events.Subject.of(Kind.STATEFUL_SET, new Key(group.namespace(), set.name()), set.uid());
+  }
+
+  Optional<StoredLedger> stored(GroupId id) {
+    return ledgers.get(StoredLedger.key(id)).flatMap(found -> found);
+  }
+
+  Set<GroupId> all() {
+    return Stream.concat(
+            sets.list().stream().flatMap(Optional::stream).map(Grouped::group),
+            ledgers.list().stream().flatMap(Optional::stream).map(StoredLedger::group))
+        .collect(Collectors.toSet());
+  }
+
+  void forget(GroupId id) {
+    turns.remove(id);
+  }
+
+  boolean isGuarded(GroupId id) {
+    return id.kind() == GroupId.Kind.STACK || isGuarded(id.namespace());
+  }
+
+  Optional<List<PodSnapshot>> pods(GroupId id, List<GuardedSet> members) {
+    if (id.kind() == GroupId.Kind.STACK) {
+      return Optional.of(
+          ingesters.in(id.namespace()).stream()
+              .flatMap(Optional::stream)
+              .filter(found -> found.stack().equals(id))
+              .map(Ingester::pod)
+              .toList());
+    }
+    Set<String> names = new HashSet<>(ledger(id).knownSets());
+    names.removeIf(name -> sets.get(id.namespace(), name).isPresent());
+    members.forEach(set -> names.add(set.name()));
+    return otherPods.of(id.namespace(), names);
+  }
+
+  private synchronized void watchPods(String namespace) {
+    if (isGuarded(namespace)
+        && setsIn(namespace).anyMatch(found -> found.group().kind() != GroupId.Kind.STACK)) {
+      otherPods.watch(namespace);
+    } else {
+      otherPods.stop(namespace);
+    }
+  }
+
+  Stream<Grouped> setsIn(String namespace) {
+    return sets.in(namespace).stream().flatMap(Optional::stream);
+  }
+
+  private <V> void tellOf(Cache<Optional<V>> cache, Function<V, GroupId> group) {
+    cache.onChange(
+        (key, before, after) ->
+            Stream.of(before, after)
+                .filter(Objects::nonNull)
+                .flatMap(Optional::stream)
+                .map(group)
+                .distinct()
+                .forEach(this::tell));
+  }
+
+  private void tellOfPod(String namespace, PodName pod) {
+    sets.get(namespace, pod.set())
+        .ifPresentOrElse(
+            set -> groupIn(set).filter(id -> id.kind() != GroupId.Kind.STACK).ifPresent(this::tell),
+            () -> tellAllIn(namespace));
+  }
+
+  private void tellAllIn(String namespace) {
+    setsIn(namespace).map(Grouped::group).distinct().forEach(this::tell);
+  }
+
+  private void tell(GroupId id) {
+    listeners.forEach(listener -> listener.accept(id));
+  }
+
+  @SuppressWarnings("NullableOptional") // A cache's listener gets null for no object at all.
+  private static Optional<GroupId> groupIn(@Nullable Optional<Grouped> value) {
+    return value == null ? Optional.empty() : value.map(Grouped::group);
+  }
+
+  private static boolean optsIn(Map<String, String> labels) {
+    return Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_GUARD));
+  }
+
+  private static Optional<Ingester> ingester(ObjectNode object) {
+    String stack = object.at("/metadata/labels").path(Keys.INSTANCE).asText();
+    return Snapshots.pod(object)
+        .map(pod -> new Ingester(GroupId.stack(Key.of(object).namespace(), stack), pod));
+  }
+}

@@ -1,0 +1,200 @@
+package io.zonestack.guard.ledger;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Tags;
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.DisruptionPolicy;
+import io.zonestack.guard.model.Group;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupReport;
+import io.zonestack.guard.model.GroupState;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Rollouts;
+import io.zonestack.kube.Events;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.WorkQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * Shows each group's state as the leader's metrics, and lasting holds and faulty settings as
+ * Events.
+ */
+public final class GroupMonitor implements Controller {
+  private static final Duration DELAY = Duration.ofSeconds(1);
+
+  /** Long enough that a healthy rollout's passing holds raise no Event. */
+  private static final Duration LASTING = Duration.ofMinutes(1);
+
+  private record Held(List<String> messages, Instant since) {}
+
+  private record Series(String name, Tags tags) {}
+
+  private record Shown(Meter meter, AtomicInteger value) {}
+
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final ForeignBudgets budgets;
+  private final WorkQueue<GroupId> queue;
+  private final Map<GroupId, Map<Series, Shown>> shown = new HashMap<>();
+
+  private final Map<GroupId, Held> holds = new ConcurrentHashMap<>();
+
+  public GroupMonitor(OperatorContext context, GroupCache groups) {
+    this.context = context;
+    this.groups = groups;
+    this.budgets = new ForeignBudgets(context);
+    this.queue = context.leaderQueue("group-monitor", 1, groups.caches(), this::observe);
+  }
+
+  /** Counts one answer of a guard. */
+  public static void count(OperatorContext context, String action, Decision decision) {
+    String result = decision instanceof Allow ? "allowed" : "held";
+    context
+        .metrics()
+        .counter("zonestack.guard.decisions", "action", action, "result", result)
+        .increment();
+  }
+
+  @Override
+  public void start() {
+    groups.onChange(id -> queue.addAfter(id, DELAY));
+  }
+
+  @Override
+  public void lead() {
+    groups.all().forEach(queue::add);
+  }
+
+  @Override
+  public synchronized void follow() {
+    List.copyOf(shown.keySet()).forEach(id -> show(id, Map.of()));
+  }
+
+  private void observe(GroupId id) {
+    GroupState state = groups.state(id).orElse(null);
+    GroupReport report = groups.report(id).orElse(null);
+    if (state == null || report == null) {
+      holds.remove(id);
+      show(id, Map.of());
+      return;
+    }
+    warn(state.group());
+    tellOfHolds(state, report);
+    show(id, values(report));
+    if (groups.isGuarded(id.namespace())) {
+      budgets.warnOnce(state.group());
+    }
+  }
+
+  private void tellOfHolds(GroupState state, GroupReport report) {
+    GroupId id = report.id();
+    var messages = new ArrayList<String>();
+    Optional.ofNullable(report.rolloutHold())
+        .ifPresent(hold -> messages.add("The rollout waits: " + hold.message()));
+    Optional.ofNullable(report.downscaleHold())
+        .ifPresent(hold -> messages.add("The downscale waits: " + hold.message()));
+    Held held =
+        holds.merge(
+            id,
+            new Held(messages, state.now()),
+            (old, now) -> old.messages().equals(messages) ? old : now);
+    Duration left = Duration.between(state.now(), held.since().plus(LASTING));
+    if (left.isNegative()) {
+      Events.Subject subject = GroupCache.subject(id, state.group().sets().get(0));
+      messages.forEach(message -> context.events().normal(subject, "Held", message));
+    } else if (!messages.isEmpty()) {
+      queue.addAfter(id, left.plus(DELAY));
+    }
+  }
+
+  private void warn(Group group) {
+    for (GuardedSet set : group.sets()) {
+      DisruptionPolicy settings = set.settings();
+      Events.Subject subject = GroupCache.subject(group.id(), set);
+      settings
+          .notices()
+          .forEach(notice -> context.events().warning(subject, "SettingIgnored", notice));
+      Stream.of(settings.badEndpoint(), settings.badTime())
+          .filter(Objects::nonNull)
+          .forEach(
+              problem ->
+                  context
+                      .events()
+                      .warning(subject, "BadSetting", problem + ", so downscales are refused"));
+      if (settings.leader() != null && group.set(settings.leader()).isEmpty()) {
+        context
+            .events()
+            .warning(
+                subject, "SettingIgnored", "the set that this one follows is not in " + group.id());
+      }
+    }
+    Stream.concat(
+            Rollouts.notOnDelete(group).stream().map(Hold::message),
+            groups.stored(group.id()).map(StoredLedger::damage).stream())
+        .forEach(
+            message ->
+                context
+                    .events()
+                    .warning(
+                        GroupCache.subject(group.id(), group.sets().get(0)),
+                        "RolloutsHeld",
+                        message));
+  }
+
+  private static Map<Series, Integer> values(GroupReport report) {
+    Tags group = Tags.of("namespace", report.id().namespace(), "group", report.id().label());
+    var values = new HashMap<Series, Integer>();
+    values.put(
+        new Series("zonestack.group.zones.down", group),
+        (int) report.zones().stream().filter(zone -> !zone.down().isEmpty()).count());
+    values.put(new Series("zonestack.group.pods.outdated", group), report.outdated());
+    BiConsumer<String, Hold> held =
+        (action, hold) ->
+            values.put(
+                new Series(
+                    "zonestack.group.held",
+                    group.and("action", action, "reason", hold.reason().word())),
+                1);
+    Optional.ofNullable(report.rolloutHold()).ifPresent(hold -> held.accept("rollout", hold));
+    Optional.ofNullable(report.downscaleHold()).ifPresent(hold -> held.accept("downscale", hold));
+    return values;
+  }
+
+  private synchronized void show(GroupId id, Map<Series, Integer> values) {
+    Map<Series, Shown> before = Objects.requireNonNullElseGet(shown.remove(id), HashMap::new);
+    if (!values.isEmpty() && context.leadership().isLeader()) {
+      var after = new HashMap<Series, Shown>();
+      values.forEach(
+          (series, value) -> {
+            Shown gauge =
+                Objects.requireNonNullElseGet(before.remove(series), () -> register(series));
+            gauge.value().set(value);
+            after.put(series, gauge);
+          });
+      shown.put(id, after);
+    }
+    before.values().forEach(gauge -> context.metrics().remove(gauge.meter()));
+  }
+
+  private Shown register(Series series) {
+    var value = new AtomicInteger();
+    return new Shown(
+        Gauge.builder(series.name(), value::get).tags(series.tags()).register(context.metrics()),
+        value);
+  }
+}

@@ -1,0 +1,142 @@
+package io.zonestack.guard.ledger;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.model.DisruptionPolicyReader;
+import io.zonestack.guard.model.Group;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupReport;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.Ordinals;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.Rest;
+import io.zonestack.kube.UnknownStateException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Reads a group straight from the API server. */
+public final class GroupReader {
+  /** Every pod of a StatefulSet has this label. */
+  static final String SET_POD = "statefulset.kubernetes.io/pod-name";
+
+  static final String INGESTERS =
+      Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.COMPONENT + "=ingester";
+
+  private static final int LOOKS = 4;
+
+  private final Rest rest;
+
+  public GroupReader(KubernetesClient client) {
+    this(new Rest(client));
+  }
+
+  GroupReader(Rest rest) {
+    this.rest = rest;
+  }
+
+  /**
+   * What is rolling and what is held. A group with no sets has no zones.
+   *
+   * @throws UnknownStateException when the group's ledger is damaged
+   */
+  public GroupReport report(GroupId id, Instant now) {
+    Ledger ledger =
+        rest.get(Kind.CONFIG_MAP, StoredLedger.key(id))
+            .map(object -> StoredLedger.of(id, object).orThrow())
+            .orElse(Ledger.EMPTY);
+    return GroupReport.of(read(id, ledger), ledger, now);
+  }
+
+  /**
+   * Sets and pods are two reads. A set that was lowered at the first, and is raised again before
+   * its leaver goes, would seem whole though it never was. So a downscale takes a second look.
+   *
+   * @throws UnknownStateException when the sets' replicas keep changing
+   */
+  Group read(GroupId id, Ledger ledger) {
+    List<GuardedSet> sets = sets(id);
+    for (int look = 0; look < LOOKS; look++) {
+      Group group = withPods(id, sets, ledger);
+      if (ledger.reservations().stream().noneMatch(held -> held.purpose().isDownscale())) {
+        return group;
+      }
+      sets = sets(id);
+      if (ordinals(sets).equals(ordinals(group.sets()))) {
+        return group;
+      }
+    }
+    throw new UnknownStateException("the replicas of " + id + " keep changing");
+  }
+
+  private static Map<String, Ordinals> ordinals(List<GuardedSet> sets) {
+    return sets.stream().collect(Collectors.toMap(GuardedSet::name, GuardedSet::ordinals));
+  }
+
+  private List<GuardedSet> sets(GroupId id) {
+    ListSelector source = ListSelector.of(Kind.STATEFUL_SET).in(id.namespace());
+    ListSelector selected =
+        switch (id.kind()) {
+          case STACK -> source.labelled(ofStack(id));
+          case ROLLOUT_GROUP -> source.labelled(DisruptionPolicyReader.GROUP + "=" + id.name());
+          case LONE_SET -> source.named(id.name());
+        };
+    return rest.list(selected).stream()
+        .flatMap(object -> Snapshots.set(object).stream())
+        .filter(found -> found.group().equals(id))
+        .map(Snapshots.Grouped::set)
+        .toList();
+  }
+
+  private static String ofStack(GroupId id) {
+    return INGESTERS + "," + Keys.INSTANCE + "=" + id.name();
+  }
+
+  /** The ledger tells which pods an absent set has left behind. */
+  private Group withPods(GroupId id, List<GuardedSet> sets, Ledger ledger) {
+    boolean stack = id.kind() == GroupId.Kind.STACK;
+    if (sets.isEmpty() && !stack) {
+      return new Group(id, sets, List.of());
+    }
+    Set<String> names = sets.stream().map(GuardedSet::name).collect(Collectors.toSet());
+    List<String> absent =
+        ledger.knownSets().stream()
+            .filter(name -> !stack && !names.contains(name) && !hasLeft(id, name))
+            .toList();
+    String shared = stack || !absent.isEmpty() ? SET_POD : sharedLabels(sets);
+    ListSelector pods =
+        ListSelector.of(Kind.POD)
+            .in(id.namespace())
+            .labelled(stack ? ofStack(id) + "," + SET_POD : shared);
+    return new Group(
+        id,
+        sets,
+        rest.list(pods).stream()
+            .flatMap(object -> Snapshots.pod(object).stream())
+            .filter(
+                pod -> stack || names.contains(pod.id().set()) || absent.contains(pod.id().set()))
+            .toList());
+  }
+
+  /** Whether the set exists outside this group. */
+  private boolean hasLeft(GroupId id, String set) {
+    return rest.get(Kind.STATEFUL_SET, new Key(id.namespace(), set))
+        .filter(object -> Snapshots.set(object).filter(found -> found.group().equals(id)).isEmpty())
+        .isPresent();
+  }
+
+  /** The narrowest selector that one list can use for the pods of all these sets. */
+  private static String sharedLabels(List<GuardedSet> sets) {
+    var shared = new TreeMap<>(sets.get(0).podLabels());
+    sets.forEach(set -> shared.entrySet().retainAll(set.podLabels().entrySet()));
+    var selector = new StringBuilder(SET_POD);
+    shared.forEach((key, value) -> selector.append(',').append(key).append('=').append(value));
+    return selector.toString();
+  }
+}

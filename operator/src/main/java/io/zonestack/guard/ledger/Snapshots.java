@@ -1,0 +1,127 @@
+package io.zonestack.guard.ledger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.model.DisruptionPolicyReader;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Ordinals;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts StatefulSets and pods down to what the guards decide on. */
+final class Snapshots {
+  private Snapshots() {}
+
+  /** A set, and the group that it is in if its namespace is guarded. */
+  record Grouped(GroupId group, GuardedSet set) {}
+
+  static Optional<Grouped> set(JsonNode object) {
+    Key key = Key.of(object);
+    Map<String, String> labels = strings(object.at("/metadata/labels"));
+    return DisruptionPolicyReader.groupOf(key.namespace(), key.name(), labels)
+        .map(group -> new Grouped(group, set(object, group, labels)));
+  }
+
+  private static GuardedSet set(JsonNode object, GroupId group, Map<String, String> labels) {
+    JsonNode metadata = object.path("metadata");
+    JsonNode spec = object.path("spec");
+    JsonNode status = object.path("status");
+    JsonNode podAnnotations = spec.at("/template/metadata/annotations");
+    Map<String, String> annotations = strings(metadata.path("annotations"));
+    // A set that is being deleted makes no more pods, so nothing of it is replaced.
+    boolean observed =
+        status.path("observedGeneration").asLong() >= metadata.path("generation").asLong()
+            && !metadata.has("deletionTimestamp");
+    return new GuardedSet(
+        metadata.path("name").asText(),
+        metadata.path("uid").asText(),
+        metadata.path("resourceVersion").asText(),
+        new Ordinals(spec.at("/ordinals/start").asInt(), spec.path("replicas").asInt(1)),
+        spec.at("/updateStrategy/type").asText().equals("OnDelete"),
+        observed ? text(status.path("updateRevision")) : null,
+        text(status.path("currentRevision")),
+        podAnnotations.has(Keys.ZONE_LABELS),
+        text(podAnnotations.path(Keys.ZONE)),
+        Json.strings(spec.at("/selector/matchLabels")),
+        spec.path("volumeClaimTemplates")
+            .valueStream()
+            .map(claim -> claim.at("/metadata/name").asText())
+            .toList(),
+        group.kind() == GroupId.Kind.STACK
+            ? DisruptionPolicyReader.ofIngesters(labels, annotations, httpPort(spec))
+            : DisruptionPolicyReader.ofOthers(labels, annotations));
+  }
+
+  private static @Nullable Integer httpPort(JsonNode spec) {
+    return spec.at("/template/spec/containers")
+        .valueStream()
+        .flatMap(container -> container.path("ports").valueStream())
+        .filter(port -> port.path("name").asText().equals("metrics"))
+        .map(port -> port.path("containerPort").asInt())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Empty for a pod that is no StatefulSet's. */
+  static Optional<PodSnapshot> pod(JsonNode object) {
+    JsonNode metadata = object.path("metadata");
+    JsonNode status = object.path("status");
+    return PodName.parse(metadata.path("name").asText())
+        .map(
+            name ->
+                new PodSnapshot(
+                    name,
+                    metadata.path("uid").asText(),
+                    metadata.path("resourceVersion").asText(),
+                    Instant.parse(metadata.path("creationTimestamp").asText()),
+                    text(metadata.path("annotations").path(Keys.ZONE)),
+                    text(metadata.at("/labels/controller-revision-hash")),
+                    text(status.path("podIP")),
+                    hasStarted(status),
+                    isReady(status),
+                    metadata.has("deletionTimestamp")));
+  }
+
+  private static boolean hasStarted(JsonNode status) {
+    return !status.path("phase").asText("Pending").equals("Pending")
+        || status
+            .path("containerStatuses")
+            .valueStream()
+            .anyMatch(
+                container ->
+                    container.path("restartCount").asInt() > 0
+                        || container.path("state").has("running")
+                        || container.path("state").has("terminated"));
+  }
+
+  /** A lost node clears only the condition, and a kubelet may report a container first. */
+  private static boolean isReady(JsonNode status) {
+    return status.path("phase").asText().equals("Running")
+        && status.path("containerStatuses").valueStream().allMatch(c -> c.path("ready").asBoolean())
+        && status
+            .path("conditions")
+            .valueStream()
+            .anyMatch(
+                c ->
+                    c.path("type").asText().equals("Ready")
+                        && c.path("status").asText().equals("True"));
+  }
+
+  private static @Nullable String text(JsonNode node) {
+    return node.asText("").isEmpty() ? null : node.asText();
+  }
+
+  private static Map<String, String> strings(JsonNode object) {
+    var map = new HashMap<String, String>();
+    object.forEachEntry((key, value) -> map.put(key, value.asText()));
+    return map;
+  }
+}

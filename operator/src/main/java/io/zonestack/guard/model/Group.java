@@ -1,0 +1,32 @@
+package io.zonestack.guard.model;
+
+import io.zonestack.topology.PodName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A group's sets and pods at one moment, sorted by name. */
+public record Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
+  public Group {
+    sets = sets.stream().sorted(Comparator.comparing(GuardedSet::name)).toList();
+    pods = pods.stream().sorted(Comparator.comparing(PodSnapshot::name)).toList();
+  }
+
+  public Optional<GuardedSet> set(String name) {
+    return sets.stream().filter(set -> set.name().equals(name)).findFirst();
+  }
+
+  public boolean isStack() {
+    return id.kind() == GroupId.Kind.STACK;
+  }
+
+  boolean wants(PodName pod) {
+    return set(pod.set()).filter(set -> set.ordinals().contains(pod.ordinal())).isPresent();
+  }
+
+  Map<String, PodSnapshot> podsByName() {
+    return pods.stream().collect(Collectors.toMap(PodSnapshot::name, pod -> pod));
+  }
+}

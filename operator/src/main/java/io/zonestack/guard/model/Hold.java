@@ -1,0 +1,99 @@
+package io.zonestack.guard.model;
+
+import io.zonestack.kube.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A refusal, worded once for webhooks, Events, status and the command line.
+ *
+ * @param evidence what stands in the way
+ * @param next what ends the wait
+ * @param until when it ends by itself, if that is known
+ */
+public record Hold(Reason reason, String evidence, String next, @Nullable Instant until)
+    implements Decision {
+
+  /** Why an action waits. */
+  public enum Reason {
+    OTHER_ZONE_SHORT("OtherZoneShort"),
+    OTHER_ZONE_ROLLING("OtherZoneRolling"),
+    BUDGET_SPENT("BudgetSpent"),
+    ZONE_RECOVERING("ZoneRecovering"),
+    PAUSED("Paused"),
+    TOO_SOON("TooSoon"),
+    BUSY("Busy"),
+    RETRIED_TOO_LONG("RetriedTooLong"),
+    NO_DOWNSCALE("NoDownscale"),
+    BELOW_FACTOR("BelowFactor"),
+    TOO_FEW_ZONES("TooFewZones"),
+    TOO_MANY_AT_ONCE("TooManyAtOnce"),
+    POD_NOT_RUNNING("PodNotRunning"),
+    PREPARE_FAILED("PrepareFailed"),
+    STILL_IN_RING("StillInRing"),
+    BAD_SETTING("BadSetting"),
+    UNKNOWN("StateUnknown");
+
+    private final String word;
+
+    Reason(String word) {
+      this.word = word;
+    }
+
+    /** The reason as conditions, Events and metrics spell it. */
+    public String word() {
+      return word;
+    }
+  }
+
+  public Hold(Reason reason, String evidence, String next) {
+    this(reason, evidence, next, null);
+  }
+
+  /** The whole refusal, the same whenever it is read. */
+  public String message() {
+    return evidence + "; " + next;
+  }
+
+  /** The whole refusal, with the time left. */
+  public String message(Instant now) {
+    return until == null || !now.isBefore(until)
+        ? message()
+        : message() + " (" + Durations.format(Duration.between(now, until)) + " left)";
+  }
+
+  /** When the state cannot be read, the answer is no. */
+  public static Hold unknown(String cause) {
+    return new Hold(Reason.UNKNOWN, cause, "nothing is disrupted until the state is known");
+  }
+
+  public static Hold noDownscale(String workload) {
+    return new Hold(
+        Reason.NO_DOWNSCALE,
+        workload + " has the label " + DisruptionPolicyReader.NO_DOWNSCALE + "=true",
+        "remove the label first");
+  }
+
+  public static Hold prepareFailed(List<String> failures) {
+    return new Hold(
+        Reason.PREPARE_FAILED,
+        "preparing failed: " + some(failures),
+        "the other pods are told to stay; try again when every leaving pod answers");
+  }
+
+  public static Hold stillInRing(String zone, List<String> pods) {
+    return new Hold(
+        Reason.STILL_IN_RING,
+        "zone " + zone + " has stopped ingesters that are still in Loki's ring: " + some(pods),
+        "if they stay, raise the replicas to replay their logs, or forget them on the /ring page");
+  }
+
+  /** Lists the first few items, so that a message stays short in a large zone. */
+  static String some(List<String> items) {
+    int shown = Math.min(items.size(), 3);
+    return String.join(", ", items.subList(0, shown))
+        + (shown < items.size() ? " and " + (items.size() - shown) + " more" : "");
+  }
+}

@@ -1,0 +1,112 @@
+package io.zonestack.guard.model;
+
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's shared record. Every change to it is a compare-and-set, which is what orders the
+ * decisions of all operator replicas.
+ *
+ * @param zones each ingester's last zone by pod name, since a missing or Pending pod has none
+ * @param ran by pod name: true once the ordinal has run, false after it has left cleanly
+ * @param unrecorded downscales that the zone tracker has yet to take, by its key
+ * @param downscaleHold why the operator's own downscale waits, for those who show status
+ */
+public record Ledger(
+    List<Reservation> reservations,
+    Map<String, String> zones,
+    Map<String, Boolean> ran,
+    Map<String, Instant> unrecorded,
+    @Nullable Hold downscaleHold) {
+
+  public static final Ledger EMPTY = new Ledger(List.of(), Map.of(), Map.of(), Map.of(), null);
+
+  public Ledger {
+    reservations = List.copyOf(reservations);
+    zones = Map.copyOf(zones);
+    ran = Map.copyOf(ran);
+    unrecorded = Map.copyOf(unrecorded);
+  }
+
+  /** Whether losing this ledger could let a second zone through. */
+  public boolean inUse() {
+    return !reservations.isEmpty() || !unrecorded.isEmpty();
+  }
+
+  public List<Reservation> reservations(Reservation.Purpose purpose) {
+    return reservations.stream().filter(held -> held.purpose() == purpose).toList();
+  }
+
+  public Ledger withDownscaleHold(@Nullable Hold hold) {
+    return new Ledger(reservations, zones, ran, unrecorded, hold);
+  }
+
+  /** Notes that the zone tracker has this time, unless a later one has come since. */
+  public Ledger recorded(String key, Instant time) {
+    var rest = new HashMap<>(unrecorded);
+    rest.remove(key, time);
+    return new Ledger(reservations, zones, ran, rest, downscaleHold);
+  }
+
+  /** Drops those of the given reservations that still stand unchanged. */
+  public Ledger release(Collection<Reservation> done) {
+    var kept = new ArrayList<>(reservations);
+    var history = new HashMap<>(ran);
+    for (Reservation reservation : done) {
+      if (kept.remove(reservation) && reservation.purpose() == Reservation.Purpose.LEAVING) {
+        history.put(reservation.pod().toString(), false);
+      }
+    }
+    return new Ledger(kept, zones, history, unrecorded, downscaleHold);
+  }
+
+  /** Adds what these pods show: their zones, and that they ran. A stale view does no harm. */
+  public Ledger remember(Group group) {
+    var lastZones = new HashMap<>(zones);
+    var history = new HashMap<>(ran);
+    for (PodSnapshot pod : group.pods()) {
+      if (group.isStack() && pod.zone() != null) {
+        lastZones.put(pod.name(), pod.zone());
+      }
+      if (group.wants(pod.id()) && pod.started()) {
+        history.put(pod.name(), true);
+      }
+    }
+    return new Ledger(reservations, lastZones, history, unrecorded, downscaleHold);
+  }
+
+  /** The sets that have had a running pod in this group. */
+  public Set<String> knownSets() {
+    return ran.keySet().stream()
+        .flatMap(pod -> PodName.parse(pod).stream())
+        .map(PodName::set)
+        .collect(Collectors.toSet());
+  }
+
+  /** For after a gap in watching: an ordinal that left and is wanted again may have run unseen. */
+  public Ledger afterGap(Group group) {
+    var history = new HashMap<>(ran);
+    for (String pod : ran.keySet()) {
+      if (PodName.parse(pod).filter(group::wants).isPresent()) {
+        history.remove(pod, false);
+      }
+    }
+    return new Ledger(reservations, zones, history, unrecorded, downscaleHold);
+  }
+
+  /** Adds reservations, each in place of the same pod's for the same action. */
+  Ledger reserve(Collection<Reservation> added) {
+    var all = new ArrayList<>(reservations);
+    all.removeIf(held -> added.stream().anyMatch(held::sameSlot));
+    all.addAll(added);
+    return new Ledger(all, zones, ran, unrecorded, downscaleHold);
+  }
+}

@@ -1,0 +1,5 @@
+/** Keeps rollouts, evictions and downscales from taking two zones down at once. */
+@NullMarked
+package io.zonestack.guard;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,149 @@
+package io.zonestack.guard.rollout;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.guard.ledger.GroupCache;
+import io.zonestack.guard.ledger.GroupMonitor;
+import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupState;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.Rollouts;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Threads;
+import io.zonestack.kube.UnknownStateException;
+import io.zonestack.kube.controller.Controller;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.WorkQueue;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Deletes the outdated pods that {@link Rollouts} chooses, as soon as an event makes room. */
+public final class RolloutController implements Controller {
+  private static final Logger LOG = LoggerFactory.getLogger(RolloutController.class);
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  private final OperatorContext context;
+  private final GroupCache groups;
+  private final LedgerStore ledgers;
+  private final WorkQueue<GroupId> queue;
+  private final ExecutorService deleters =
+      Threads.pool("rollout-delete", 5, new LinkedBlockingQueue<>());
+
+  public RolloutController(OperatorContext context, GroupCache groups) {
+    this.context = context;
+    this.groups = groups;
+    this.ledgers = groups.leaderLedgers();
+    this.queue = context.leaderQueue("rollout", 2, groups.caches(), this::reconcile);
+  }
+
+  @Override
+  public void start() {
+    groups.onChange(queue::add);
+  }
+
+  private void reconcile(GroupId id) {
+    GroupState seen = groups.state(id).orElse(null);
+    if (seen == null) {
+      return;
+    }
+    seen.nextDeadline()
+        .ifPresent(deadline -> queue.addAfter(id, Duration.between(seen.now(), deadline)));
+    if (Rollouts.next(seen) instanceof Allow likely && !likely.pods().isEmpty()) {
+      try {
+        roll(id);
+      } catch (UnknownStateException e) {
+        LOG.warn("The rollout of {} waits: {}", id, e.getMessage());
+        queue.addAfter(id, RETRY);
+      }
+    }
+    Rollouts.finished(seen).forEach(set -> markFinished(id, set));
+  }
+
+  private void roll(GroupId id) {
+    LedgerStore.Ruling ruling = ledgers.decide(id, Rollouts::next);
+    GroupMonitor.count(context, "rollout", ruling.decision());
+    if (ruling.decision() instanceof Allow allow) {
+      deleteAll(id, allow.pods()).stream()
+          .collect(
+              Collectors.groupingBy(
+                  pod -> pod.id().set(),
+                  Collectors.mapping(PodSnapshot::name, Collectors.toList())))
+          .forEach(
+              (set, pods) -> announce(id, ruling.state().group().set(set).orElseThrow(), pods));
+    }
+  }
+
+  /** Gives the pods that were deleted. */
+  private List<PodSnapshot> deleteAll(GroupId id, List<PodSnapshot> pods) {
+    List<CompletableFuture<Boolean>> calls =
+        pods.stream()
+            .map(pod -> CompletableFuture.supplyAsync(() -> delete(id, pod), deleters))
+            .toList();
+    try {
+      return IntStream.range(0, pods.size())
+          .filter(i -> calls.get(i).join())
+          .mapToObj(pods::get)
+          .toList();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Deletes the pod only as it was judged. One that has changed is judged again. */
+  private boolean delete(GroupId id, PodSnapshot pod) {
+    try {
+      context
+          .leaderRest()
+          .deleteUnchanged(Kind.POD, new Key(id.namespace(), pod.name()), pod.uid(), pod.version());
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 409) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private void announce(GroupId id, GuardedSet set, List<String> pods) {
+    LOG.info("Replacing {} in {}", String.join(", ", pods), id);
+    // The same words for every batch make one Event for the whole set.
+    context
+        .events()
+        .normal(
+            GroupCache.subject(id, set),
+            "ReplacingPods",
+            "Replacing outdated pods with revision " + set.updateRevision());
+  }
+
+  /**
+   * Kubernetes leaves an OnDelete set's current revision behind, which reads as a stuck rollout.
+   */
+  private void markFinished(GroupId id, GuardedSet set) {
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").put("resourceVersion", set.version());
+    patch.putObject("status").put("currentRevision", set.updateRevision());
+    try {
+      context
+          .leaderRest()
+          .patch(Kind.STATEFUL_SET.path(new Key(id.namespace(), set.name())) + "/status", patch);
+    } catch (KubernetesClientException e) {
+      // Either way the set has changed, and that event is on its way.
+      if (e.getCode() != 404 && e.getCode() != 409) {
+        throw e;
+      }
+    }
+  }
+}

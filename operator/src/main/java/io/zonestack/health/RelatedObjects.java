@@ -1,0 +1,125 @@
+package io.zonestack.health;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known around the object under judgement. Pods, claims and node labels are enough for a
+ * sound verdict; the rest sharpens messages. The lists may hold unrelated objects.
+ *
+ * @param nodeLabels labels by node name, or null when nodes could not be read
+ * @param storageClasses all classes of the cluster, or null when they are not known
+ */
+public record RelatedObjects(
+    List<Pod> pods,
+    List<PersistentVolumeClaim> claims,
+    @Nullable Map<String, Map<String, String>> nodeLabels,
+    List<PersistentVolume> volumes,
+    List<ReplicaSet> replicaSets,
+    List<StatefulSet> statefulSets,
+    @Nullable List<StorageClass> storageClasses) {
+
+  /** Enough for kinds that are judged by their own status, such as autoscalers. */
+  public static final RelatedObjects NONE = of(List.of(), List.of(), null);
+
+  public static RelatedObjects of(
+      List<Pod> pods,
+      List<PersistentVolumeClaim> claims,
+      @Nullable Map<String, Map<String, String>> nodeLabels) {
+    return new RelatedObjects(pods, claims, nodeLabels, List.of(), List.of(), List.of(), null);
+  }
+
+  public RelatedObjects withVolumes(List<PersistentVolume> known) {
+    return new RelatedObjects(
+        pods, claims, nodeLabels, known, replicaSets, statefulSets, storageClasses);
+  }
+
+  public RelatedObjects withReplicaSets(List<ReplicaSet> known) {
+    return new RelatedObjects(
+        pods, claims, nodeLabels, volumes, known, statefulSets, storageClasses);
+  }
+
+  public RelatedObjects withStatefulSets(List<StatefulSet> known) {
+    return new RelatedObjects(
+        pods, claims, nodeLabels, volumes, replicaSets, known, storageClasses);
+  }
+
+  public RelatedObjects withStorageClasses(@Nullable List<StorageClass> all) {
+    return new RelatedObjects(pods, claims, nodeLabels, volumes, replicaSets, statefulSets, all);
+  }
+
+  /** The pods in the owner's namespace that the selector matches, by name. */
+  List<Pod> podsOf(HasMetadata owner, @Nullable LabelSelector selector) {
+    return pods.stream()
+        .filter(pod -> inSameNamespace(pod, owner))
+        .filter(pod -> selector != null && matches(selector, pod.getMetadata().getLabels()))
+        .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
+        .toList();
+  }
+
+  /** The replicas that each workload asks for whose pods a Service would select. */
+  List<Integer> replicasBehind(Service service) {
+    var selector = new LabelSelector(List.of(), service.getSpec().getSelector());
+    Predicate<PodTemplateSpec> selected = pod -> matches(selector, pod.getMetadata().getLabels());
+    return Stream.concat(
+            replicaSets.stream()
+                .filter(
+                    set ->
+                        inSameNamespace(set, service) && selected.test(set.getSpec().getTemplate()))
+                .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())),
+            statefulSets.stream()
+                .filter(
+                    set ->
+                        inSameNamespace(set, service) && selected.test(set.getSpec().getTemplate()))
+                .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())))
+        .toList();
+  }
+
+  Optional<PersistentVolumeClaim> claim(HasMetadata neighbour, String name) {
+    return claims.stream()
+        .filter(c -> name.equals(c.getMetadata().getName()) && inSameNamespace(c, neighbour))
+        .findFirst();
+  }
+
+  Optional<Map<String, String>> labelsOf(@Nullable String node) {
+    return node == null || nodeLabels == null
+        ? Optional.empty()
+        : Optional.ofNullable(nodeLabels.get(node));
+  }
+
+  private static boolean inSameNamespace(HasMetadata a, HasMetadata b) {
+    return Objects.equals(a.getMetadata().getNamespace(), b.getMetadata().getNamespace());
+  }
+
+  private static boolean matches(LabelSelector selector, Map<String, String> labels) {
+    return labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
+        && selector.getMatchExpressions().stream().allMatch(term -> matches(term, labels));
+  }
+
+  private static boolean matches(LabelSelectorRequirement term, Map<String, String> labels) {
+    String value = labels.get(term.getKey());
+    return switch (term.getOperator()) {
+      case "In" -> value != null && term.getValues().contains(value);
+      case "NotIn" -> value == null || !term.getValues().contains(value);
+      case "Exists" -> value != null;
+      default -> value == null;
+    };
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Reads guarded groups from the API server and keeps their ledgers, for the rollout, eviction and
- * downscale features.
- */
-@NullMarked
-package io.zonestack.kube.groups;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package io.zonestack.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.api.Storage;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.plan.Digests;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.StorageSecret;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a stack's pods read that is not in its spec: the storage Secret and the CA. They are the
+ * user's objects, so they are read by name and never cached, and only digests are kept.
+ *
+ * @param problem why the stack cannot run with them, if it cannot
+ */
+record ReferencedSecrets(
+    @Nullable StorageSecret storage, @Nullable String caDigest, @Nullable Cause problem) {
+
+  private static final String SECRET_MISSING = "StorageSecretMissing";
+  private static final String SECRET_INVALID = "StorageSecretInvalid";
+  private static final String CA_MISSING = "StorageCAMissing";
+
+  /** The reasons of every {@link #problem}. */
+  static final Set<String> REASONS = Set.of(SECRET_MISSING, SECRET_INVALID, CA_MISSING);
+
+  /** Reads an object by kind and key. */
+  interface Reader {
+    Optional<ObjectNode> get(Kind kind, Key key);
+  }
+
+  /** Which objects they are. */
+  record Names(Key secret, Storage.Type type, @Nullable String caName, String caKey) {
+    static Names of(Plan plan) {
+      var storage = plan.storage();
+      return new Names(
+          new Key(requireNonNull(plan.namespace()), storage.secretName()),
+          storage.type(),
+          storage.caName(),
+          storage.caKey());
+    }
+  }
+
+  static ReferencedSecrets read(Reader reader, Names names) {
+    String name = names.secret().name();
+    ObjectNode secret = reader.get(Kind.SECRET, names.secret()).orElse(null);
+    if (secret == null) {
+      return failed(
+          SECRET_MISSING,
+          "spec.storage.secret.name: there is no Secret " + name + " in this namespace; create it");
+    }
+    StorageSecret storage;
+    try {
+      storage = StorageSecret.read(names.type(), decoded(secret));
+    } catch (IllegalArgumentException notBase64) {
+      return failed(
+          SECRET_INVALID,
+          "Secret " + name + ": a value under data is not base64; put plain text under stringData");
+    }
+    if (!storage.problems().isEmpty()) {
+      return failed(
+          SECRET_INVALID, "Secret " + name + ": " + String.join("; ", storage.problems()));
+    }
+    String caName = names.caName();
+    if (caName == null) {
+      return new ReferencedSecrets(storage, null, null);
+    }
+    String ca =
+        reader
+            .get(Kind.CONFIG_MAP, new Key(names.secret().namespace(), caName))
+            .map(map -> map.path("data").path(names.caKey()).asText(""))
+            .orElse("");
+    return ca.isBlank()
+        ? failed(
+            CA_MISSING,
+            "spec.storage.tls: there is no ConfigMap %s with the key %s; create it, or set caKey"
+                .formatted(caName, names.caKey()))
+        : new ReferencedSecrets(storage, Digests.of(ca), null);
+  }
+
+  /** A Secret from a file may have its values as {@code stringData}. */
+  private static Map<String, String> decoded(ObjectNode secret) {
+    Map<String, String> values = new HashMap<>();
+    secret
+        .path("data")
+        .forEachEntry(
+            (key, value) ->
+                values.put(
+                    key,
+                    new String(
+                        Base64.getDecoder().decode(value.asText().replaceAll("\\s", "")), UTF_8)));
+    secret.path("stringData").forEachEntry((key, value) -> values.put(key, value.asText()));
+    return values;
+  }
+
+  private static ReferencedSecrets failed(String reason, String message) {
+    return new ReferencedSecrets(null, null, new Cause(reason, message));
+  }
+}

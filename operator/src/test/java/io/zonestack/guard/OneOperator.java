@@ -1,0 +1,37 @@
+package io.zonestack.guard;
+
+import io.zonestack.testing.OperatorProcess;
+import io.zonestack.testing.TestCluster;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+
+/** Gives a class of tests one operator, and cleans up each test's fleets. */
+abstract class OneOperator {
+  static OperatorProcess operator;
+
+  private final List<Fleet> fleets = new ArrayList<>();
+
+  @BeforeAll
+  static void startOperator() {
+    TestCluster.reset();
+    operator = OperatorProcess.start().awaitLeading();
+  }
+
+  @AfterAll
+  static void stopOperator() {
+    operator.close();
+  }
+
+  Fleet guarded(Fleet fleet) {
+    fleets.add(fleet);
+    return fleet.awaitGuarded();
+  }
+
+  @AfterEach
+  void closeFleets() {
+    fleets.forEach(Fleet::close);
+  }
+}

@@ -1,0 +1,45 @@
+package io.zonestack.guard.downscale.tracker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.Config;
+import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Kind;
+import io.zonestack.kube.Clients;
+import org.junit.jupiter.api.Test;
+
+class ConfigMapTrackerIT extends ZoneTrackerContract {
+  @Override
+  Store store() {
+    return ZoneTrackers.store(ZoneTrackers.DEFAULT, operator);
+  }
+
+  @Override
+  Store storeAt(String endpoint) {
+    Config config = Config.empty();
+    config.setMasterUrl(endpoint + "/");
+    return ZoneTrackers.store(ZoneTrackers.DEFAULT, Clients.create(config));
+  }
+
+  @Test
+  void theUrlNamesTheConfigMap() throws Exception {
+    tracker().record(namespace, "zone-a", NOON);
+    ZoneTrackers.on(ZoneTrackers.store("configmap://times", operator), operator, PATIENT)
+        .record(namespace, "zone-b", NOON);
+
+    var configMaps = cluster.client().configMaps().inNamespace(namespace);
+    assertThat(configMaps.withName("zonestack-zone-tracker").get().getData())
+        .containsOnlyKeys("zone-a");
+    assertThat(configMaps.withName("times").get().getData()).containsOnlyKeys("zone-b");
+  }
+
+  @Test
+  void aForbiddenConfigMapIsNotAnEmptyTracker() {
+    var stranger = cluster.clientFor(namespace, "stranger");
+    Store store = ZoneTrackers.store(ZoneTrackers.DEFAULT, stranger);
+
+    fails(
+        Kind.UNREACHABLE,
+        "forbidden",
+        () -> ZoneTrackers.on(store, stranger, PATIENT).read(namespace));
+  }
+}
