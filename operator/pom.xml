@@ -138,6 +138,7 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
+      <version>1.1.6</version>
     </dependency>
     <dependency>
       <groupId>com.azure</groupId>
