@@ -1,9 +1,13 @@
 package io.zonestack.guard;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.admission.Registered;
 import io.zonestack.admission.Webhooks;
+import io.zonestack.api.Keys;
 import io.zonestack.guard.downscale.DownscaleGuard;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.downscale.tracker.ZoneTrackers;
+import io.zonestack.guard.eviction.EvictionCoverage;
 import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
@@ -11,11 +15,16 @@ import io.zonestack.guard.ledger.LedgerKeeper;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.rollout.RolloutController;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -24,6 +33,16 @@ public final class Guard implements Controller {
   /** The zone tracker that is used when none is named. */
   public static final String DEFAULT_TRACKER = ZoneTrackers.DEFAULT;
 
+  private static final Kind WEBHOOK_CONFIGURATION =
+      new Kind(
+          "admissionregistration.k8s.io/v1",
+          "ValidatingWebhookConfiguration",
+          "validatingwebhookconfigurations",
+          false);
+
+  private final OperatorContext context;
+  private final Webhooks webhooks;
+  private final EvictionWebhook evictions;
   private final GroupCache groups;
   private final List<Controller> controllers;
 
@@ -34,14 +53,26 @@ public final class Guard implements Controller {
    */
   public Guard(OperatorContext context, Webhooks webhooks, String trackerUrl) {
     ZoneTracker tracker = ZoneTrackers.open(trackerUrl, context.client());
+    this.context = context;
+    this.webhooks = webhooks;
     groups = new GroupCache(context);
+    evictions = new EvictionWebhook(context, groups, webhooks);
     controllers =
         List.of(
             new LedgerKeeper(context, groups),
             new GroupMonitor(context, groups),
             new RolloutController(context, groups),
-            new EvictionWebhook(context, groups, webhooks),
+            evictions,
             new DownscaleGuard(context, groups, webhooks, tracker));
+  }
+
+  /**
+   * Checks a zone tracker's URL. It needs no client and makes no network call.
+   *
+   * @throws IllegalArgumentException with a message for the user, if the URL is not valid
+   */
+  public static void checkTrackerUrl(String url) {
+    ZoneTrackers.check(url);
   }
 
   @Override
@@ -72,6 +103,36 @@ public final class Guard implements Controller {
   /** Calls the listener with each stack whose ingesters or ledger change. It must not block. */
   public void onStackChange(Consumer<Key> listener) {
     groups.onChange(group -> listener.accept(new Key(group.namespace(), group.name())));
+  }
+
+  /**
+   * Whether the eviction webhook, as it is registered now, guards every pod of these StatefulSets.
+   * It reads only caches: those of {@link #caches} and {@link Webhooks#caches}.
+   *
+   * @return empty if that cannot be told, as when 0.1.0 registered the webhook for other sets than
+   *     we would. The caller should then keep its last answer.
+   */
+  public Optional<Boolean> guardsEvictions(String namespace, Collection<Key> sets) {
+    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
+    return webhooks
+        .registered(Webhooks.EVICTION)
+        .map(hook -> EvictionCoverage.covers(hook, null, evictions.coveredSets(), labels, sets))
+        .orElse(Optional.of(false));
+  }
+
+  /**
+   * Answers as {@link #guardsEvictions} does, from one read of the webhook configuration, for a
+   * command that runs without the operator.
+   */
+  public static Optional<Boolean> readGuardsEvictions(
+      Rest rest, Map<String, String> namespaceLabels, Collection<Key> sets) {
+    ObjectNode configuration =
+        rest.get(WEBHOOK_CONFIGURATION, new Key("", Keys.MANAGER)).orElseGet(Json::object);
+    String annotation =
+        configuration.at("/metadata/annotations").path(EvictionCoverage.ANNOTATION).textValue();
+    return Registered.in(configuration, Webhooks.EVICTION)
+        .map(hook -> EvictionCoverage.covers(hook, annotation, sets, namespaceLabels, sets))
+        .orElse(Optional.of(false));
   }
 
   /** What holds up a stack's rollout, or else its downscale. */

@@ -3,10 +3,8 @@ package io.zonestack.guard.eviction;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
-import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
@@ -54,19 +52,16 @@ public final class EvictionWebhook implements Controller {
     orphans.onChange(webhooks::changed);
   }
 
+  /** The sets that the webhook should cover, deleted ones included while they still have pods. */
+  public List<Key> coveredSets() {
+    return Stream.concat(
+            groups.guardedSets(EvictionWebhook::hasZones).stream(), orphans.sets().stream())
+        .distinct()
+        .toList();
+  }
+
   private Optional<Match> match() {
-    List<Key> sets =
-        Stream.concat(
-                groups.guardedSets(EvictionWebhook::hasZones).stream(), orphans.sets().stream())
-            .distinct()
-            .toList();
-    return sets.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Match.inNamespaces(
-                    "CREATE", "", List.of("pods/eviction"), MatchConditions.namespaces(sets))
-                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
-                .when("guarded-pod", MatchConditions.condition(sets, "-[0-9]+")));
+    return Optional.of(coveredSets()).filter(sets -> !sets.isEmpty()).map(EvictionCoverage::match);
   }
 
   private static boolean hasZones(GroupId.Kind kind) {

@@ -25,6 +25,14 @@ public final class ZoneTrackers {
     return on(store(url, client), client, TIMEOUT);
   }
 
+  /** Throws as {@link #open} does if the URL is bad, but makes no client. */
+  public static void check(String url) {
+    TrackerUrl parsed = TrackerUrl.parse(url);
+    if (parsed.scheme() == TrackerUrl.Scheme.S3) {
+      S3Bucket.region(parsed, System.getenv());
+    }
+  }
+
   static Store store(String url, KubernetesClient client) {
     TrackerUrl parsed = TrackerUrl.parse(url);
     return switch (parsed.scheme()) {
