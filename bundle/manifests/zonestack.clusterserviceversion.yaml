@@ -194,6 +194,9 @@ spec:
       - path: template
         displayName: Template
         description: "Replicas, resources and placement of each component."
+      - path: templateRevision
+        displayName: "Template revision"
+        description: "The version of the pod templates. Changing it rolls the pods whose templates differ. Default: the latest at the time the stack was first applied."
       statusDescriptors:
       - path: applied
         displayName: Applied
@@ -215,6 +218,9 @@ spec:
       - path: newerImage
         displayName: "Newer image"
         description: "The operator's default image, when the stack keeps another that it resolved earlier."
+      - path: newerTemplateRevision
+        displayName: "Newer template revision"
+        description: "The latest version of the pod templates, when the stack is on an older one. Set spec.templateRevision to take it."
       - path: observedGeneration
         displayName: "Observed generation"
         description: "The generation of the spec that this status describes."
@@ -227,6 +233,9 @@ spec:
       - path: summary
         displayName: Summary
         description: "The columns of kubectl get."
+      - path: templateRevision
+        displayName: "Template revision"
+        description: "The version of the pod templates that is in force."
       - path: zones
         displayName: Zones
         description: "The ingesters of each zone."

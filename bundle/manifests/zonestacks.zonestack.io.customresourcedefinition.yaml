@@ -3138,6 +3138,11 @@ spec:
                     description: "Gives each container limits equal to its requests, where it has none. Default: false."
                     type: boolean
                 type: object
+              templateRevision:
+                description: "The version of the pod templates. Changing it rolls the pods whose templates differ. Default: the latest at the time the stack was first applied."
+                maximum: 1000
+                minimum: 1
+                type: integer
             required:
             - size
             - storage
@@ -3255,6 +3260,11 @@ spec:
               newerImage:
                 description: "The operator's default image, when the stack keeps another that it resolved earlier."
                 type: string
+              newerTemplateRevision:
+                description: "The latest version of the pod templates, when the stack is on an older one. Set spec.templateRevision to take it."
+                maximum: 1000
+                minimum: 1
+                type: integer
               observedGeneration:
                 description: "The generation of the spec that this status describes."
                 type: integer
@@ -3284,6 +3294,11 @@ spec:
                     minimum: 0
                     type: integer
                 type: object
+              templateRevision:
+                description: "The version of the pod templates that is in force."
+                maximum: 1000
+                minimum: 1
+                type: integer
               zones:
                 description: "The ingesters of each zone."
                 items:

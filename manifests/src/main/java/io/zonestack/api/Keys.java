@@ -69,5 +69,14 @@ public final class Keys {
   /** Annotation on an autoscaler's target: the members that have a share. */
   public static final String AUTOSCALER_MEMBERS = "zonestack.io/autoscaler-members";
 
+  /** The value of {@link #COMPONENT} on ingesters. */
+  public static final String INGESTER = "ingester";
+
+  /** The name of the container that runs Loki in a stack's pods. */
+  public static final String LOKI_CONTAINER = "loki";
+
+  /** The name of that container's HTTP port, which serves Loki's API, probes and metrics. */
+  public static final String HTTP_PORT_NAME = "metrics";
+
   private Keys() {}
 }

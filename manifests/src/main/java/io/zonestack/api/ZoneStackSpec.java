@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +43,43 @@ public record ZoneStackSpec(
         @Nullable Proxy proxy,
     @JsonPropertyDescription("Ingestion, query and retention limits.") @Nullable Limits limits,
     @JsonPropertyDescription("Replicas, resources and placement of each component.")
-        @Nullable Templates template) {
+        @Nullable Templates template,
+    @JsonPropertyDescription(
+            "The version of the pod templates. Changing it rolls the pods whose templates differ. "
+                + "Default: the latest at the time the stack was first applied.")
+        @Min(1)
+        @Max(1000)
+        @Nullable Integer templateRevision) {
+
+  /** The constructor of 0.1.0, which leaves the later fields unset. */
+  public ZoneStackSpec(
+      @Nullable ManagementState managementState,
+      @Nullable StackSize size,
+      @Nullable String storageClassName,
+      @Nullable Storage storage,
+      @Nullable Replication replication,
+      @Nullable String image,
+      @Nullable ObjectNode config,
+      @Nullable Rollout rollout,
+      @Nullable HashRing hashRing,
+      @Nullable Proxy proxy,
+      @Nullable Limits limits,
+      @Nullable Templates template) {
+    this(
+        managementState,
+        size,
+        storageClassName,
+        storage,
+        replication,
+        image,
+        config,
+        rollout,
+        hashRing,
+        proxy,
+        limits,
+        template,
+        null);
+  }
 
   /** Whether the operator acts on a stack. */
   public enum ManagementState {

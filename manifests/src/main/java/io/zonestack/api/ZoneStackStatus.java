@@ -38,7 +38,45 @@ public record ZoneStackStatus(
     @JsonPropertyDescription("The label selector of the ingester pods, for the scale subresource.")
         @LabelSelector
         @Nullable String selector,
-    @JsonPropertyDescription("The columns of kubectl get.") @Nullable Summary summary) {
+    @JsonPropertyDescription("The columns of kubectl get.") @Nullable Summary summary,
+    @JsonPropertyDescription("The version of the pod templates that is in force.")
+        @Min(1)
+        @Max(1000)
+        @Nullable Integer templateRevision,
+    @JsonPropertyDescription(
+            "The latest version of the pod templates, when the stack is on an older one. Set spec.templateRevision to take it.")
+        @Min(1)
+        @Max(1000)
+        @Nullable Integer newerTemplateRevision) {
+  /** The constructor of 0.1.0, which leaves the later fields unset. */
+  public ZoneStackStatus(
+      @Nullable Long observedGeneration,
+      @Nullable List<Condition> conditions,
+      @Nullable List<ComponentStatus> components,
+      @Nullable List<ZoneStatus> zones,
+      @Nullable String image,
+      @Nullable String defaultImage,
+      @Nullable String newerImage,
+      @Nullable Applied applied,
+      @Nullable Integer replicas,
+      @Nullable String selector,
+      @Nullable Summary summary) {
+    this(
+        observedGeneration,
+        conditions,
+        components,
+        zones,
+        image,
+        defaultImage,
+        newerImage,
+        applied,
+        replicas,
+        selector,
+        summary,
+        null,
+        null);
+  }
+
   /** The pods of one component. */
   @Section
   public record ComponentStatus(

@@ -2,6 +2,8 @@ package io.zonestack.plan;
 
 import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
+import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of Loki that a stack runs. */
@@ -24,6 +26,26 @@ public enum Component {
   /** Loki's target, which also names and labels the component's objects. */
   public String id() {
     return id;
+  }
+
+  /** The component with this {@link #id}, if this release has one. */
+  public static Optional<Component> byId(String id) {
+    return Arrays.stream(values()).filter(component -> component.id.equals(id)).findFirst();
+  }
+
+  /** Whether pushes or queries fail while it has no ready pod. */
+  public boolean onRequestPath() {
+    return switch (this) {
+      case DISTRIBUTOR, INGESTER, QUERIER, QUERY_FRONTEND, INDEX_GATEWAY -> true;
+      case COMPACTOR -> false;
+    };
+  }
+
+  /** Whether a spec can switch it off. {@link Plan#runs} tells whether one has. */
+  public boolean optional() {
+    return switch (this) {
+      case DISTRIBUTOR, INGESTER, QUERIER, QUERY_FRONTEND, INDEX_GATEWAY, COMPACTOR -> false;
+    };
   }
 
   /** Where the component's settings are in a stack. */

@@ -5,16 +5,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only the cluster knows.
+ * The facts about a cluster that planning needs and a spec does not hold. Make one with {@link
+ * #builder}, which keeps working as facts are added.
  *
  * @param defaultImage the image of a stack whose spec names none
  * @param assignsUserIds whether the platform chooses each pod's user, as OpenShift does
- * @param storage the storage Secret, without which Loki is set up to read it from variables
- * @param caDigest a digest of the CA bundle, so that a new one restarts the pods that read it
+ * @param storage the storage Secret; without it, Loki reads the store's settings from variables
+ * @param caDigest a digest of the CA bundle, so that a new bundle restarts the pods that read it
  * @param evictionGuard whether the eviction webhook is registered
- * @param autoscaled for each component that has its replicas from an autoscaler, those of its
- *     largest live workload
- * @param now the time, for checking schema dates
+ * @param autoscaled the replicas of the largest live workload of each component whose replicas an
+ *     autoscaler has set
+ * @param now the current time; without it, schema dates are not compared with today
+ * @param defaultTemplateRevision the template revision of a stack whose spec names none
  */
 public record Environment(
     String defaultImage,
@@ -23,17 +25,106 @@ public record Environment(
     @Nullable String caDigest,
     boolean evictionGuard,
     Map<Component, Integer> autoscaled,
-    @Nullable Instant now) {
+    @Nullable Instant now,
+    int defaultTemplateRevision) {
   /** The Loki that this release is tested with. */
   public static final String DEFAULT_IMAGE = "docker.io/grafana/loki:3.7.6";
 
-  /** No cluster and no clock. */
-  public static Environment offline() {
-    return offline(null);
+  /** Copies the map, so that the caller cannot change a plan through it. */
+  public Environment {
+    autoscaled = Map.copyOf(autoscaled);
   }
 
-  /** No cluster. */
+  /** The constructor of 0.1.0. It takes revision 1, so that its callers' pods do not restart. */
+  public Environment(
+      String defaultImage,
+      boolean assignsUserIds,
+      @Nullable StorageSecret storage,
+      @Nullable String caDigest,
+      boolean evictionGuard,
+      Map<Component, Integer> autoscaled,
+      @Nullable Instant now) {
+    this(defaultImage, assignsUserIds, storage, caDigest, evictionGuard, autoscaled, now, 1);
+  }
+
+  /** Starts from {@link #offline()}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** An environment with no cluster and no clock, and with the latest template revision. */
+  public static Environment offline() {
+    return builder().build();
+  }
+
+  /** An environment with no cluster, and with the latest template revision. */
   public static Environment offline(@Nullable Instant now) {
-    return new Environment(DEFAULT_IMAGE, false, null, null, false, Map.of(), now);
+    return builder().now(now).build();
+  }
+
+  /** Builds an {@link Environment}. Each method sets the component of the same name. */
+  public static final class Builder {
+    private String defaultImage = DEFAULT_IMAGE;
+    private boolean assignsUserIds;
+    private @Nullable StorageSecret storage;
+    private @Nullable String caDigest;
+    private boolean evictionGuard;
+    private Map<Component, Integer> autoscaled = Map.of();
+    private @Nullable Instant now;
+    private int defaultTemplateRevision = TemplateRevision.latest().number();
+
+    private Builder() {}
+
+    public Builder defaultImage(String value) {
+      defaultImage = value;
+      return this;
+    }
+
+    public Builder assignsUserIds(boolean value) {
+      assignsUserIds = value;
+      return this;
+    }
+
+    public Builder storage(@Nullable StorageSecret value) {
+      storage = value;
+      return this;
+    }
+
+    public Builder caDigest(@Nullable String value) {
+      caDigest = value;
+      return this;
+    }
+
+    public Builder evictionGuard(boolean value) {
+      evictionGuard = value;
+      return this;
+    }
+
+    public Builder autoscaled(Map<Component, Integer> value) {
+      autoscaled = value;
+      return this;
+    }
+
+    public Builder now(@Nullable Instant value) {
+      now = value;
+      return this;
+    }
+
+    public Builder defaultTemplateRevision(int value) {
+      defaultTemplateRevision = value;
+      return this;
+    }
+
+    public Environment build() {
+      return new Environment(
+          defaultImage,
+          assignsUserIds,
+          storage,
+          caDigest,
+          evictionGuard,
+          autoscaled,
+          now,
+          defaultTemplateRevision);
+    }
   }
 }

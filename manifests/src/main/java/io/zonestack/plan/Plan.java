@@ -31,9 +31,38 @@ public record Plan(
     LimitsPlan limits,
     List<ComponentPlan> components,
     ObjectNode config,
-    Environment environment) {
+    Environment environment,
+    TemplateRevision templateRevision) {
   /** A reference to an environment variable in {@link #config}. */
   public static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+
+  /** The constructor of 0.1.0, which takes template revision 1. */
+  public Plan(
+      String name,
+      @Nullable String namespace,
+      String image,
+      ZonePlan zones,
+      StoragePlan storage,
+      RolloutPlan rollout,
+      NetworkPlan network,
+      LimitsPlan limits,
+      List<ComponentPlan> components,
+      ObjectNode config,
+      Environment environment) {
+    this(
+        name,
+        namespace,
+        image,
+        zones,
+        storage,
+        rollout,
+        network,
+        limits,
+        components,
+        config,
+        environment,
+        TemplateRevision.V1);
+  }
 
   /**
    * A Deployment or a StatefulSet.
@@ -56,6 +85,11 @@ public record Plan(
 
   public List<String> zoneValues() {
     return zones.values();
+  }
+
+  /** Whether the stack has this component. Only an optional one can be switched off. */
+  public boolean runs(Component component) {
+    return components.stream().anyMatch(plan -> plan.component() == component);
   }
 
   public ComponentPlan component(Component component) {

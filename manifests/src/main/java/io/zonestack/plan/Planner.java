@@ -10,6 +10,7 @@ import io.zonestack.api.ZoneStackSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a stack and fills in its defaults. All validation of a spec starts here. */
@@ -131,7 +132,24 @@ public final class Planner {
         spec.config() == null || findings.has(ConfigRules.PATH)
             ? Trees.object()
             : spec.config().deepCopy(),
-        environment);
+        environment,
+        templateRevision(spec, environment, findings));
+  }
+
+  private static TemplateRevision templateRevision(
+      ZoneStackSpec spec, Environment environment, Findings findings) {
+    int number = requireNonNullElse(spec.templateRevision(), environment.defaultTemplateRevision());
+    Optional<TemplateRevision> revision = TemplateRevision.of(number);
+    if (revision.isEmpty()) {
+      findings.problem(
+          "spec.templateRevision",
+          "%s %d, which this release does not know; set it to a revision from 1 to %d, or upgrade zonestack"
+              .formatted(
+                  spec.templateRevision() == null ? "is unset and the stack is on" : "is",
+                  number,
+                  TemplateRevision.latest().number()));
+    }
+    return revision.orElse(TemplateRevision.latest());
   }
 
   /** As in a LokiStack, empty text is an unset field. */
