@@ -14,33 +14,37 @@ import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import io.zonestack.api.Keys;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 
 /** Builds Kubernetes clients from an explicit configuration. */
 public final class Clients {
+  /** How long one call may take, retries included, unless {@link #within} says otherwise. */
+  static final Duration DEADLINE = Duration.ofSeconds(15);
+
   private static final Executor TASKS = Executors.newCachedThreadPool(Threads.named("client"));
 
   private Clients() {}
 
   /**
-   * A client that reads an object of unstated type as a {@code GenericKubernetesResource}, and
-   * retries little: work queues do that, from fresh state.
+   * Builds a client. It reads an object of unstated type as a {@code GenericKubernetesResource}. It
+   * retries a failed call only twice, because controllers retry too, and do so from fresh state.
    */
   public static KubernetesClient create(Config config) {
-    // With HTTP/2 one dead connection would stall every watch and every replacement of one.
+    // HTTP/2 shares one connection. If that died, all watches and their replacements would stall.
     config.setHttp2Disable(true);
     config.setOnlyHttpWatches(true);
     config.setRequestRetryBackoffLimit(2);
     config.setUserAgent(Keys.MANAGER);
     Json.SERIALIZATION.registerKubernetesResource(Status.class);
-    return over(new JdkHttpClientFactory().newBuilder(config).build(), config);
+    return over(new JdkHttpClientFactory().newBuilder(config).build(), config, DEADLINE);
   }
 
   /**
-   * Has the client read a kubeconfig's extensions as plain maps. Otherwise it loads the class of
-   * every kind that it knows, in case an extension is one, which costs time and memory.
+   * Makes fabric8 read a kubeconfig's extensions as plain maps. By default it loads the class of
+   * every kind that it knows, in case an extension is of that kind, which costs time and memory.
    */
   @SuppressWarnings("deprecation") // The kubeconfig parser uses this mapper and takes no other.
   public static void prepareKubeconfigParser() {
@@ -56,7 +60,7 @@ public final class Clients {
     void setExtension(Object extension);
   }
 
-  /** The same connection, refusing every write for which {@code mayWrite} is false. */
+  /** Returns a client on the same connections that writes only while {@code mayWrite} is true. */
   public static KubernetesClient fenced(KubernetesClient client, BooleanSupplier mayWrite) {
     Interceptor fence =
         new Interceptor() {
@@ -69,10 +73,16 @@ public final class Clients {
         };
     HttpClient http =
         client.getHttpClient().newBuilder().addOrReplaceInterceptor("fence", fence).build();
-    return over(http, client.getConfiguration());
+    return over(http, client.getConfiguration(), DEADLINE);
   }
 
-  private static KubernetesClient over(HttpClient http, Config config) {
-    return new KubernetesClientImpl(http, config, () -> TASKS, Json.SERIALIZATION);
+  /** Returns a client on the same connections with a shorter deadline. Keep it; do not close it. */
+  public static KubernetesClient within(KubernetesClient client, Duration limit) {
+    return over(client.getHttpClient(), client.getConfiguration(), limit);
+  }
+
+  private static KubernetesClient over(HttpClient http, Config config, Duration limit) {
+    return new KubernetesClientImpl(
+        new DeadlineHttpClient(http, limit), config, () -> TASKS, Json.SERIALIZATION);
   }
 }

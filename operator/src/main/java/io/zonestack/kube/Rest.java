@@ -14,7 +14,6 @@ import io.zonestack.api.Keys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,6 @@ import java.util.concurrent.TimeoutException;
  * KubernetesClientException}, whose code is the HTTP status or not positive.
  */
 public final class Rest {
-  private static final Duration TIMEOUT = Duration.ofSeconds(15);
   private static final String JSON = "application/json";
   private static final String AS_MANAGER = "?fieldManager=" + Keys.MANAGER;
 
@@ -40,7 +38,7 @@ public final class Rest {
   private final boolean bounded;
 
   public Rest(KubernetesClient client) {
-    this(client, TIMEOUT, false);
+    this(client, Clients.DEADLINE, false);
   }
 
   private Rest(KubernetesClient client, Duration timeout, boolean bounded) {
@@ -49,6 +47,11 @@ public final class Rest {
     this.timeout = timeout;
     String url = client.getMasterUrl().toString();
     this.base = url.endsWith("/") ? url : url + "/";
+  }
+
+  /** The client underneath, for typed calls. They keep that client's own deadline. */
+  public KubernetesClient client() {
+    return client;
   }
 
   /** The same server, giving up on each call after this long, retries included. */
@@ -140,12 +143,17 @@ public final class Rest {
     }
   }
 
-  /** What the server said, without the client's framing. */
+  /** Says why a call failed: in the server's words, or else with the network's error. */
   public static String messageOf(RuntimeException failure) {
     if (failure instanceof KubernetesClientException e && e.getStatus() != null) {
       return String.valueOf(e.getStatus().getMessage());
     }
-    return String.valueOf(failure.getMessage());
+    // A typed call's own message says only that it failed.
+    return failure instanceof KubernetesClientException e
+            && e.getResourcePlural() != null
+            && e.getCause() instanceof IOException cause
+        ? e.getMessage() + " " + requireNonNullElse(cause.getMessage(), cause.getCause())
+        : String.valueOf(failure.getMessage());
   }
 
   /** Opens a list or a watch, which must end within the limit. */
@@ -201,7 +209,7 @@ public final class Rest {
       throw new IOException(String.valueOf(e.getCause()), e);
     } catch (TimeoutException e) {
       pending.cancel(true);
-      throw new SocketTimeoutException("the API server did not answer in time");
+      throw DeadlineHttpClient.timeout();
     } catch (InterruptedException e) {
       pending.cancel(true);
       Thread.currentThread().interrupt();

@@ -1,0 +1,62 @@
+package io.zonestack.kube;
+
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+
+/**
+ * Gives each of fabric8's typed calls one deadline. fabric8's own request timeout starts again with
+ * each retry and ends at the response's headers, so a body that stalls would block for ever.
+ */
+record DeadlineHttpClient(HttpClient delegate, Duration limit) implements HttpClient {
+  static SocketTimeoutException timeout() {
+    return new SocketTimeoutException("the API server did not answer in time");
+  }
+
+  @Override
+  public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, Class<T> type) {
+    CompletableFuture<HttpResponse<T>> response = delegate.sendAsync(request, type);
+    Future<?> timer = Threads.after(limit, () -> response.completeExceptionally(timeout()));
+    return response.whenComplete((answer, failure) -> timer.cancel(false));
+  }
+
+  /** Watches and {@link Rest} stream their responses, and have deadlines of their own. */
+  @Override
+  public CompletableFuture<HttpResponse<AsyncBody>> consumeBytes(
+      HttpRequest request, AsyncBody.Consumer<List<ByteBuffer>> consumer) {
+    return delegate.consumeBytes(request, consumer);
+  }
+
+  @Override
+  public DerivedClientBuilder newBuilder() {
+    return delegate.newBuilder();
+  }
+
+  @Override
+  public WebSocket.Builder newWebSocketBuilder() {
+    return delegate.newWebSocketBuilder();
+  }
+
+  @Override
+  public HttpRequest.Builder newHttpRequestBuilder() {
+    return delegate.newHttpRequestBuilder();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return delegate.isClosed();
+  }
+
+  @Override
+  public void close() {
+    delegate.close();
+  }
+}
