@@ -14,6 +14,7 @@
     <module>manifests</module>
     <module>hack/devcluster</module>
     <module>operator</module>
+    <module>hack/benchmark</module>
     <module>bundle</module>
   </modules>
 
@@ -66,6 +67,11 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.3.0</version>
@@ -87,7 +93,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>

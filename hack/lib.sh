@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# Shared by the scripts beside it, which set $root to the checkout first.
+# Functions for the development scripts, which set $root to the checkout first.
+# A script outside hack/ also sets $script to its own name, for error messages.
 : "${root:?}"
 
 say() { echo "$*" >&2; }
 
 die() {
-  say "hack/${0##*/}: $*"
+  say "${script:-hack/${0##*/}}: $*"
   exit 2
 }
 
@@ -29,7 +30,20 @@ use_tools() {
   eval "$settings"
 }
 
-# Whether nothing that the build reads is newer than FILE. Folders count, so deletions do.
+# Prints the JDK that stands in for the image's: JAVA_HOME, else Java 25, else the one on PATH.
+image_jdk() {
+  local home
+  for home in ${JAVA_HOME:+"$JAVA_HOME"} /usr/lib/jvm/*-25{,[-.]*}; do
+    [[ $home == "${JAVA_HOME:-}" || -x $home/bin/javac ]] || continue
+    echo "$home"
+    return
+  done
+  java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p'
+}
+
+describe_jdk() { echo "$("$1/bin/java" --version | sed -n 1p) in $1"; }
+
+# is_current FILE: whether no source is newer than FILE. Deleting a source changes its folder's time.
 is_current() {
   [[ -e $1 && -z $(cd "$root" && find pom.xml {manifests,operator,hack/devcluster}/{pom.xml,src/main} \
     -newer "$1" -print -quit) ]]

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>zonestack-devcluster</artifactId>
-  <description>A real control plane on loopback, with simulated nodes and volumes.</description>
+  <description>A real control plane on loopback, with simulated nodes and volumes, and the test harness.</description>
 
   <dependencies>
     <dependency>
@@ -31,11 +31,20 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
+    <!-- The test harness is main code here; the parent gives these two test scope. -->
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <!-- For hack/demo. -->
+      <!-- hack/demo reads the class path from target/classpath. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

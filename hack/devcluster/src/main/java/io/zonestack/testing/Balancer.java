@@ -1,0 +1,72 @@
+package io.zonestack.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for the webhooks' Service: gives each connection to the next replica that takes it. */
+public final class Balancer implements AutoCloseable {
+  public final List<Integer> ports = new CopyOnWriteArrayList<>();
+
+  private final ServerSocket server = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private int next;
+
+  public Balancer() throws IOException {
+    threads.execute(this::accept);
+  }
+
+  public String url() {
+    return "https://127.0.0.1:" + server.getLocalPort();
+  }
+
+  private void accept() {
+    while (!server.isClosed()) {
+      try {
+        Socket caller = server.accept();
+        Socket replica = connect();
+        if (replica == null) {
+          caller.close();
+        } else {
+          threads.execute(() -> pipe(caller, replica));
+          threads.execute(() -> pipe(replica, caller));
+        }
+      } catch (IOException closed) {
+        return;
+      }
+    }
+  }
+
+  private @Nullable Socket connect() {
+    for (int tries = 0; tries < ports.size(); tries++) {
+      try {
+        return new Socket(InetAddress.getLoopbackAddress(), ports.get(next++ % ports.size()));
+      } catch (IOException down) {
+        // The next replica may be up.
+      }
+    }
+    return null;
+  }
+
+  private static void pipe(Socket from, Socket to) {
+    try (from;
+        to) {
+      to.setTcpNoDelay(true);
+      from.getInputStream().transferTo(to.getOutputStream());
+    } catch (IOException ended) {
+      // Either side may hang up.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+    threads.shutdownNow();
+  }
+}

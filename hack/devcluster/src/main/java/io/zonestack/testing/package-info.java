@@ -1,0 +1,5 @@
+/** Runs the built operator as a process on a dev cluster, for tests and for the benchmark. */
+@NullMarked
+package io.zonestack.testing;
+
+import org.jspecify.annotations.NullMarked;
