@@ -3,6 +3,7 @@ package io.zonestack.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneAutoscalerStatus;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
@@ -27,6 +28,10 @@ public record AutoscalerReport(
     @Nullable String next,
     List<String> notes)
     implements Report {
+
+  public static AutoscalerReport read(KubernetesClient client, Target target) {
+    return read(new Rest(client), target);
+  }
 
   public static AutoscalerReport read(Rest rest, Target target) {
     var autoscaler =
@@ -66,7 +71,7 @@ public record AutoscalerReport(
   @Override
   public String text() {
     String range = "range " + minReplicas + "-" + maxReplicas;
-    Text text = new Text();
+    TerminalText text = new TerminalText();
     text.row(
             namespace + "/" + name,
             StackReport.headline(verdict),

@@ -88,7 +88,7 @@ record Disruptions(
     return zones.stream().filter(zone -> zone.rollout().equals("rolling")).map(Zone::name).toList();
   }
 
-  void table(Text text) {
+  void table(TerminalText text) {
     text.row(
         "ZONE",
         group.startsWith("stack/") ? "INGESTERS" : "PODS",
@@ -122,7 +122,7 @@ record Disruptions(
     text.gap();
   }
 
-  void holds(Text text) {
+  void holds(TerminalText text) {
     text.field("Rollout", rollout == null ? null : "waits: " + rollout.message());
     text.field("Downscale", downscale == null ? null : "waits: " + downscale.message());
   }

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
@@ -50,14 +51,18 @@ public final class Observer {
   record StackLook(ZoneStack stack, List<HasMetadata> objects, StackHealth health, Look look) {}
 
   private final Rest rest;
-  private final Reader reader;
+  private final ClusterReader reader;
+
+  public Observer(KubernetesClient client) {
+    this(new Rest(client));
+  }
 
   public Observer(Rest rest) {
     this.rest = rest;
-    reader = new Reader(rest);
+    reader = new ClusterReader(rest);
   }
 
-  Reader reader() {
+  ClusterReader reader() {
     return reader;
   }
 

@@ -48,14 +48,15 @@ public final class Progress {
     List<String> lines = new ArrayList<>();
     lines.add(
         "%s: %d of %d ready"
-            .formatted(Text.duration(elapsed), verdicts.size() - open.size(), verdicts.size()));
+            .formatted(
+                TerminalText.duration(elapsed), verdicts.size() - open.size(), verdicts.size()));
     lines.addAll(open.subList(0, Math.min(open.size(), MOST_LINES)));
     draw(lines);
   }
 
   void interrupted(String why, Duration elapsed) {
     if (live) {
-      draw(List.of(Text.duration(elapsed) + ": " + why + "; still trying"));
+      draw(List.of(TerminalText.duration(elapsed) + ": " + why + "; still trying"));
     } else if (!why.equals(trouble)) {
       print(elapsed, why + "; still trying");
     }
@@ -70,12 +71,12 @@ public final class Progress {
 
   static String describe(Target target, Verdict verdict) {
     String outcome = verdict.outcome().name().toLowerCase(Locale.ROOT);
-    return Text.line(
+    return TerminalText.line(
         "%s %s (%s): %s".formatted(target, outcome, verdict.status(), verdict.message()));
   }
 
   private void print(Duration elapsed, String line) {
-    out.println("[" + Text.duration(elapsed) + "] " + line);
+    out.println("[" + TerminalText.duration(elapsed) + "] " + line);
     out.flush();
   }
 

@@ -133,7 +133,7 @@ public final class ReadinessWaiter {
   }
 
   private Result result(End end, List<Target> all, List<Target> open) {
-    String after = Text.duration(world.elapsed());
+    String after = TerminalText.duration(world.elapsed());
     String count = (all.size() - open.size()) + " of " + all.size() + " ready";
     List<String> lines = new ArrayList<>();
     lines.add(end.name().replace('_', ' ') + " after " + after + ": " + count);
@@ -142,7 +142,7 @@ public final class ReadinessWaiter {
           (target, verdict) -> {
             if (verdict.outcome() == outcome) {
               lines.add(Progress.describe(target, verdict));
-              world.details(target).forEach(detail -> lines.add("  " + Text.line(detail)));
+              world.details(target).forEach(detail -> lines.add("  " + TerminalText.line(detail)));
             }
           });
     }

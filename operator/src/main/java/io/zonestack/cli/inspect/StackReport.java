@@ -123,7 +123,7 @@ public record StackReport(
         errors);
   }
 
-  private static Map<String, Range> ranges(Reader reader, String namespace, String stack) {
+  private static Map<String, Range> ranges(ClusterReader reader, String namespace, String stack) {
     String selector = Observer.selector(stack);
     Map<String, Range> ranges = new HashMap<>();
     for (var plain :
@@ -192,7 +192,8 @@ public record StackReport(
             : zoneLoss.survivable()
                 ? "serving, and can lose a zone"
                 : "serving, but cannot lose a zone";
-    Text text = new Text().row(namespace + "/" + name, headline(verdict), state).gap();
+    TerminalText text =
+        new TerminalText().row(namespace + "/" + name, headline(verdict), state).gap();
     if (!components.isEmpty()) {
       text.row("COMPONENT", "READY", "UPDATED", "STATE");
       components.forEach(

@@ -168,7 +168,8 @@ public record Target(Kind kind, Key key) {
   }
 
   private static String quote(String text) {
-    return Text.line("\"" + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + "\"");
+    return TerminalText.line(
+        "\"" + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + "\"");
   }
 
   /** The error for a command that needs this object now. */

@@ -53,7 +53,7 @@ public record ZonesReport(
 
   /** One stack: its ingesters' zones, and all of its pods. */
   public static ZonesReport ofStack(KubernetesClient client, Target stack, Instant now) {
-    Reader reader = new Reader(new Rest(client));
+    ClusterReader reader = new ClusterReader(new Rest(client));
     if (reader.get(stack).isEmpty()) {
       throw stack.notFound();
     }
@@ -65,21 +65,21 @@ public record ZonesReport(
 
   /** The cluster's zones, and the groups and zone-aware pods of a namespace, or of all if empty. */
   public static ZonesReport ofNamespace(KubernetesClient client, String namespace, Instant now) {
-    Reader reader = new Reader(new Rest(client));
+    ClusterReader reader = new ClusterReader(new Rest(client));
     return read(
         client, reader, namespace, Keys.ZONE_AWARE, groups(reader, namespace, ""), true, now);
   }
 
   private static ZonesReport read(
       KubernetesClient client,
-      Reader reader,
+      ClusterReader reader,
       String namespace,
       String podSelector,
       List<GroupId> ids,
       boolean withNodes,
       Instant now) {
     List<Pod> pods = reader.list(Kind.POD, namespace, podSelector, Pod.class);
-    var nodes = reader.optionalList(ListSelector.of(Kind.NODE)).map(Reader::labelsByName);
+    var nodes = reader.optionalList(ListSelector.of(Kind.NODE)).map(ClusterReader::labelsByName);
     RelatedObjects around = RelatedObjects.of(pods, List.of(), nodes.orElse(null));
     List<Placement> placements =
         pods.stream()
@@ -99,7 +99,7 @@ public record ZonesReport(
     return new ZonesReport(namespace, zones, groups, placements, reader.notes(), errors);
   }
 
-  private static List<GroupId> groups(Reader reader, String namespace, String selector) {
+  private static List<GroupId> groups(ClusterReader reader, String namespace, String selector) {
     Map<String, Boolean> guarded = new HashMap<>();
     return reader.list(Kind.STATEFUL_SET, namespace, selector, StatefulSet.class).stream()
         .flatMap(
@@ -121,7 +121,7 @@ public record ZonesReport(
         .toList();
   }
 
-  private static boolean isGuarded(Reader reader, String namespace) {
+  private static boolean isGuarded(ClusterReader reader, String namespace) {
     return reader
         .optionalGet(Kind.NAMESPACE, new Key("", namespace))
         .filter(found -> Keys.ENABLED.equals(Trim.labels(found).get(Keys.NAMESPACE_GUARD)))
@@ -154,7 +154,7 @@ public record ZonesReport(
 
   @Override
   public String text() {
-    Text text = new Text();
+    TerminalText text = new TerminalText();
     if (!zones.isEmpty()) {
       text.row("ZONE", "NODES", "ZONE-AWARE-PODS");
       zones.forEach(

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a report for a terminal of 80 columns: tables, and labelled paragraphs. */
-final class Text {
+public final class TerminalText {
   private static final int WIDTH = 80;
   private static final int LABEL_WIDTH = 11;
 
@@ -29,13 +29,13 @@ final class Text {
   }
 
   /** Adds a row to the table that the next {@link #gap()} ends. */
-  Text row(@Nullable Object... cells) {
+  public TerminalText row(@Nullable Object... cells) {
     rows.add(Arrays.stream(cells).map(cell -> cell == null ? "-" : line(cell.toString())).toList());
     return this;
   }
 
   /** Adds a wrapped paragraph after its label, unless there is nothing to say. */
-  Text field(String label, @Nullable String value) {
+  TerminalText field(String label, @Nullable String value) {
     if (value != null && !value.isBlank()) {
       wrap(pad(label, LABEL_WIDTH - 2), line(value));
     }
@@ -43,7 +43,7 @@ final class Text {
   }
 
   /** Ends a table or a run of paragraphs. */
-  Text gap() {
+  TerminalText gap() {
     int columns = rows.isEmpty() ? 0 : rows.get(0).size();
     int[] widths = new int[columns];
     rows.forEach(row -> Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length())));
@@ -78,7 +78,7 @@ final class Text {
   }
 
   /** The report, which ends with one line break. */
-  String finish() {
+  public String finish() {
     return gap().text.toString().stripTrailing() + "\n";
   }
 }

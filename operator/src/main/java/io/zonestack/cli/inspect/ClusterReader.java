@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * Live reads. What only sharpens a message, such as nodes, is read only for what is unwell, and a
  * user who may not read it gets a note in place of an error.
  */
-final class Reader {
+final class ClusterReader {
   private static final Kind VOLUME = new Kind("v1", "PersistentVolume", "persistentvolumes", false);
   private static final Kind STORAGE_CLASS =
       new Kind("storage.k8s.io/v1", "StorageClass", "storageclasses", false);
@@ -39,7 +39,7 @@ final class Reader {
   private final Rest rest;
   private final Set<String> forbidden = new TreeSet<>();
 
-  Reader(Rest rest) {
+  ClusterReader(Rest rest) {
     this.rest = rest;
   }
 
@@ -70,7 +70,11 @@ final class Reader {
 
   List<PersistentVolumeClaim> claimsOfUnready(List<Pod> pods) {
     List<Key> keys =
-        pods.stream().filter(pod -> !isReady(pod)).flatMap(Reader::claimKeys).distinct().toList();
+        pods.stream()
+            .filter(pod -> !isReady(pod))
+            .flatMap(ClusterReader::claimKeys)
+            .distinct()
+            .toList();
     return as(getAll(Kind.CLAIM, keys).orElse(List.of()), PersistentVolumeClaim.class);
   }
 
@@ -78,13 +82,13 @@ final class Reader {
   RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
     Set<Key> inService =
         pods.stream()
-            .filter(Reader::isReady)
-            .flatMap(Reader::claimKeys)
+            .filter(ClusterReader::isReady)
+            .flatMap(ClusterReader::claimKeys)
             .collect(Collectors.toSet());
     Set<Key> unscheduled =
         pods.stream()
             .filter(pod -> pod.getSpec().getNodeName() == null)
-            .flatMap(Reader::claimKeys)
+            .flatMap(ClusterReader::claimKeys)
             .collect(Collectors.toSet());
     Set<String> nodes = new HashSet<>();
     Set<String> volumes = new HashSet<>();
@@ -104,7 +108,9 @@ final class Reader {
     Optional<List<ObjectNode>> classes =
         anyUnbound ? optionalList(ListSelector.of(STORAGE_CLASS)) : Optional.empty();
     return RelatedObjects.of(
-            pods, claims, getAll(Kind.NODE, keys(nodes)).map(Reader::labelsByName).orElse(null))
+            pods,
+            claims,
+            getAll(Kind.NODE, keys(nodes)).map(ClusterReader::labelsByName).orElse(null))
         .withVolumes(as(getAll(VOLUME, keys(volumes)).orElse(List.of()), PersistentVolume.class))
         .withStorageClasses(classes.map(all -> as(all, StorageClass.class)).orElse(null));
   }
