@@ -1,5 +1,6 @@
 package io.zonestack.kube.controller;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,6 +11,7 @@ import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.processing.event.EventSourceManager;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -17,12 +19,14 @@ import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -183,6 +187,7 @@ public final class SdkController<P extends CustomResource<?, ?>> implements Cont
                 fenced.adapt(BaseClient.class)::getExecutor,
                 new SdkSerialization()))
         .withCloseClientOnStop(false)
+        .withMetrics(new FailureLog())
         .withExecutorService(Threads.pool(reconciler.name(), workers, new LinkedBlockingQueue<>()))
         .withReconciliationTerminationTimeout(Duration.ZERO)
         // Adding a finalizer by server-side apply would create a just deleted resource again.
@@ -209,6 +214,26 @@ public final class SdkController<P extends CustomResource<?, ?>> implements Cont
                 .withoutMaxAttempts());
     if (!context.scope().isClusterWide()) {
       settings.settingNamespaces(context.scope().watched());
+    }
+  }
+
+  /** Logs and counts what the SDK retries: a reconcile, a cleanup, or a write of its own. */
+  private final class FailureLog implements Metrics {
+    @Override
+    public void failedReconciliation(
+        HasMetadata resource, Exception failure, Map<String, Object> metadata) {
+      String name = reconciler.name();
+      Throwable cause = failure;
+      while (cause instanceof OperatorException && cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      if (!(cause instanceof KubernetesClientException refusal)) {
+        context.errors(name).increment();
+        LOG.error("{} will retry {}", name, Key.of(resource), cause);
+      } else if (refusal.getCode() != 409 && context.leadership().isLeader()) {
+        context.errors(name).increment();
+        LOG.warn("{} will retry {}: {}", name, Key.of(resource), Rest.messageOf(refusal));
+      }
     }
   }
 }

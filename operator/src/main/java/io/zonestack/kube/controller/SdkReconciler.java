@@ -4,12 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.PrimaryUpdateAndCacheUtils;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -17,11 +14,8 @@ import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The base of the reconcilers that an {@link SdkController} runs. One instance serves every term.
@@ -31,8 +25,6 @@ import org.slf4j.LoggerFactory;
  * with a conflict, which the SDK retries, if anyone has changed the resource since that read.
  */
 public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implements Reconciler<P> {
-  private static final Logger LOG = LoggerFactory.getLogger(SdkReconciler.class);
-
   private final OperatorContext operator;
   private final String name;
   private final Kind kind;
@@ -102,24 +94,6 @@ public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implement
     live.getMetadata().setResourceVersion(stored.getMetadata().getResourceVersion());
     live.setStatus(status);
     return true;
-  }
-
-  /** Logs and counts a failure. The SDK then retries with backoff. */
-  @Override
-  public ErrorStatusUpdateControl<P> updateErrorStatus(
-      P resource, Context<P> context, Exception failure) {
-    Throwable cause = failure;
-    while (cause instanceof OperatorException && cause.getCause() != null) {
-      cause = cause.getCause();
-    }
-    if (!(cause instanceof KubernetesClientException refusal)) {
-      operator.errors(name).increment();
-      LOG.error("{} will retry {}", name, Key.of(resource), cause);
-    } else if (refusal.getCode() != 409 && operator.leadership().isLeader()) {
-      operator.errors(name).increment();
-      LOG.warn("{} will retry {}: {}", name, Key.of(resource), Rest.messageOf(refusal));
-    }
-    return ErrorStatusUpdateControl.noStatusUpdate();
   }
 
   private boolean isStored(P live, S status) {
