@@ -2,8 +2,10 @@ package io.zonestack.kube;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import java.time.Clock;
@@ -19,14 +21,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Records Kubernetes Events in the background. They are best effort: a full queue drops them, and
- * the same event on the same object is sent once in half an hour.
+ * Records Kubernetes Events in the background. They are best effort: an Event is dropped when the
+ * queue is full, and the same Event on the same object is sent at most once in half an hour.
  */
 public final class Events implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Events.class);
-  private static final Duration QUIET = Duration.ofMinutes(30);
-  private static final int REMEMBERED = 2048;
+  private static final Duration REPEAT_AFTER = Duration.ofMinutes(30);
+  private static final int MAX_REMEMBERED = 2048;
   private static final int MAX_MESSAGE = 1000;
+  private static final int MAX_NAME_PREFIX = 56;
 
   /** The object that an event is about. */
   public record Subject(String apiVersion, String kind, Key key, String uid) {
@@ -40,24 +43,24 @@ public final class Events implements AutoCloseable {
     }
   }
 
-  private record Said(Subject subject, String reason, String message) {}
+  private record EventKey(Subject subject, String reason, String message) {}
 
-  private final Rest rest;
+  private final KubernetesClient client;
   private final Clock clock;
   private final ExecutorService sender = Threads.pool("events", 1, new LinkedBlockingQueue<>(1000));
-  private final Map<Said, Instant> said = new LinkedHashMap<>();
+  private final Map<EventKey, Instant> lastSent = new LinkedHashMap<>();
 
-  public Events(Rest rest, Clock clock) {
-    this.rest = rest;
+  public Events(KubernetesClient client, Clock clock) {
+    this.client = client;
     this.clock = clock;
   }
 
   public void normal(Subject subject, String reason, String message) {
-    record("Normal", new Said(subject, reason, message));
+    record("Normal", new EventKey(subject, reason, message));
   }
 
   public void warning(Subject subject, String reason, String message) {
-    record("Warning", new Said(subject, reason, message));
+    record("Warning", new EventKey(subject, reason, message));
   }
 
   @Override
@@ -65,10 +68,10 @@ public final class Events implements AutoCloseable {
     sender.shutdownNow();
   }
 
-  private synchronized void record(String type, Said event) {
+  private synchronized void record(String type, EventKey event) {
     Instant now = clock.instant();
-    Instant last = said.get(event);
-    if (last != null && last.plus(QUIET).isAfter(now)) {
+    Instant last = lastSent.get(event);
+    if (last != null && last.plus(REPEAT_AFTER).isAfter(now)) {
       return;
     }
     try {
@@ -76,43 +79,44 @@ public final class Events implements AutoCloseable {
     } catch (RejectedExecutionException full) {
       return;
     }
-    said.put(event, now);
-    if (said.size() > REMEMBERED) {
-      said.remove(said.keySet().iterator().next());
+    lastSent.put(event, now);
+    if (lastSent.size() > MAX_REMEMBERED) {
+      lastSent.remove(lastSent.keySet().iterator().next());
     }
   }
 
-  private void send(String type, Said what, Instant at) {
-    Subject subject = what.subject();
+  private void send(String type, EventKey key, Instant at) {
+    Subject subject = key.subject();
     String name = subject.key().name();
     String time = at.truncatedTo(ChronoUnit.SECONDS).toString();
-    String message = what.message();
-    ObjectNode event = Json.object().put("apiVersion", "v1").put("kind", "Event");
-    event
-        .putObject("metadata")
-        .put("namespace", subject.key().namespace())
-        .put("generateName", name.substring(0, Math.min(name.length(), 56)) + "-");
-    event
-        .putObject("involvedObject")
-        .put("apiVersion", subject.apiVersion())
-        .put("kind", subject.kind())
-        .put("namespace", subject.key().namespace())
-        .put("name", name)
-        .put("uid", subject.uid());
-    event.putObject("source").put("component", Keys.MANAGER);
-    event
-        .put("type", type)
-        .put("reason", what.reason())
-        .put("message", message.substring(0, Math.min(message.length(), MAX_MESSAGE)))
-        .put("firstTimestamp", time)
-        .put("lastTimestamp", time)
-        .put("count", 1);
+    String message = key.message();
+    Event event =
+        new EventBuilder()
+            .withNewMetadata()
+            .withNamespace(subject.key().namespace())
+            .withGenerateName(name.substring(0, Math.min(name.length(), MAX_NAME_PREFIX)) + "-")
+            .endMetadata()
+            .withNewInvolvedObject()
+            .withApiVersion(subject.apiVersion())
+            .withKind(subject.kind())
+            .withNamespace(subject.key().namespace())
+            .withName(name)
+            .withUid(subject.uid())
+            .endInvolvedObject()
+            .withNewSource(Keys.MANAGER, null)
+            .withType(type)
+            .withReason(key.reason())
+            .withMessage(message.substring(0, Math.min(message.length(), MAX_MESSAGE)))
+            .withFirstTimestamp(time)
+            .withLastTimestamp(time)
+            .withCount(1)
+            .build();
     try {
-      rest.create(Kind.EVENT, event);
+      client.resource(event).create();
     } catch (KubernetesClientException e) {
-      LOG.debug("Could not record {} on {}: {}", what.reason(), subject.key(), Rest.messageOf(e));
+      LOG.debug("Could not record {} on {}: {}", key.reason(), subject.key(), Rest.messageOf(e));
       synchronized (this) {
-        said.remove(what);
+        lastSent.remove(key);
       }
     }
   }

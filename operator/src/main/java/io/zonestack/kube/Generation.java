@@ -2,7 +2,7 @@ package io.zonestack.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** Which object, and which version of its spec. */
+/** An object's UID and {@code metadata.generation}, which together name one version of a spec. */
 public record Generation(String uid, long number) {
   public static Generation of(JsonNode object) {
     JsonNode metadata = object.path("metadata");

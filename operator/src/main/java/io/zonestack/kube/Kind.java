@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URLEncoder;
 
-/** A kind of object, and where the API server keeps it. */
+/** A Kubernetes kind, with what is needed to build its REST paths. */
 public record Kind(String apiVersion, String kind, String plural, boolean namespaced) {
   public static final Kind POD = new Kind("v1", "Pod", "pods", true);
   public static final Kind NODE = new Kind("v1", "Node", "nodes", false);
@@ -31,7 +31,12 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
   public static final Kind ZONE_AUTOSCALER =
       new Kind("zonestack.io/v1", "ZoneAutoscaler", "zoneautoscalers", true);
 
-  /** The path of the collection in a namespace, or in all of them if it is empty. */
+  /** Whether a CRD defines this kind. Kubernetes' own groups have no dot, or end in k8s.io. */
+  public boolean isCustomResource() {
+    return apiVersion.contains(".") && !apiVersion.contains(".k8s.io/");
+  }
+
+  /** The path that lists this kind in a namespace. An empty namespace means all namespaces. */
   public String path(String namespace) {
     return (apiVersion.contains("/") ? "apis/" : "api/")
         + apiVersion
@@ -44,7 +49,7 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
     return path(key.namespace()) + "/" + segment(key.name());
   }
 
-  /** An object with only its type and name. */
+  /** Returns a new object that has only its apiVersion, kind, namespace and name. */
   public ObjectNode skeleton(Key key) {
     ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
     ObjectNode metadata = object.putObject("metadata").put("name", key.name());
@@ -54,7 +59,7 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
     return object;
   }
 
-  /** Names come from users and from webhook callers: none may reach another path. */
+  /** Escapes a name. Users and webhook callers choose names, and none may lead to another path. */
   private static String segment(String name) {
     if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
       throw new IllegalArgumentException("not an object's name: \"" + name + "\"");

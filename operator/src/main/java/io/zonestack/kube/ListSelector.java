@@ -6,7 +6,7 @@ import io.zonestack.api.Keys;
 import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
-/** What a cache holds: a kind, narrowed on the server. */
+/** Selects the objects of one kind for a list or a watch. The API server does the filtering. */
 public record ListSelector(
     Kind kind,
     @Nullable String namespace,
@@ -36,7 +36,7 @@ public record ListSelector(
     return new ListSelector(kind, namespace, labelSelector, "metadata.name=" + name, onlyMetadata);
   }
 
-  /** The server sends no spec and no status. */
+  /** Asks a watch cache for PartialObjectMetadata, so the server sends no spec and no status. */
   public ListSelector metadataOnly() {
     return new ListSelector(kind, namespace, labelSelector, fieldSelector, true);
   }
@@ -49,6 +49,7 @@ public record ListSelector(
         + parameter("fieldSelector", fieldSelector);
   }
 
+  /** Returns {@code name=value&} for a query, or nothing if there is no value. */
   public static String parameter(String name, @Nullable String value) {
     return value == null || value.isEmpty()
         ? ""

@@ -14,7 +14,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A response's body as a stream that gives up at a deadline and asks for one chunk at a time. */
+/**
+ * A response's body as a stream that fails at a deadline. It asks for the next chunk only when the
+ * last has been read, so a large list is never held in memory.
+ */
 final class ResponseStream extends InputStream {
   private static final ByteBuffer END = ByteBuffer.allocate(0);
   private static final ByteBuffer ASK_FOR_MORE = ByteBuffer.allocate(0);

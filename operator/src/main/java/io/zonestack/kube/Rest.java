@@ -24,9 +24,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * The API server as JSON trees, over the client's own connection and credentials. Trees keep what
- * the typed model would lose or add, and need no model classes. Every failure is a {@link
- * KubernetesClientException}, whose code is the HTTP status or not positive.
+ * Calls the API server with JSON trees, over a fabric8 client's connections and credentials. Prefer
+ * the client's typed calls, and use this only for what they cannot do:
+ *
+ * <ul>
+ *   <li>apply and compare objects without the fields that the typed model would drop or add;
+ *   <li>delete with a UID precondition;
+ *   <li>read by a name that a webhook's caller chose, which {@link Kind#path(Key)} escapes;
+ *   <li>read and patch objects of any kind, or without loading their model classes;
+ *   <li>stream a list or a watch.
+ * </ul>
+ *
+ * <p>Every failure is a {@link KubernetesClientException}. Its code is the HTTP status, or zero or
+ * less if the server did not answer.
  */
 public final class Rest {
   private static final String JSON = "application/json";
@@ -54,7 +64,7 @@ public final class Rest {
     return client;
   }
 
-  /** The same server, giving up on each call after this long, retries included. */
+  /** Returns a copy that gives up on each call after this long, retries included. */
   public Rest within(Duration limit) {
     return new Rest(client, limit, bounded);
   }
@@ -64,7 +74,7 @@ public final class Rest {
     return new Rest(client, timeout, true);
   }
 
-  /** Empty only if the server says that there is no such object. */
+  /** Reads an object. The result is empty only if the server answers 404. */
   public Optional<ObjectNode> get(Kind kind, Key key) {
     return get(kind.path(key));
   }
@@ -80,10 +90,10 @@ public final class Rest {
     }
   }
 
-  /** Lists in one call: for the few objects of one stack or group. */
-  public List<ObjectNode> list(ListSelector source) {
+  /** Lists without paging, which suits the few objects of one stack or group. */
+  public List<ObjectNode> list(ListSelector selector) {
     List<ObjectNode> items = new ArrayList<>();
-    send(request(source.query(requireNonNullElse(source.namespace(), ""))))
+    send(request(selector.query(requireNonNullElse(selector.namespace(), ""))))
         .path("items")
         .forEach(item -> items.add((ObjectNode) item));
     return items;
@@ -98,12 +108,12 @@ public final class Rest {
     return write("PUT", kind.path(Key.of(object)) + AS_MANAGER, JSON, object);
   }
 
-  /** Server-side apply, taking over fields that others have changed. */
+  /** Makes a forced server-side apply, which takes over fields that others have changed. */
   public ObjectNode apply(Kind kind, ObjectNode object) {
     return apply(kind, object, "");
   }
 
-  /** What {@link #apply} would store, after the server's defaults and admission. */
+  /** Returns what {@link #apply} would store, after the server's defaults and admission. */
   public ObjectNode applyDryRun(Kind kind, ObjectNode object) {
     return apply(kind, object, "&dryRun=All");
   }
@@ -113,13 +123,13 @@ public final class Rest {
     return write("PATCH", path, "application/apply-patch+yaml", object);
   }
 
-  /** A JSON patch if the patch is an array, and a merge patch otherwise. */
+  /** Sends an array as a JSON patch, and an object as a merge patch. */
   public ObjectNode patch(String path, JsonNode patch) {
     String type = patch.isArray() ? "json" : "merge";
     return write("PATCH", path + AS_MANAGER, "application/" + type + "-patch+json", patch);
   }
 
-  /** Deletes the object only if it still has this UID. One that is gone already is no error. */
+  /** Deletes the object only if it still has this UID. It is no error if it is gone already. */
   public void delete(Kind kind, Key key, String uid, String propagationPolicy) {
     ObjectNode options = Json.object().put("propagationPolicy", propagationPolicy);
     options.putObject("preconditions").put("uid", uid);
@@ -191,7 +201,7 @@ public final class Rest {
   private InputStream open(HttpRequest request, Duration limit) throws IOException {
     ResponseStream body = new ResponseStream(System.nanoTime() + limit.toNanos());
     CompletableFuture<HttpResponse<AsyncBody>> pending =
-        client.getHttpClient().consumeBytes(request, (buffers, source) -> body.receive(buffers));
+        client.getHttpClient().consumeBytes(request, (buffers, unused) -> body.receive(buffers));
     HttpResponse<AsyncBody> response = headersOf(pending, limit);
     body.attach(response.body());
     if (response.isSuccessful()) {
@@ -217,6 +227,7 @@ public final class Rest {
     }
   }
 
+  /** Turns a Status that the server sent, as an answer or in a watch, into an exception. */
   public static KubernetesClientException refusal(int code, JsonNode answer) {
     Status status = new Status();
     status.setCode(code);

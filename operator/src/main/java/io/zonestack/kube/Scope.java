@@ -2,7 +2,12 @@ package io.zonestack.kube;
 
 import java.util.Set;
 
-/** The operator's own namespace, and the ones that it serves: all, if none is listed. */
+/**
+ * The namespaces that the operator works in.
+ *
+ * @param home the namespace that it runs in
+ * @param watched the namespaces that it serves; empty means all of them
+ */
 public record Scope(String home, Set<String> watched) {
   public Scope {
     watched = Set.copyOf(watched);

@@ -27,7 +27,7 @@ public final class Threads {
     };
   }
 
-  /** Up to {@code size} threads, which end when they are idle. */
+  /** Returns a pool of up to {@code size} threads, which end when they are idle. */
   public static ThreadPoolExecutor pool(String name, int size, BlockingQueue<Runnable> waiting) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(size, size, 30, TimeUnit.SECONDS, waiting, named(name));
@@ -35,7 +35,7 @@ public final class Threads {
     return pool;
   }
 
-  /** Runs a task later. It shares one thread with all others, so it must not block. */
+  /** Runs a task after a delay. All such tasks share one thread, so none may block. */
   public static ScheduledFuture<?> after(Duration delay, Runnable task) {
     return TIMER.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
   }

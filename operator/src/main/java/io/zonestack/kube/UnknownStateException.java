@@ -1,7 +1,8 @@
 package io.zonestack.kube;
 
 /**
- * Something that a decision needs cannot be read, so the answer is no. The message is for users.
+ * Thrown when something that a decision depends on cannot be read. The caller refuses or retries,
+ * and shows the message to users.
  */
 public final class UnknownStateException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -1,4 +1,4 @@
-/** What every feature needs to talk to Kubernetes: caches, queues, events and leadership. */
+/** Clients, keys and Events for talking to Kubernetes. It imports neither of its subpackages. */
 @NullMarked
 package io.zonestack.kube;
 

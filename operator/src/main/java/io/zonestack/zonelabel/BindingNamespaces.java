@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The namespaces whose bindings the webhook wants. */
+/** Selects the namespaces for which the API server calls the binding webhook. */
 final class BindingNamespaces {
-  /** A namespace whose only pod is being replaced must not lose the webhook in between. */
+  /** A namespace stays selected this long after its last pod, so that a replacement is covered. */
   private static final Duration LINGER = Duration.ofMinutes(10);
 
   private static final List<String> RESOURCES = List.of("pods/binding", "bindings");
@@ -44,7 +44,10 @@ final class BindingNamespaces {
     return List.of(pods, context.stacks(), context.namespaces());
   }
 
-  /** Those that hold a stack or a zone-aware pod, and those that opt in within a narrow scope. */
+  /**
+   * Lists the namespaces that hold a stack or a zone-aware pod. An operator that watches only some
+   * namespaces also lists those that opt in by label, since a label selector would reach others.
+   */
   Optional<Match> byName() {
     Instant expired = context.clock().instant().minus(LINGER);
     lastSeen.values().removeIf(seen -> seen.isBefore(expired));
@@ -52,14 +55,15 @@ final class BindingNamespaces {
     names.addAll(pods.namespaces());
     names.addAll(context.stacks().namespaces());
     context.scope().watched().stream().filter(this::optsIn).forEach(names::add);
-    // One call is enough, and while we are down each call costs a binding two seconds.
+    // Leave out what byLabel() covers. While the operator is down, each webhook that matches delays
+    // a binding by two seconds.
     names.removeIf(name -> context.scope().isClusterWide() && optsIn(name));
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(Match.inNamespaces("CREATE", "", RESOURCES, names));
   }
 
-  /** Those that opt in. A selector covers a new namespace from its first moment. */
+  /** Selects the namespaces that opt in by label, which covers a new one from its first moment. */
   Optional<Match> byLabel() {
     return context.scope().isClusterWide()
         ? Optional.of(Match.inLabelled("CREATE", "", RESOURCES, Keys.NAMESPACE_ZONE_AWARE))

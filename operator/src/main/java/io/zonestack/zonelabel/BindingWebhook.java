@@ -24,8 +24,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Annotates a Binding with the pod's zone. The API server copies that onto the pod in the write
- * that sets its node. It never refuses a binding.
+ * Annotates a Binding with the pod's zone. The API server copies the annotation onto the pod in the
+ * write that sets its node. This webhook never refuses a binding.
  */
 final class BindingWebhook {
   /** Two reads of this length fit in the two seconds that the API server waits. */
@@ -61,8 +61,8 @@ final class BindingWebhook {
     }
     ZonePod pod = find(key, binding.path("metadata").path("uid").asText("")).orElse(null);
     if (pod == null
-        || !(Labelling.atBinding(pod, node, labelsOf(node, pod), allowed)
-            instanceof Labelling.Annotate annotate)) {
+        || !(LabelDecision.atBinding(pod, node, labelsOf(node, pod), allowed)
+            instanceof LabelDecision.Annotate annotate)) {
       return Answer.allow();
     }
     if (!review.isDryRun() && !annotate.zone().isEmpty()) {
@@ -80,7 +80,7 @@ final class BindingWebhook {
     return Answer.allow(patch);
   }
 
-  /** The cache may lack the pod, or still hold an earlier one of its name. */
+  /** Finds the pod, live if the cache lacks it or still holds an earlier pod of the same name. */
   private Optional<ZonePod> find(Key key, String uid) {
     Predicate<ZonePod> beingBound =
         pod -> !pod.isBound() && (uid.isEmpty() || uid.equals(pod.uid()));
@@ -95,7 +95,10 @@ final class BindingWebhook {
                     .filter(beingBound));
   }
 
-  /** The scheduler may hear of a node's new labels, and bind to it, before the cache does. */
+  /**
+   * Returns the node's labels, read live if the cached ones give no zone. The scheduler may hear of
+   * new labels, and bind a pod, before the cache does.
+   */
   private @Nullable Map<String, String> labelsOf(String node, ZonePod pod) {
     Key key = new Key("", node);
     return nodes

@@ -2,6 +2,7 @@ package io.zonestack.zonelabel;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
 import io.zonestack.kube.Events;
@@ -11,7 +12,6 @@ import io.zonestack.kube.Kind;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
-import io.zonestack.kube.watch.Trim;
 import io.zonestack.topology.AllowedLabels;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Annotates the bound pods that the webhook missed, and reports those that it cannot. */
+/** Annotates the bound pods that the webhook missed, and raises Events for those it cannot. */
 final class PodLabeller {
   private static final Logger LOG = LoggerFactory.getLogger(PodLabeller.class);
 
@@ -34,7 +34,7 @@ final class PodLabeller {
   private final Counter labelled;
   private final WorkQueue<Key> queue;
 
-  /** Pods as they stood when they were patched, so that a lagging cache causes no second patch. */
+  /** Each pod as it was before its patch, so that a lagging cache causes no second patch. */
   private final Map<Key, ZonePod> patched = new ConcurrentHashMap<>();
 
   PodLabeller(
@@ -58,12 +58,15 @@ final class PodLabeller {
     var unused = nodes.synced().thenRun(this::followNodes);
   }
 
-  /** How many pods there are for which the decision is one of these. */
-  long count(Predicate<Labelling> decided) {
+  /** Counts the pods whose decision matches, for the gauges. */
+  long count(Predicate<LabelDecision> decided) {
     return pods.list().stream().map(this::decide).filter(decided).count();
   }
 
-  /** Nodes are followed only once listed, or each of them would cost a pass over the pods. */
+  /**
+   * Reconsiders a node's pods whenever its labels change. The nodes of the first list are skipped,
+   * because each would cost a pass over all pods; one pass at the end covers them.
+   */
   private void followNodes() {
     AtomicBoolean replaying = new AtomicBoolean(true);
     nodes.onChange(
@@ -84,13 +87,13 @@ final class PodLabeller {
   private void consider(Key key, @Nullable ZonePod pod) {
     if (pod == null) {
       queue.forget(key);
-    } else if (!(decide(pod) instanceof Labelling.Leave)) {
+    } else if (!(decide(pod) instanceof LabelDecision.NoChange)) {
       queue.add(key);
     }
   }
 
-  private Labelling decide(ZonePod pod) {
-    return Labelling.afterBinding(pod, nodes.get("", pod.node()).orElse(null), allowed);
+  private LabelDecision decide(ZonePod pod) {
+    return LabelDecision.afterBinding(pod, nodes.get("", pod.node()).orElse(null), allowed);
   }
 
   private void reconcile(Key key) {
@@ -99,24 +102,25 @@ final class PodLabeller {
       return;
     }
     Events.Subject subject = Events.Subject.of(Kind.POD, key, pod.uid());
-    Labelling labelling = Labelling.afterBinding(pod, labelsOfItsNode(pod), allowed);
-    if (labelling instanceof Labelling.Annotate annotate) {
+    LabelDecision decision = LabelDecision.afterBinding(pod, labelsOfItsNode(pod), allowed);
+    if (decision instanceof LabelDecision.Annotate annotate) {
       annotate(key, pod, annotate.zone());
-    } else if (labelling instanceof Labelling.Explain explain) {
+    } else if (decision instanceof LabelDecision.NoZone noZone) {
       context
           .events()
-          .warning(subject, explain.why().reason().word(), "No zone: " + explain.why().message());
-    } else if (labelling instanceof Labelling.Mismatch mismatch) {
+          .warning(subject, noZone.why().reason().word(), "No zone: " + noZone.why().message());
+    } else if (decision instanceof LabelDecision.Mismatch mismatch) {
       context.events().warning(subject, "ZoneMismatch", mismatch.message());
     }
   }
 
-  /** Listing a large cluster's nodes takes seconds, which a waiting pod need not sit out. */
+  /** Reads the node live until the cache has synced, which takes seconds in a large cluster. */
   private @Nullable Map<String, String> labelsOfItsNode(ZonePod pod) {
-    Key node = new Key("", pod.node());
-    return nodes.isSynced() || !pod.isBound()
-        ? nodes.get(node).orElse(null)
-        : context.rest().get(Kind.NODE, node).map(Trim::labels).orElse(null);
+    if (nodes.isSynced() || !pod.isBound()) {
+      return nodes.get("", pod.node()).orElse(null);
+    }
+    Node node = context.client().nodes().withName(pod.node()).get();
+    return node == null ? null : node.getMetadata().getLabels();
   }
 
   private void annotate(Key key, ZonePod pod, String zone) {
@@ -134,19 +138,21 @@ final class PodLabeller {
     }
   }
 
+  /** Uses no typed call, because loading the Pod model would delay the first pod's zone. */
   private void patch(Key key, ZonePod pod, String zone) {
-    // These tests stand in for a resource version, which the kubelet's writes would keep moving.
+    // The patch requires the same UID and no zone. A resourceVersion would keep conflicting with
+    // the kubelet's writes.
     ArrayNode patch = Json.MAPPER.createArrayNode();
     patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", pod.uid());
     ObjectNode noZone = patch.addObject().put("op", "test").put("path", ZonePod.ZONE_POINTER);
-    noZone.put("value", pod.blanked() ? "" : null);
+    noZone.put("value", pod.zoneIsBlank() ? "" : null);
     patch.addObject().put("op", "add").put("path", ZonePod.ZONE_POINTER).put("value", zone);
     try {
       context.leaderRest().patch(Kind.POD.path(key), patch);
       labelled.increment();
       LOG.debug("Pod {} on {} is in zone {}", key, pod.node(), zone);
     } catch (KubernetesClientException e) {
-      // If the pod is gone or changed, the cache is about to say so.
+      // A pod that is gone or has changed needs no retry, as its watch event is on the way.
       boolean overtaken =
           e.getCode() == 404
               || (e.getCode() == 422

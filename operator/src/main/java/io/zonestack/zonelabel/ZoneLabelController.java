@@ -13,7 +13,7 @@ import io.zonestack.kube.watch.Cache;
 import io.zonestack.topology.AllowedLabels;
 import java.util.List;
 
-/** Zone labelling for any pod that opts in: the binding webhook, and the controller behind it. */
+/** Starts zone labelling: the {@link BindingWebhook}, and the {@link PodLabeller} as its backup. */
 public final class ZoneLabelController implements Controller {
   private final OperatorContext context;
   private final Webhooks webhooks;
@@ -36,12 +36,13 @@ public final class ZoneLabelController implements Controller {
             () ->
                 labeller.count(
                     next ->
-                        next instanceof Labelling.Annotate || next instanceof Labelling.Explain))
+                        next instanceof LabelDecision.Annotate
+                            || next instanceof LabelDecision.NoZone))
         .description("Bound zone-aware pods that have no zone")
         .register(context.metrics());
     Gauge.builder(
             "zonestack.pods.zone.mismatch",
-            () -> labeller.count(Labelling.Mismatch.class::isInstance))
+            () -> labeller.count(LabelDecision.Mismatch.class::isInstance))
         .description("Pods whose zone is not what their node's labels now say")
         .register(context.metrics());
 

@@ -4,15 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.api.Keys;
 
 /**
- * All that is kept of a zone-aware pod. Its strings are shared between pods, but for the UID.
+ * What the cache keeps of a zone-aware pod. All strings but the UID are interned, to save memory.
  *
- * @param node empty until it is bound
- * @param keys the keys annotation as it stands
- * @param zone empty until it has one
- * @param blanked whether the zone annotation is there but empty
- * @param ended whether it is being deleted or has finished
+ * @param node empty until the pod is bound
+ * @param keys the annotation that lists the node labels to copy
+ * @param zone empty until the pod has one
+ * @param zoneIsBlank whether the zone annotation is there but empty
+ * @param ended whether the pod is being deleted or has finished
  */
-record ZonePod(String uid, String node, String keys, String zone, boolean blanked, boolean ended) {
+record ZonePod(
+    String uid, String node, String keys, String zone, boolean zoneIsBlank, boolean ended) {
   /** The JSON pointer of the zone annotation. */
   static final String ZONE_POINTER = "/metadata/annotations/" + Keys.ZONE.replace("/", "~1");
 

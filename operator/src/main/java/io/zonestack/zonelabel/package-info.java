@@ -1,4 +1,4 @@
-/** Gives each zone-aware pod its zone, at binding or just after. */
+/** Gives each zone-aware pod its zone, when it is bound to a node or just after. */
 @NullMarked
 package io.zonestack.zonelabel;
 

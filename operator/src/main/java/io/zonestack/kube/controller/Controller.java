@@ -1,17 +1,17 @@
 package io.zonestack.kube.controller;
 
-/** One job of the operator. Every replica starts it; its leader queues run on the leader alone. */
+/** One job of the operator. Every replica starts it, but only the leader runs its reconciles. */
 public interface Controller extends AutoCloseable {
   /** Opens caches and queues and declares webhooks. It must not wait for the API server. */
   void start();
 
-  /** This replica became the leader. That can happen more than once. */
+  /** Called when this replica becomes the leader, which can happen more than once. */
   default void lead() {}
 
-  /** This replica is no longer the leader; its fenced client has stopped writing already. */
+  /** Called when this replica stops leading. The leader client refuses writes by then. */
   default void follow() {}
 
-  /** Caches and queues that came from {@link OperatorContext} are closed with it, not here. */
+  /** Frees the controller's own resources. {@link OperatorContext} closes its caches and queues. */
   @Override
   default void close() {}
 }

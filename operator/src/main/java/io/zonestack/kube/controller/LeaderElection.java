@@ -1,73 +1,94 @@
 package io.zonestack.kube.controller;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpecBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.kube.Clients;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
-import io.zonestack.kube.watch.Trim;
 import io.zonestack.kube.watch.Watches;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Holds or waits for the operator's Lease. A standby watches the Lease, so it takes over as soon as
- * the leader lets go. Expiry is judged on each replica's own monotonic clock, and a leader's term
- * ends well before a standby may claim it, even if the leader was frozen in between.
+ * Elects one replica as the leader, through a Lease. It stands in for fabric8's elector, which
+ * compares the wall clocks of different hosts and cannot fence a former leader's writes.
+ *
+ * <p>Each replica judges time on its own monotonic clock. With a lease of 15 s, the leader's term
+ * ends 10 s after it began its last successful renewal, and a standby takes the Lease once it has
+ * seen no change for 15 s. So a leader that was frozen or cut off stops writing before the next one
+ * starts. A standby watches the Lease, and takes over at once when the leader releases it.
  */
 public final class LeaderElection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
-  private static final DateTimeFormatter MICROS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
-  private final Rest rest;
+  private final KubernetesClient client;
   private final Key key;
   private final String identity;
-  private final Duration lease;
+  private final Duration duration;
   private final Clock clock;
-  private final Cache<ObjectNode> seen;
+  private final LongSupplier nanoTime;
+  private final Cache<Lease> watched;
   private final Thread thread = Threads.named("leadership").newThread(this::run);
   private final Semaphore wake = new Semaphore(0);
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private volatile @Nullable ObjectNode held;
+
+  /** The Lease as this replica last wrote it, or null while it is a standby. */
+  private volatile @Nullable Lease held;
+
   private volatile long termEnds;
-  private volatile long lastChange = System.nanoTime();
+  private volatile long lastChange;
   private volatile boolean everSeen;
   private volatile boolean closed;
 
-  public LeaderElection(
-      Rest rest, Watches watches, Key key, String identity, Duration lease, Clock clock) {
-    this.rest = rest.within(lease.dividedBy(3));
+  LeaderElection(
+      KubernetesClient client,
+      Watches watches,
+      Key key,
+      String identity,
+      Duration duration,
+      Clock clock,
+      LongSupplier nanoTime) {
+    // A call that hangs must leave time for another renewal within the term.
+    this.client = Clients.within(client, duration.dividedBy(3));
     this.key = key;
     this.identity = identity;
-    this.lease = lease;
+    this.duration = duration;
     this.clock = clock;
-    this.seen =
+    this.nanoTime = nanoTime;
+    this.lastChange = nanoTime.getAsLong();
+    this.watched =
         watches.open(
-            ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()), Trim::metadata);
-    seen.onChange(
+            ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()), Lease.class);
+    watched.onChange(
         (changed, before, after) -> {
-          lastChange = System.nanoTime();
+          lastChange = nanoTime.getAsLong();
           everSeen = true;
-          if (after == null || !holder(after).equals(identity)) {
+          if (after == null || !isOurs(after)) {
             wake.release();
           }
         });
-    var unused = seen.synced().thenRun(wake::release);
+    var unused = watched.synced().thenRun(wake::release);
   }
 
   public void start() {
@@ -75,25 +96,25 @@ public final class LeaderElection implements AutoCloseable {
   }
 
   public boolean isLeader() {
-    return held != null && !closed && System.nanoTime() - termEnds < 0;
+    return held != null && !closed && nanoTime.getAsLong() - termEnds < 0;
   }
 
-  /** Runs the listener after each renewal and each loss. It must not block. */
+  /** Adds a listener that runs after each attempt to take or renew the Lease. It must not block. */
   public void onChange(Runnable listener) {
     listeners.add(listener);
   }
 
-  /** Stops acting, then frees the Lease for a standby. */
+  /** Ends the term, and then releases the Lease so that a standby can take it at once. */
   @Override
   public void close() {
     closed = true;
     wake.release();
     try {
-      thread.join(lease.toMillis());
-      Optional<ObjectNode> live = held == null ? Optional.empty() : rest.get(Kind.LEASE, key);
-      if (live.isPresent() && holder(live.get()).equals(identity)) {
-        live.get().withObjectProperty("spec").remove("holderIdentity");
-        rest.update(Kind.LEASE, live.get());
+      thread.join(duration.toMillis());
+      Lease live = held == null ? null : read();
+      if (live != null && isOurs(live)) {
+        live.getSpec().setHolderIdentity(null);
+        client.resource(live).update();
       }
     } catch (KubernetesClientException e) {
       LOG.warn("Could not free the Lease {}; it will expire: {}", key, Rest.messageOf(e));
@@ -103,25 +124,25 @@ public final class LeaderElection implements AutoCloseable {
   }
 
   private void run() {
-    boolean led = false;
-    String complaint = "";
+    boolean leading = false;
+    String lastWarning = "";
     while (!closed) {
       try {
-        step();
-        complaint = "";
+        acquireOrRenew();
+        lastWarning = "";
       } catch (RuntimeException e) {
-        if (!complaint.equals(Rest.messageOf(e))) {
-          complaint = Rest.messageOf(e);
-          LOG.warn("Cannot write the Lease {}: {}", key, complaint);
+        if (!lastWarning.equals(Rest.messageOf(e))) {
+          lastWarning = Rest.messageOf(e);
+          LOG.warn("Cannot write the Lease {}: {}", key, lastWarning);
         }
       }
-      if (led != isLeader() && !closed) {
-        led = !led;
-        LOG.info(led ? "Leading as {}" : "No longer leading as {}", identity);
+      if (leading != isLeader() && !closed) {
+        leading = !leading;
+        LOG.info(leading ? "Leading as {}" : "No longer leading as {}", identity);
       }
       listeners.forEach(Runnable::run);
       try {
-        if (wake.tryAcquire(lease.toMillis() / (led ? 5 : 15), TimeUnit.MILLISECONDS)) {
+        if (wake.tryAcquire(duration.toMillis() / (leading ? 5 : 15), TimeUnit.MILLISECONDS)) {
           wake.drainPermits();
         }
       } catch (InterruptedException e) {
@@ -130,60 +151,89 @@ public final class LeaderElection implements AutoCloseable {
     }
   }
 
-  private void step() {
-    ObjectNode current = held;
+  /** Renews the Lease if this replica holds it, or takes it if it is free. */
+  void acquireOrRenew() {
+    Lease current = held;
     if (current == null) {
-      current = seen.get(key).orElse(null);
-      if (!seen.isSynced() || !mayClaim(current)) {
+      current = watched.get(key).orElse(null);
+      if (!watched.isSynced() || !mayAcquire(current)) {
         return;
       }
     }
     try {
-      claim(current);
+      write(current);
     } catch (KubernetesClientException e) {
       if (e.getCode() != 409 && (e.getCode() != 404 || current == null)) {
         throw e;
       }
-      // A write of ours may have landed without its answer reaching us.
-      ObjectNode live = rest.get(Kind.LEASE, key).orElse(null);
-      if (live == null ? held != null : holder(live).equals(identity)) {
-        claim(live);
+      // The Lease is not as we knew it. It is still ours if it was deleted while we held it, or if
+      // an earlier write of ours was stored but its answer got lost.
+      Lease live = read();
+      if (live == null ? held != null : isOurs(live)) {
+        write(live);
       } else {
         held = null;
       }
     }
   }
 
-  private boolean mayClaim(@Nullable ObjectNode current) {
-    long unchangedFor = System.nanoTime() - lastChange;
+  private boolean mayAcquire(@Nullable Lease current) {
+    long unchangedFor = nanoTime.getAsLong() - lastChange;
     if (current == null) {
-      // The holder of a deleted Lease may not have noticed yet.
-      return !everSeen || unchangedFor > lease.toNanos();
+      // The holder of a deleted Lease may not have noticed yet, so wait out its term.
+      return !everSeen || unchangedFor > duration.toNanos();
     }
-    long seconds = current.path("spec").path("leaseDurationSeconds").asLong(lease.toSeconds());
+    int seconds = requireNonNullElse(spec(current).getLeaseDurationSeconds(), durationSeconds());
     return holder(current).isEmpty()
-        || holder(current).equals(identity)
+        || isOurs(current)
         || unchangedFor > TimeUnit.SECONDS.toNanos(seconds);
   }
 
-  private void claim(@Nullable ObjectNode current) {
-    long began = System.nanoTime();
-    String now = MICROS.format(clock.instant());
-    ObjectNode next = current == null ? Kind.LEASE.skeleton(key) : current.deepCopy();
-    ObjectNode spec = next.withObjectProperty("spec");
-    if (!holder(next).equals(identity)) {
-      spec.put("holderIdentity", identity)
-          .put("acquireTime", now)
-          .put("leaseTransitions", spec.path("leaseTransitions").asInt(-1) + 1);
+  /** Writes this replica in as the holder. It conflicts unless {@code current} is up to date. */
+  private void write(@Nullable Lease current) {
+    long began = nanoTime.getAsLong();
+    ZonedDateTime now = clock.instant().atZone(ZoneOffset.UTC);
+    Lease base =
+        requireNonNullElseGet(
+            current,
+            () ->
+                new LeaseBuilder()
+                    .withNewMetadata()
+                    .withNamespace(key.namespace())
+                    .withName(key.name())
+                    .endMetadata()
+                    .build());
+    LeaseSpecBuilder spec =
+        spec(base).edit().withRenewTime(now).withLeaseDurationSeconds(durationSeconds());
+    if (!isOurs(base)) {
+      spec.withHolderIdentity(identity)
+          .withAcquireTime(now)
+          .withLeaseTransitions(requireNonNullElse(spec.getLeaseTransitions(), -1) + 1);
     }
-    spec.put("renewTime", now).put("leaseDurationSeconds", lease.toSeconds());
-    ObjectNode written =
-        current == null ? rest.create(Kind.LEASE, next) : rest.update(Kind.LEASE, next);
-    termEnds = began + lease.toNanos() * 2 / 3;
+    Lease next = base.edit().withSpec(spec.build()).build();
+    Lease written =
+        current == null ? client.resource(next).create() : client.resource(next).update();
+    termEnds = began + duration.toNanos() * 2 / 3;
     held = written;
   }
 
-  private static String holder(JsonNode object) {
-    return object.path("spec").path("holderIdentity").asText("");
+  private @Nullable Lease read() {
+    return client.leases().inNamespace(key.namespace()).withName(key.name()).get();
+  }
+
+  private int durationSeconds() {
+    return (int) duration.toSeconds();
+  }
+
+  private boolean isOurs(Lease lease) {
+    return holder(lease).equals(identity);
+  }
+
+  private static String holder(Lease lease) {
+    return requireNonNullElse(spec(lease).getHolderIdentity(), "");
+  }
+
+  private static LeaseSpec spec(Lease lease) {
+    return requireNonNullElseGet(lease.getSpec(), LeaseSpec::new);
   }
 }

@@ -15,6 +15,7 @@ import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
+import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
 import io.zonestack.kube.watch.Watches;
@@ -29,7 +30,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** What the features of one replica share. Each shared cache opens when it is first asked for. */
+/** What the controllers and webhooks of one replica share. Each cache opens at its first use. */
 public final class OperatorContext implements AutoCloseable {
   private final KubernetesClient client;
   private final KubernetesClient leaderClient;
@@ -42,31 +43,36 @@ public final class OperatorContext implements AutoCloseable {
   private final List<WorkQueue<?>> queues = new CopyOnWriteArrayList<>();
   private final Map<ListSelector, Cache<?>> shared = new ConcurrentHashMap<>();
 
-  /** How one replica takes part. */
+  /** A replica's namespaces, its name in the Lease, the Lease's duration and the watch timeout. */
   public record Settings(Scope scope, String identity, Duration lease, Duration watchPeriod) {}
 
   public OperatorContext(
       KubernetesClient client, Settings settings, MeterRegistry metrics, Clock clock) {
-    Rest rest = new Rest(client);
     this.client = client;
     this.scope = settings.scope();
     this.clock = clock;
     this.metrics = metrics;
-    this.watches = new Watches(rest, scope, settings.watchPeriod());
-    Key lease = new Key(scope.home(), Keys.MANAGER);
+    this.watches = new Watches(new Rest(client), scope, settings.watchPeriod(), System::nanoTime);
     this.leadership =
-        new LeaderElection(rest, watches, lease, settings.identity(), settings.lease(), clock);
+        new LeaderElection(
+            client,
+            watches,
+            new Key(scope.home(), Keys.MANAGER),
+            settings.identity(),
+            settings.lease(),
+            clock,
+            System::nanoTime);
     this.leaderClient = Clients.fenced(client, leadership::isLeader);
-    this.events = new Events(rest, clock);
+    this.events = new Events(client, clock);
     leadership.onChange(() -> queues.forEach(WorkQueue::dispatch));
   }
 
-  /** For reads, and for the writes of webhooks, which every replica serves. */
+  /** The client for reads, and for the writes of webhooks, which every replica serves. */
   public KubernetesClient client() {
     return client;
   }
 
-  /** For controllers: its writes fail from the moment that this replica's term ends. */
+  /** The client for controllers. It refuses to write once this replica's term has ended. */
   public KubernetesClient leaderClient() {
     return leaderClient;
   }
@@ -105,7 +111,7 @@ public final class OperatorContext implements AutoCloseable {
 
   /**
    * A queue that runs only while this replica leads and the given caches have synced. Keys added
-   * before then wait, so a feature adds keys from its listeners on every replica.
+   * before then wait, so a controller can add keys on every replica.
    */
   public <K> WorkQueue<K> leaderQueue(
       String name, int workers, List<Cache<?>> needs, Consumer<K> handler) {
@@ -119,7 +125,7 @@ public final class OperatorContext implements AutoCloseable {
   }
 
   private <K> WorkQueue<K> queue(
-      String name, int workers, List<Cache<?>> needs, Consumer<K> handler, BooleanSupplier gate) {
+      String name, int workers, List<Cache<?>> needs, Consumer<K> handler, BooleanSupplier mayRun) {
     CompletableFuture<Void> synced =
         CompletableFuture.allOf(
             needs.stream().map(Cache::synced).toArray(CompletableFuture[]::new));
@@ -129,8 +135,9 @@ public final class OperatorContext implements AutoCloseable {
             name,
             workers,
             handler,
-            () -> synced.isDone() && gate.getAsBoolean(),
-            errors::increment);
+            () -> synced.isDone() && mayRun.getAsBoolean(),
+            errors::increment,
+            Threads::after);
     queues.add(queue);
     var unused = synced.thenRun(queue::dispatch);
     return queue;
@@ -143,12 +150,12 @@ public final class OperatorContext implements AutoCloseable {
         .register(metrics);
   }
 
-  /** Each node's labels, by name in the namespace "". */
+  /** Each node's labels. Nodes have no namespace, so look them up in "". */
   public Cache<Map<String, String>> nodes() {
     return shared(ListSelector.of(Kind.NODE).metadataOnly(), Trim::labels);
   }
 
-  /** Each namespace's labels, by name in the namespace "". It is not narrowed to the scope. */
+  /** The labels of every namespace, watched or not. Look them up in "". */
   public Cache<Map<String, String>> namespaces() {
     return shared(ListSelector.of(Kind.NAMESPACE).metadataOnly(), Trim::labels);
   }
@@ -169,9 +176,9 @@ public final class OperatorContext implements AutoCloseable {
     return shared(ListSelector.ours(Kind.POD), Trim::pod);
   }
 
-  @SuppressWarnings("unchecked") // Each source is opened in one place above, with one type.
-  private <V> Cache<V> shared(ListSelector source, Function<ObjectNode, V> reduce) {
-    return (Cache<V>) shared.computeIfAbsent(source, key -> watches.open(key, reduce));
+  @SuppressWarnings("unchecked") // Each selector is opened in one place above, with one type.
+  private <V> Cache<V> shared(ListSelector selector, Function<ObjectNode, V> reduce) {
+    return (Cache<V>) shared.computeIfAbsent(selector, key -> watches.open(key, reduce));
   }
 
   @Override

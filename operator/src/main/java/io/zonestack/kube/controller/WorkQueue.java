@@ -15,14 +15,19 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a handler for keys, one run per key at a time, while a gate is open. A key added during its
- * run runs again; a run that throws is retried with backoff. Keys wait while the gate is closed.
+ * Runs a handler for each key that is added, as client-go's work queue does. It serves keys that
+ * are no custom resources, such as pods and groups of StatefulSets.
+ *
+ * <p>A key never has two runs at once; one that is added during its run runs again afterwards. A
+ * run that throws is retried with backoff. Keys wait while {@code mayRun} is false, as it is on a
+ * standby.
  */
 public final class WorkQueue<K> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
@@ -31,21 +36,29 @@ public final class WorkQueue<K> implements AutoCloseable {
   private final String name;
   private final int workers;
   private final Consumer<K> handler;
-  private final BooleanSupplier gate;
+  private final BooleanSupplier mayRun;
   private final Runnable onError;
+  private final BiFunction<Duration, Runnable, ScheduledFuture<?>> timer;
   private final ExecutorService pool;
   private final Set<K> waiting = new LinkedHashSet<>();
   private final Set<K> running = new HashSet<>();
   private final Map<K, Integer> failures = new HashMap<>();
-  private final Map<K, ScheduledFuture<?>> timers = new HashMap<>();
+  private final Map<K, ScheduledFuture<?>> scheduled = new HashMap<>();
   private boolean closed;
 
-  WorkQueue(String name, int workers, Consumer<K> handler, BooleanSupplier gate, Runnable onError) {
+  WorkQueue(
+      String name,
+      int workers,
+      Consumer<K> handler,
+      BooleanSupplier mayRun,
+      Runnable onError,
+      BiFunction<Duration, Runnable, ScheduledFuture<?>> timer) {
     this.name = name;
     this.workers = workers;
     this.handler = handler;
-    this.gate = gate;
+    this.mayRun = mayRun;
     this.onError = onError;
+    this.timer = timer;
     this.pool = Threads.pool(name, workers, new LinkedBlockingQueue<>());
   }
 
@@ -56,30 +69,30 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   /** Adds the key after a delay, unless it is due sooner already. */
   public synchronized void addAfter(K key, Duration delay) {
-    ScheduledFuture<?> earlier = timers.get(key);
+    ScheduledFuture<?> earlier = scheduled.get(key);
     if (earlier != null) {
       if (earlier.getDelay(TimeUnit.NANOSECONDS) <= delay.toNanos()) {
         return;
       }
       earlier.cancel(false);
     }
-    timers.put(key, Threads.after(delay, () -> due(key)));
+    scheduled.put(key, timer.apply(delay, () -> due(key)));
   }
 
-  /** Drops a key that needs no more work, so that a standby does not collect them. */
+  /** Drops a key that needs no more work, so that such keys do not pile up on a standby. */
   public synchronized void forget(K key) {
     waiting.remove(key);
     failures.remove(key);
-    ScheduledFuture<?> timer = timers.remove(key);
-    if (timer != null) {
-      timer.cancel(false);
+    ScheduledFuture<?> pending = scheduled.remove(key);
+    if (pending != null) {
+      pending.cancel(false);
     }
   }
 
-  /** Starts what may run. Call it when the gate may have opened. */
+  /** Hands waiting keys to free workers. Call it when {@code mayRun} may have turned true. */
   synchronized void dispatch() {
     Iterator<K> keys = waiting.iterator();
-    while (!closed && running.size() < workers && keys.hasNext() && gate.getAsBoolean()) {
+    while (!closed && running.size() < workers && keys.hasNext() && mayRun.getAsBoolean()) {
       K key = keys.next();
       if (running.add(key)) {
         keys.remove();
@@ -95,7 +108,7 @@ public final class WorkQueue<K> implements AutoCloseable {
   }
 
   private synchronized void due(K key) {
-    timers.remove(key);
+    scheduled.remove(key);
     add(key);
   }
 
@@ -113,8 +126,9 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   private void report(K key, RuntimeException failure) {
     if (failure instanceof KubernetesClientException refusal) {
-      // A conflict is how a precondition says "look again", and a deposed leader is not at fault.
-      if (refusal.getCode() == 409 || !gate.getAsBoolean() || pool.isShutdown()) {
+      // A conflict only means that the handler must read again, and a former leader's writes are
+      // refused on purpose. Neither counts as an error.
+      if (refusal.getCode() == 409 || !mayRun.getAsBoolean() || pool.isShutdown()) {
         return;
       }
       LOG.warn("{} will retry {}: {}", name, key, Rest.messageOf(refusal));

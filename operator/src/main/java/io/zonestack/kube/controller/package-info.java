@@ -1,4 +1,6 @@
-/** What controllers run on: work queues, leader election and the state that they share. */
+/**
+ * What controllers run on: leader election, work queues, the Java Operator SDK and shared caches.
+ */
 @NullMarked
 package io.zonestack.kube.controller;
 

@@ -20,12 +20,12 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The objects of a {@link ListSelector}, each reduced to the value that its reader needs. A cache
- * lags the server: what must be exact is read live or written with a precondition.
+ * lags behind the server, so read live or write with a precondition where that matters.
  */
 public final class Cache<V> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
 
-  /** Told of each value that changes. Runs on the watch's thread, so it only queues work. */
+  /** Hears of each value that changes. It runs on the watch's thread, so it must not block. */
   @FunctionalInterface
   public interface Listener<V> {
     void changed(Key key, @Nullable V before, @Nullable V after);
@@ -48,7 +48,7 @@ public final class Cache<V> implements AutoCloseable {
     return get(new Key(namespace, name));
   }
 
-  /** A live view of one namespace by name; of everything, for a cluster-scoped kind and "". */
+  /** A live view of one namespace's values by name. Cluster-scoped objects are in "". */
   public Map<String, V> byName(String namespace) {
     return Collections.unmodifiableMap(byNamespace.getOrDefault(namespace, Map.of()));
   }
@@ -90,7 +90,7 @@ public final class Cache<V> implements AutoCloseable {
     return reflectors.stream().allMatch(reflector -> reflector.synced().isDone());
   }
 
-  /** Whether it is synced and its watch is not known to be broken. */
+  /** Whether the cache is synced and none of its watches is known to be broken. */
   public boolean isFresh() {
     return reflectors.stream().allMatch(Reflector::isFresh);
   }
@@ -110,7 +110,8 @@ public final class Cache<V> implements AutoCloseable {
     try {
       value = reduce.apply(object);
     } catch (RuntimeException e) {
-      // One unreadable object must not hold up the others. The cause may quote its content.
+      // One unreadable object must not hold up the others. Only the exception's type is logged,
+      // because its message may quote the object.
       LOG.warn("Ignoring {}, which cannot be read: {}", key, e.getClass().getSimpleName());
       remove(key);
       return;
@@ -123,7 +124,7 @@ public final class Cache<V> implements AutoCloseable {
         byNamespace.computeIfAbsent(key.namespace(), unused -> new ConcurrentHashMap<>());
     V before = names.put(key.name(), value);
     if (!value.equals(before)) {
-      tell(key, before, value);
+      notifyListeners(key, before, value);
     }
   }
 
@@ -134,11 +135,11 @@ public final class Cache<V> implements AutoCloseable {
       if (names.isEmpty()) {
         byNamespace.remove(key.namespace());
       }
-      tell(key, before, null);
+      notifyListeners(key, before, null);
     }
   }
 
-  /** Drops what a full list of one namespace, or of all if it is empty, did not contain. */
+  /** Drops the objects that a complete list lacked. An empty namespace means all namespaces. */
   void retain(String namespace, Set<Key> listed) {
     forEach(
         (key, value) -> {
@@ -148,7 +149,7 @@ public final class Cache<V> implements AutoCloseable {
         });
   }
 
-  private void tell(Key key, @Nullable V before, @Nullable V after) {
+  private void notifyListeners(Key key, @Nullable V before, @Nullable V after) {
     for (Listener<V> listener : listeners) {
       try {
         listener.changed(key, before, after);

@@ -19,38 +19,50 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a cache filled from one list and watch. The server is asked to end each watch within a
- * period, so one that outlasts it has stalled and is replaced: silence alone would prove nothing.
+ * Fills a cache from a list, and keeps it current with a watch, as client-go's Reflector does.
+ *
+ * <p>A quiet watch looks just like a stalled one. So the server is asked to end each watch within a
+ * period, and a watch that outlasts the period is replaced.
  */
 final class Reflector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
-  private static final int PAGE = 500;
+  private static final int PAGE_SIZE = 500;
   private static final long MAX_PAUSE_MILLIS = 3000;
 
   private final Rest rest;
-  private final ListSelector source;
+  private final ListSelector selector;
   private final String namespace;
   private final Cache<?> cache;
   private final Duration period;
+  private final LongSupplier nanoTime;
   private final Thread thread;
   private final CompletableFuture<Void> synced = new CompletableFuture<>();
   private volatile boolean closed;
   private volatile boolean connected;
-  private volatile long lastHeard = System.nanoTime();
-  private String version = "";
-  private String lastComplaint = "";
+  private volatile long lastHeard;
+  private String resourceVersion = "";
+  private String lastWarning = "";
 
-  Reflector(Rest rest, ListSelector source, String namespace, Cache<?> cache, Duration period) {
+  Reflector(
+      Rest rest,
+      ListSelector selector,
+      String namespace,
+      Cache<?> cache,
+      Duration period,
+      LongSupplier nanoTime) {
     this.rest = rest;
-    this.source = source;
+    this.selector = selector;
     this.namespace = namespace;
     this.cache = cache;
     this.period = period;
-    this.thread = Threads.named("watch-" + source.kind().plural()).newThread(this::run);
+    this.nanoTime = nanoTime;
+    this.lastHeard = nanoTime.getAsLong();
+    this.thread = Threads.named("watch-" + selector.kind().plural()).newThread(this::run);
   }
 
   void start() {
@@ -71,7 +83,7 @@ final class Reflector implements AutoCloseable {
 
   /** Whether three periods have passed with no event, no end of a watch and no error either. */
   boolean isSilent() {
-    return !closed && System.nanoTime() - lastHeard > 3 * period.toNanos();
+    return !closed && nanoTime.getAsLong() - lastHeard > 3 * period.toNanos();
   }
 
   @Override
@@ -82,23 +94,24 @@ final class Reflector implements AutoCloseable {
 
   @Override
   public String toString() {
-    return source.kind().plural() + (namespace.isEmpty() ? "" : " in " + namespace);
+    return selector.kind().plural() + (namespace.isEmpty() ? "" : " in " + namespace);
   }
 
   private void run() {
     long pause = 50;
     while (!closed) {
-      long began = System.nanoTime();
+      long began = nanoTime.getAsLong();
       try {
-        if (version.isEmpty()) {
+        if (resourceVersion.isEmpty()) {
           list();
         }
         watch();
-        lastHeard = System.nanoTime();
+        lastHeard = nanoTime.getAsLong();
       } catch (IOException | RuntimeException e) {
         failed(e);
       }
-      boolean lasted = System.nanoTime() - began > TimeUnit.SECONDS.toNanos(1);
+      // Back off only while attempts end at once.
+      boolean lasted = nanoTime.getAsLong() - began > TimeUnit.SECONDS.toNanos(1);
       pause = lasted ? 0 : Math.min(MAX_PAUSE_MILLIS, 2 * pause + 50);
       try {
         Thread.sleep(pause);
@@ -111,26 +124,29 @@ final class Reflector implements AutoCloseable {
   private void failed(Exception failure) {
     int code = failure instanceof KubernetesClientException refusal ? refusal.getCode() : 0;
     if (!(failure instanceof SocketTimeoutException)) {
-      lastHeard = System.nanoTime();
+      lastHeard = nanoTime.getAsLong();
     }
-    // 410: our version was compacted away. 504: the server is behind it, as after a restore.
+    // List again if our resourceVersion is of no use: it was compacted away (410), or it is ahead
+    // of the server, as after a restore (504).
     if (code == 404 || code == 410 || code == 504) {
-      version = "";
+      resourceVersion = "";
     }
-    // A kind that is not installed has no objects, and the rest of the operator can go on.
-    connected = code == 404;
-    if (code == 404) {
+    // A custom resource without its CRD has no objects, and the rest of the operator can go on. A
+    // built-in kind always exists, so its 404 is a fault on the way, such as a misrouting proxy.
+    boolean notInstalled = code == 404 && selector.kind().isCustomResource();
+    connected = notInstalled;
+    if (notInstalled) {
       cache.retain(namespace, Set.of());
       synced.complete(null);
     }
-    String complaint =
-        code == 404
+    String warning =
+        notInstalled
             ? "the kind is not installed; see `zonestack install --crds-only`"
             : String.valueOf(failure.getMessage());
-    if (!closed && code != 410 && !complaint.equals(lastComplaint)) {
-      LOG.warn("Cannot watch {}, and will keep trying: {}", this, complaint);
+    if (!closed && code != 410 && !warning.equals(lastWarning)) {
+      LOG.warn("Cannot watch {}, and will keep trying: {}", this, warning);
     }
-    lastComplaint = complaint;
+    lastWarning = warning;
   }
 
   private void list() throws IOException {
@@ -138,22 +154,22 @@ final class Reflector implements AutoCloseable {
     JsonNode page = Json.object();
     do {
       String path =
-          source.query(namespace)
+          selector.query(namespace)
               + ListSelector.parameter("continue", page.path("continue").asText(""))
               + "limit="
-              + PAGE;
-      try (InputStream body = rest.stream(path, accept("List"), Duration.ofMinutes(1))) {
+              + PAGE_SIZE;
+      try (InputStream body = rest.stream(path, acceptHeader("List"), Duration.ofMinutes(1))) {
         page = readPage(body, listed);
       }
-      lastHeard = System.nanoTime();
+      lastHeard = nanoTime.getAsLong();
     } while (!page.path("continue").asText("").isEmpty());
     cache.retain(namespace, listed);
-    version = page.path("resourceVersion").asText("");
+    resourceVersion = page.path("resourceVersion").asText("");
     connected = true;
     synced.complete(null);
   }
 
-  /** Stores a page's items one by one, never holding the page. Returns the list's metadata. */
+  /** Caches a page's items one by one, without holding the page. Returns the list's metadata. */
   private JsonNode readPage(InputStream body, Set<Key> listed) throws IOException {
     JsonNode metadata = Json.object();
     try (JsonParser parser = Json.MAPPER.createParser(body)) {
@@ -171,7 +187,7 @@ final class Reflector implements AutoCloseable {
           parser.skipChildren();
         }
       }
-      // Reading to the end leaves the connection fit for the next request.
+      // Read to the end, so that the connection can be used again.
       parser.nextToken();
     }
     if (!metadata.has("resourceVersion")) {
@@ -181,16 +197,17 @@ final class Reflector implements AutoCloseable {
   }
 
   private void watch() throws IOException {
+    // The timeouts vary, so that the watches do not all reconnect at the same moment.
     long seconds =
         Math.max(1, period.toSeconds() * ThreadLocalRandom.current().nextInt(60, 81) / 100);
     String path =
-        source.query(namespace)
-            + ListSelector.parameter("resourceVersion", version)
+        selector.query(namespace)
+            + ListSelector.parameter("resourceVersion", resourceVersion)
             + "watch=true&allowWatchBookmarks=true&timeoutSeconds="
             + seconds;
-    try (InputStream body = rest.stream(path, accept(""), period.plusSeconds(1))) {
+    try (InputStream body = rest.stream(path, acceptHeader(""), period.plusSeconds(1))) {
       connected = true;
-      lastComplaint = "";
+      lastWarning = "";
       try (JsonParser parser = Json.MAPPER.createParser(body)) {
         while (parser.nextToken() != null) {
           receive(Json.MAPPER.readTree(parser));
@@ -203,19 +220,19 @@ final class Reflector implements AutoCloseable {
     if (!(event.path("object") instanceof ObjectNode object)) {
       throw new IOException("a watch event has no object");
     }
-    String next = object.path("metadata").path("resourceVersion").asText(version);
+    String next = object.path("metadata").path("resourceVersion").asText(resourceVersion);
     switch (event.path("type").asText()) {
       case "ADDED", "MODIFIED" -> cache.put(object);
       case "DELETED" -> cache.remove(Key.of(object));
       case "ERROR" -> throw Rest.refusal(object.path("code").asInt(500), object);
       default -> {}
     }
-    version = next;
-    lastHeard = System.nanoTime();
+    resourceVersion = next;
+    lastHeard = nanoTime.getAsLong();
   }
 
-  private String accept(String suffix) {
-    return source.onlyMetadata()
+  private String acceptHeader(String suffix) {
+    return selector.onlyMetadata()
         ? "application/json;as=PartialObjectMetadata" + suffix + ";g=meta.k8s.io;v=v1"
         : "application/json";
   }

@@ -8,11 +8,11 @@ import io.zonestack.kube.Json;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Cuts objects down to what the operator reads, before they are cached. Changes its argument. */
+/** Cuts objects down to what the operator reads. Each method changes the tree that it is given. */
 public final class Trim {
   private Trim() {}
 
-  /** Drops the managed fields and kubectl's copy of the object. */
+  /** Drops the managed fields and kubectl's last-applied-configuration annotation. */
   public static ObjectNode metadata(ObjectNode object) {
     if (object.path("metadata") instanceof ObjectNode metadata) {
       metadata.remove("managedFields");
@@ -27,7 +27,9 @@ public final class Trim {
     return Json.strings(object.path("metadata").path("labels"));
   }
 
-  /** Keeps metadata, status, the node, container names and ports, claims and the zone gate. */
+  /**
+   * Keeps metadata, status, the node, container names and ports, PVCs and the zone gate's mount.
+   */
   public static Pod pod(ObjectNode pod) {
     podSpec(pod.path("spec"));
     for (JsonNode status : pod.path("status").path("containerStatuses")) {

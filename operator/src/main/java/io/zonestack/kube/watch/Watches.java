@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** Opens caches within the operator's scope, and knows the health of all of them. */
@@ -17,13 +18,15 @@ public final class Watches implements AutoCloseable {
   private final Rest rest;
   private final Scope scope;
   private final Duration period;
+  private final LongSupplier nanoTime;
   private final List<Reflector> reflectors = new CopyOnWriteArrayList<>();
 
-  /** A watch that the server has not ended within {@code period} is taken for stalled. */
-  public Watches(Rest rest, Scope scope, Duration period) {
+  /** A watch that the server has not ended within {@code period} counts as stalled. */
+  public Watches(Rest rest, Scope scope, Duration period, LongSupplier nanoTime) {
     this.rest = rest;
     this.scope = scope;
     this.period = period;
+    this.nanoTime = nanoTime;
   }
 
   public Duration period() {
@@ -34,10 +37,10 @@ public final class Watches implements AutoCloseable {
    * Starts a cache and returns at once. {@code reduce} may change the tree that it is given.
    * Listeners hear only of values that differ by {@code equals}, so keep no more than is needed.
    */
-  public <V> Cache<V> open(ListSelector source, Function<ObjectNode, V> reduce) {
+  public <V> Cache<V> open(ListSelector selector, Function<ObjectNode, V> reduce) {
     Cache<V> cache = new Cache<>(reduce);
-    for (String namespace : namespacesOf(source)) {
-      cache.reflectors().add(new Reflector(rest, source, namespace, cache, period));
+    for (String namespace : namespacesOf(selector)) {
+      cache.reflectors().add(new Reflector(rest, selector, namespace, cache, period, nanoTime));
     }
     reflectors.removeIf(Reflector::isClosed);
     reflectors.addAll(cache.reflectors());
@@ -45,17 +48,17 @@ public final class Watches implements AutoCloseable {
     return cache;
   }
 
-  /** A cache of whole model objects, but for their managed fields. */
-  public <V> Cache<V> open(ListSelector source, Class<V> type) {
-    return open(source, object -> Json.as(Trim.metadata(object), type));
+  /** Starts a cache of model objects, whole but for what {@link Trim#metadata} drops. */
+  public <V> Cache<V> open(ListSelector selector, Class<V> type) {
+    return open(selector, object -> Json.as(Trim.metadata(object), type));
   }
 
-  /** The watches that have not listed their objects yet. */
+  /** Names the watches that have not listed their objects yet. */
   public List<String> unsynced() {
     return describe(reflector -> !reflector.isClosed() && !reflector.synced().isDone());
   }
 
-  /** The watches that have stopped without an error. */
+  /** Names the watches that get no answer at all, not even an error. Liveness fails on these. */
   public List<String> silent() {
     return describe(Reflector::isSilent);
   }
@@ -69,11 +72,11 @@ public final class Watches implements AutoCloseable {
     return reflectors.stream().filter(test).map(Reflector::toString).toList();
   }
 
-  private Set<String> namespacesOf(ListSelector source) {
-    String only = source.namespace();
+  private Set<String> namespacesOf(ListSelector selector) {
+    String only = selector.namespace();
     if (only != null) {
       return Set.of(only);
     }
-    return source.kind().namespaced() && !scope.isClusterWide() ? scope.watched() : Set.of("");
+    return selector.kind().namespaced() && !scope.isClusterWide() ? scope.watched() : Set.of("");
   }
 }

@@ -9,22 +9,25 @@ import io.zonestack.topology.Zones;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What to do about one pod. The decisions are pure functions of the pod and its node's labels. */
-sealed interface Labelling {
-  /** Nothing. */
-  record Leave() implements Labelling {}
+/** What to do about a pod's zone annotation: a pure function of the pod and its node's labels. */
+sealed interface LabelDecision {
+  /** The pod needs nothing. */
+  record NoChange() implements LabelDecision {}
 
-  /** Write this zone; an empty one clears a zone that is known to be wrong. */
-  record Annotate(String zone) implements Labelling {}
+  /** The pod needs this zone. An empty zone clears one that is known to be wrong. */
+  record Annotate(String zone) implements LabelDecision {}
 
   /** The pod has no zone and cannot be given one yet. */
-  record Explain(Unresolved why) implements Labelling {}
+  record NoZone(Unresolved why) implements LabelDecision {}
 
-  /** The pod's zone is not its node's, and stays as it is. */
-  record Mismatch(String message) implements Labelling {}
+  /** The pod's zone differs from its node's. That is reported, and the zone stays. */
+  record Mismatch(String message) implements LabelDecision {}
 
-  /** For a pod that is being bound to a node: whatever zone it carries came from elsewhere. */
-  static Labelling atBinding(
+  /**
+   * Decides for a pod that is being bound to a node. If the pod has a zone already, it was copied
+   * from another pod or restored from a backup, so it is replaced.
+   */
+  static LabelDecision atBinding(
       ZonePod pod, String node, @Nullable Map<String, String> labels, AllowedLabels allowed) {
     Resolution resolution = Zones.resolve(Zones.keys(pod.keys()), node, labels, allowed);
     if (resolution instanceof Zone zone) {
@@ -32,14 +35,14 @@ sealed interface Labelling {
     }
     Reason reason = ((Unresolved) resolution).reason();
     boolean nodeAtFault = reason != Reason.NO_KEYS && reason != Reason.KEY_NOT_ALLOWED;
-    return nodeAtFault && !pod.zone().isEmpty() ? new Annotate("") : new Leave();
+    return nodeAtFault && !pod.zone().isEmpty() ? new Annotate("") : new NoChange();
   }
 
-  /** For a pod as it stands: containers may have read its zone, so that never changes. */
-  static Labelling afterBinding(
+  /** Decides for any other pod. A zone that it has is kept, as its containers may have read it. */
+  static LabelDecision afterBinding(
       ZonePod pod, @Nullable Map<String, String> labels, AllowedLabels allowed) {
     if (!pod.isBound()) {
-      return new Leave();
+      return new NoChange();
     }
     Resolution resolution = Zones.resolve(Zones.keys(pod.keys()), pod.node(), labels, allowed);
     if (resolution instanceof Zone zone) {
@@ -47,13 +50,13 @@ sealed interface Labelling {
         return new Annotate(zone.name());
       }
       return pod.ended() || zone.name().equals(pod.zone())
-          ? new Leave()
+          ? new NoChange()
           : new Mismatch(
               "the pod is in zone %s, but the labels of node %s now say %s; a bound pod keeps its zone, so restore the labels or delete the pod"
                   .formatted(pod.zone(), pod.node(), zone.name()));
     }
     return pod.zone().isEmpty() && !pod.ended()
-        ? new Explain((Unresolved) resolution)
-        : new Leave();
+        ? new NoZone((Unresolved) resolution)
+        : new NoChange();
   }
 }

@@ -11,22 +11,23 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-class LabellingTest {
+class LabelDecisionTest {
   @Property(seed = "1")
   void aBoundPodsZoneIsNeverChanged(@ForAll("pods") ZonePod pod, @ForAll("values") String label) {
-    Labelling next = Labelling.afterBinding(pod, Map.of("zone", label), AllowedLabels.ALL);
+    LabelDecision next = LabelDecision.afterBinding(pod, Map.of("zone", label), AllowedLabels.ALL);
 
     boolean due =
         pod.isBound() && pod.zone().isEmpty() && pod.keys().equals("zone") && !label.isEmpty();
-    assertThat(next instanceof Labelling.Annotate).isEqualTo(due);
+    assertThat(next instanceof LabelDecision.Annotate).isEqualTo(due);
   }
 
   @Property(seed = "1")
   void noPodLeavesItsBindingWithAnotherNodesZone(
       @ForAll("pods") ZonePod pod, @ForAll("values") String label) {
-    Labelling next = Labelling.atBinding(pod, "n", Map.of("zone", label), AllowedLabels.ALL);
+    LabelDecision next =
+        LabelDecision.atBinding(pod, "n", Map.of("zone", label), AllowedLabels.ALL);
 
-    String zone = next instanceof Labelling.Annotate annotate ? annotate.zone() : pod.zone();
+    String zone = next instanceof LabelDecision.Annotate annotate ? annotate.zone() : pod.zone();
     assertThat(zone)
         .isEqualTo(pod.keys().isEmpty() ? pod.zone() : pod.keys().equals("zone") ? label : "");
   }

@@ -1,0 +1,63 @@
+package io.zonestack.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(120)
+class ClientsTest {
+  private static final ConfigMap OBJECT =
+      new ConfigMapBuilder().withNewMetadata().withNamespace("ns").withName("a").and().build();
+
+  @AutoClose private final StubApiServer server = new StubApiServer();
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTypedCallEndsAtItsDeadlineWhereverTheAnswerStalls(boolean afterTheHeaders) {
+    if (afterTheHeaders) {
+      server.handle(call -> call.send("{'kind':"));
+    }
+    KubernetesClient client = Clients.within(server.client(), Duration.ofMillis(200));
+
+    KubernetesClientException failure =
+        catchThrowableOfType(KubernetesClientException.class, client.resource(OBJECT)::get);
+
+    assertThat(failure.getCode()).isNotPositive();
+    assertThat(Rest.messageOf(failure)).contains("ConfigMap", "did not answer in time");
+  }
+
+  @Test
+  void aFencedClientOnlyReadsOnceTheTermIsOverEvenWithAShorterDeadline() {
+    List<String> methods = new CopyOnWriteArrayList<>();
+    server.handle(
+        call -> {
+          methods.add(call.method());
+          call.answer(200, "{}");
+        });
+    AtomicBoolean leads = new AtomicBoolean(true);
+    KubernetesClient client =
+        Clients.within(Clients.fenced(server.client(), leads::get), Duration.ofSeconds(14));
+    client.resource(OBJECT).create();
+
+    leads.set(false);
+
+    assertThat(
+            catchThrowableOfType(KubernetesClientException.class, client.resource(OBJECT)::create))
+        .hasMessageContaining("not the leader");
+    client.resource(OBJECT).get();
+    assertThat(methods).containsExactly("POST", "GET");
+  }
+}
