@@ -15,6 +15,12 @@ import java.util.List;
 
 /** Starts zone labelling: the {@link BindingWebhook}, and the {@link PodLabeller} as its backup. */
 public final class ZoneLabelController implements Controller {
+  /** The name of the binding webhook for the namespaces that it lists. */
+  public static final String BINDING = "binding.zonestack.io";
+
+  /** The name of the binding webhook for the namespaces that opt in by label. */
+  public static final String BINDING_OPT_IN = "binding-opt-in.zonestack.io";
+
   private final OperatorContext context;
   private final Webhooks webhooks;
   private final AllowedLabels allowed;
@@ -51,10 +57,10 @@ public final class ZoneLabelController implements Controller {
       BindingNamespaces namespaces = new BindingNamespaces(context, pods);
       namespaces.onChange(webhooks::changed);
       webhooks.add(
-          Hook.mutating(Webhooks.BINDING, 2, namespaces::byName, webhook::admit),
+          Hook.mutating(BINDING, 2, namespaces::byName, webhook::admit),
           namespaces.reads());
       webhooks.add(
-          Hook.mutating(Webhooks.BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit),
+          Hook.mutating(BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit),
           List.of());
     }
   }
