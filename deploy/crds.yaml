@@ -3149,6 +3149,11 @@ spec:
             type: object
           status:
             properties:
+              allowedNodeLabels:
+                description: "The operator's --allowed-node-labels, if it limits them. zonestack diff reads it."
+                items:
+                  type: string
+                type: array
               applied:
                 description: "The settings in force that an edit may not freely change."
                 properties:

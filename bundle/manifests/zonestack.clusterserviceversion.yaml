@@ -198,6 +198,9 @@ spec:
         displayName: "Template revision"
         description: "The version of the pod templates. Changing it rolls the pods whose templates differ. Default: the latest at the time the stack was first applied."
       statusDescriptors:
+      - path: allowedNodeLabels
+        displayName: "Allowed node labels"
+        description: "The operator's --allowed-node-labels, if it limits them. zonestack diff reads it."
       - path: applied
         displayName: Applied
         description: "The settings in force that an edit may not freely change."

@@ -1,5 +1,7 @@
 package io.zonestack.api;
 
+import java.util.List;
+
 /** The label, annotation and environment keys that zonestack reads and writes. */
 public final class Keys {
   /** Pod label that opts a pod in to zone labelling, whatever its value. */
@@ -79,4 +81,9 @@ public final class Keys {
   public static final String HTTP_PORT_NAME = "metrics";
 
   private Keys() {}
+
+  /** The value of {@link #ZONE} for a node's label values, in the order of the topology keys. */
+  public static String zoneName(List<String> labelValues) {
+    return String.join("_", labelValues);
+  }
 }

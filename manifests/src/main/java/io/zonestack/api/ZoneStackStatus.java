@@ -47,7 +47,10 @@ public record ZoneStackStatus(
             "The latest version of the pod templates, when the stack is on an older one. Set spec.templateRevision to take it.")
         @Min(1)
         @Max(1000)
-        @Nullable Integer newerTemplateRevision) {
+        @Nullable Integer newerTemplateRevision,
+    @JsonPropertyDescription(
+            "The operator's --allowed-node-labels, if it limits them. zonestack diff reads it.")
+        @Nullable List<String> allowedNodeLabels) {
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
@@ -73,6 +76,7 @@ public record ZoneStackStatus(
         replicas,
         selector,
         summary,
+        null,
         null,
         null);
   }

@@ -1,6 +1,7 @@
 package io.zonestack.plan;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import io.zonestack.api.Storage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -169,9 +170,14 @@ public record StorageSecret(
 
     private static boolean isJsonObject(String text) {
       try {
-        List<JsonNode> values = JsonReader.read(text, "");
-        return values.size() == 1 && values.get(0).isObject();
-      } catch (BadInputException e) {
+        return Trees.mapper()
+            .reader()
+            .with(
+                DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+            .readTree(text)
+            .isObject();
+      } catch (JsonProcessingException e) {
         return false;
       }
     }
