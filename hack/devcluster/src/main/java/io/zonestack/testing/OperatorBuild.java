@@ -32,7 +32,7 @@ public record OperatorBuild(Path root) {
     ProcessBuilder builder =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "@" + CURRENT.root.resolve("bundle/src/main/dist/jvm.options"),
+            "@" + root.resolve("bundle/src/main/dist/jvm.options"),
             "-Xmx192m",
             "-jar",
             root.resolve("operator/target/zonestack.jar").toString());
