@@ -1,13 +1,21 @@
 # shellcheck shell=bash
 # Functions for the development scripts, which set $root to the checkout first.
-# A script outside hack/ also sets $script to its own name, for error messages.
 : "${root:?}"
 
 say() { echo "$*" >&2; }
 
 die() {
-  say "${script:-hack/${0##*/}}: $*"
+  local script
+  script=$(readlink -f "$0")
+  say "${script#"$root"/}: $*"
   exit 2
+}
+
+# Says that a check is left out, in a banner that stands out in a long log.
+say_skipped() {
+  local line
+  line=$(printf '#%.0s' {1..78})
+  printf '\n%s\n  SKIPPED: %s\n%s\n\n' "$line" "$1" "$line" >&2
 }
 
 has() { command -v "$1" >/dev/null; }
@@ -24,6 +32,7 @@ lock() {
 }
 
 # Puts the programs of these groups on PATH, installing what is missing: see hack/tools.
+# It also sets LOKI_BIN if Loki has been fetched.
 use_tools() {
   local settings
   settings=$("$root/hack/tools" "$@")
@@ -32,13 +41,16 @@ use_tools() {
 
 # Prints the JDK that stands in for the image's: JAVA_HOME, else Java 25, else the one on PATH.
 image_jdk() {
-  local home
-  for home in ${JAVA_HOME:+"$JAVA_HOME"} /usr/lib/jvm/*-25{,[-.]*}; do
-    [[ $home == "${JAVA_HOME:-}" || -x $home/bin/javac ]] || continue
-    echo "$home"
+  local javac
+  if [[ -n ${JAVA_HOME:-} ]]; then
+    echo "$JAVA_HOME"
     return
+  fi
+  for javac in /usr/lib/jvm/*-25{,[-.]*}/bin/javac "$(command -v javac)"; do
+    [[ ! -x $javac ]] || break
   done
-  java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p'
+  javac=$(readlink -f "$javac") || die "javac is not on PATH: install a JDK 17 or newer"
+  echo "${javac%/bin/javac}"
 }
 
 describe_jdk() { echo "$("$1/bin/java" --version | sed -n 1p) in $1"; }

@@ -164,7 +164,9 @@ class BundleE2E {
     pushes.assertNothingLost("after a rollout");
   }
 
-  /** Drains the ingesters alone: the other components have one replica, and may own a volume. */
+  /**
+   * Evicts only the ingesters, since the other components have one replica and may own a volume.
+   */
   private void drain(LiveStack stack, SteadyPushes pushes) {
     String drain = "drain --delete-emptydir-data --pod-selector " + LiveStack.INGESTERS;
     String zone = zones.get(1);
@@ -224,7 +226,9 @@ class BundleE2E {
     return "-l " + Cluster.ZONE_KEY + "=" + zone;
   }
 
-  /** No restart, so the memory limit and the probes held, and no right was missing. */
+  /**
+   * Checks that no operator pod was restarted, by its memory limit or a probe, or lacked a right.
+   */
   private static void assertOperatorUntroubled() {
     for (Pod pod : Cluster.operatorPods()) {
       assertThat(pod.getStatus().getContainerStatuses().get(0).getRestartCount()).isZero();

@@ -9,8 +9,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.zonestack.bundle.Run;
-import io.zonestack.install.Installation;
-import io.zonestack.install.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +26,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** The cluster that {@code -De2e.kubeconfig} names. No other is ever used. */
 final class Cluster {
-  static final String HOME = Settings.DEFAULT_NAMESPACE;
+  static final String HOME = "zonestack-system";
   static final String ZONE_KEY = "topology.kubernetes.io/zone";
   static final String OPERATOR_IMAGE = System.getProperty("image.name");
 
@@ -47,13 +45,13 @@ final class Cluster {
     return new KubernetesClientBuilder().withConfig(config).build();
   }
 
-  /** The tests delete the CRDs when they end, so they must never meet somebody's stacks. */
+  /**
+   * Refuses a cluster that already has zonestack, because the tests delete the CRDs when they end.
+   */
   static void requireUnused() {
-    for (var crd : Installation.crds()) {
-      assertThat(CLIENT.resource(crd).get() == null)
-          .as("zonestack is not installed in this cluster already")
-          .isTrue();
-    }
+    assertThat(kubectl("get customresourcedefinitions -o name"))
+        .as("the CRDs of a cluster in which zonestack is not installed")
+        .doesNotContain(".zonestack.io");
     assertThat(CLIENT.namespaces().withName(HOME).get()).as("namespace %s", HOME).isNull();
     assertThat(nodesByZone()).as("nodes by their label %s", ZONE_KEY).hasSize(3);
   }

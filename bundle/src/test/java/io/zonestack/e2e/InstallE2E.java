@@ -5,7 +5,6 @@ import static io.zonestack.e2e.Cluster.kubectl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.bundle.Run;
-import io.zonestack.cli.Main;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +54,7 @@ class InstallE2E {
   private static String install(String... flags) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("-jar", "../operator/target/zonestack.jar"));
     command.addAll(List.of("install", "--image", Cluster.OPERATOR_IMAGE));
     command.addAll(List.of(flags));
     return Run.of(new ProcessBuilder(command), "").output();

@@ -20,12 +20,12 @@ record LiveStack(String namespace) {
   private static final String PASSWORD = "p" + UUID.randomUUID();
   private static final String SPREAD = "{topologyKey: " + Cluster.ZONE_KEY + "}";
 
-  /** One ingester StatefulSet, with a pod in each zone. */
+  /** Starts a stack with one ingester StatefulSet, and a pod in each zone. */
   void startSpread() {
     start(SPREAD, 3);
   }
 
-  /** A StatefulSet of two ingesters for each zone. */
+  /** Starts a stack with a StatefulSet of two ingesters for each zone. */
   void startPinned() {
     start(pinned(), 6);
   }
@@ -83,7 +83,7 @@ record LiveStack(String namespace) {
     return Cluster.pods(namespace, INGESTERS);
   }
 
-  /** Waits until the stack is Ready, and the ring holds its ingesters, in their zones, alone. */
+  /** Waits until the stack is Ready, and the ring holds exactly its ingesters, each in its zone. */
   void awaitSettled(int count) {
     Cluster.await(count + " ingesters, in the ring")
         .untilAsserted(

@@ -8,19 +8,20 @@ import io.fabric8.kubernetes.api.model.Pod;
 record Probe(String namespace, String name) {
   static final String IMAGE = System.getProperty("e2e.image.busybox", "busybox:1.37");
 
-  /** Held by the gate until it has a zone. */
+  /** Creates a pod that the zone gate holds until it has a zone. */
   Probe gated(String zone) {
     return create(pod(zone));
   }
 
   /**
-   * Starts as soon as it is bound, so only a zone that came with the binding is sure to be seen.
+   * Creates a pod that starts as soon as it is bound, so it only sees a zone that came with the
+   * binding.
    */
   Probe ungated(String zone) {
     return create(withoutGate(zone));
   }
 
-  /** Has not opted in. */
+  /** Creates a pod that is not zone-aware. */
   Probe stranger(String zone) {
     Pod pod = withoutGate(zone);
     pod.getMetadata().getLabels().clear();

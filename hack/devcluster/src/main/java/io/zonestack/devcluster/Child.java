@@ -17,7 +17,8 @@ import java.util.function.BooleanSupplier;
 public final class Child implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(4);
 
-  // The JVM holds the only writing end of the shell's input, which therefore ends with it.
+  // This shell kills the program when its standard input closes. Only the JVM holds the other
+  // end of that pipe, so the program ends with the JVM, even after SIGKILL.
   private static final String TETHER =
       """
       exec 3<&0

@@ -94,8 +94,9 @@ final class ControlPlane implements AutoCloseable {
     if (children.containsKey(API_SERVER)) {
       return;
     }
-    // Loopback can't be published as the `kubernetes` endpoint. With WatchList on, etcd 3.4 fails
-    // every watch that names no resourceVersion. Nothing would clear new nodes' taints.
+    // The endpoint reconciler is off because a loopback address cannot be published as an endpoint.
+    // WatchList is off because etcd 3.4 then fails every watch that names no resourceVersion.
+    // New nodes get no not-ready taint, because no controller here would remove it.
     String flags =
         """
         --etcd-servers=%s --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port=%d
@@ -136,7 +137,8 @@ final class ControlPlane implements AutoCloseable {
         --kube-api-qps=500 --kube-api-burst=1000
         """;
     spawn(SCHEDULER, common, List.of());
-    // No kubelet sends heartbeats or attaches volumes, and an endpoint can't be on loopback.
+    // The controllers that are off need a real kubelet, for heartbeats and volume attachments, or
+    // would publish loopback addresses as endpoints, which the API server refuses.
     String flags =
         """
         --controllers=*,-nodelifecycle,-attachdetach,-ttl,-endpoint,-endpointslice

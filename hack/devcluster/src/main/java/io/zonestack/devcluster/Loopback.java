@@ -14,7 +14,8 @@ public final class Loopback {
   /** Whether all of 127/8 is local, which gives each pod an address of its own. */
   public static final boolean HAS_MANY_ADDRESSES = "Linux".equals(System.getProperty("os.name"));
 
-  // Below the ephemeral range: no outgoing connection takes a port while its server restarts.
+  // These ports are below the ephemeral range, so no outgoing connection can take the port of a
+  // server while it restarts.
   private static final int FIRST_PORT = 12_000;
   private static final int PORTS = 18_000;
   private static final int OCTETS = 254;

@@ -21,7 +21,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The status that a kubelet would report. A status that is already right comes back equal. */
+/**
+ * Computes the status that a kubelet would report. It equals the pod's own if nothing has changed.
+ */
 final class PodStatuses {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\(([^)]+)\\)");
   private static final Pattern KEYED_FIELD =

@@ -14,7 +14,7 @@ import java.util.Map;
 /** A copy of the scripts in a folder of its own, run with only the basic utilities on PATH. */
 final class Checkout {
   private static final String UTILITIES =
-      "bash awk cat chmod curl dirname find flock gzip mkdir mv readlink rm sed sha256sum tar touch uname";
+      "bash awk cat chmod curl dirname find flock gzip mkdir mv readlink rm sed sha256sum tar touch uname unzip";
 
   record Result(int exitCode, String out, String err) {}
 
@@ -22,17 +22,19 @@ final class Checkout {
 
   Checkout(Path directory) throws IOException {
     root = directory.resolve("a checkout");
-    Files.createDirectories(root.resolve("hack"));
     Files.createDirectories(root.resolve("path"));
-    for (String script : List.of("lib.sh", "tools", "zonestack")) {
-      Files.copy(
-          Path.of("..", script),
-          root.resolve("hack/" + script),
-          StandardCopyOption.COPY_ATTRIBUTES);
+    for (String script : List.of("hack/lib.sh", "hack/tools", "hack/zonestack")) {
+      copy(script);
     }
     for (String utility : UTILITIES.split(" ")) {
       script("path/" + utility, "exec '" + Child.onPath(utility) + "' \"$@\"");
     }
+  }
+
+  /** Copies a file of the real checkout to the same place in this one. */
+  void copy(String path) throws IOException {
+    Files.createDirectories(root.resolve(path).getParent());
+    Files.copy(Path.of("../..", path), root.resolve(path), StandardCopyOption.COPY_ATTRIBUTES);
   }
 
   /** Writes a script. One under {@code path/} is on PATH. */

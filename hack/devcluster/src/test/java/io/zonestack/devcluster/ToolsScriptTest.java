@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ToolsScriptTest {
   private static final String KUBERNETES = "/v1.34.3/bin/linux/amd64/";
   private static final String ETCD = "etcd-v3.5.21-linux-amd64";
+  private static final String LOKI = "loki-linux-amd64";
   private static final List<String> PROGRAMS =
       List.of("kube-apiserver", "kube-scheduler", "kube-controller-manager", "kubectl");
 
@@ -47,6 +51,7 @@ class ToolsScriptTest {
     String sums =
         "%s  other.zip\n%s  %s.tar.gz\n".formatted(sha256(new byte[0]), sha256(archive), ETCD);
     site.put("/v3.5.21/SHA256SUMS", sums.getBytes(UTF_8));
+    publishLoki();
 
     server = HttpServer.create(new InetSocketAddress(Loopback.HOST, 0), 0);
     server.createContext(
@@ -59,6 +64,20 @@ class ToolsScriptTest {
           exchange.close();
         });
     server.start();
+  }
+
+  /** Loki's release has a zip for each program and platform, and one file of checksums. */
+  private void publishLoki() throws Exception {
+    var bytes = new ByteArrayOutputStream();
+    try (var zip = new ZipOutputStream(bytes)) {
+      zip.putNextEntry(new ZipEntry(LOKI));
+      zip.write("#!/bin/sh\necho fetched\n".getBytes(UTF_8));
+    }
+    site.put("/v3.7.6/" + LOKI + ".zip", bytes.toByteArray());
+    String sums =
+        "%s  loki-canary-linux-amd64.zip\n%s  %s.zip\n"
+            .formatted(sha256(new byte[0]), sha256(bytes.toByteArray()), LOKI);
+    site.put("/v3.7.6/SHA256SUMS", sums.getBytes(UTF_8));
   }
 
   @AfterEach
@@ -111,10 +130,43 @@ class ToolsScriptTest {
     assertThat(checkout.root.resolve(".tools/bin/kubectl")).hasContent("kubectl");
   }
 
-  private Checkout.Result run(String script) throws Exception {
+  @Test
+  void lokiIsFetchedOnceAndEveryGroupThenSetsLokiBin() throws Exception {
+    assertThat(run("hack/tools", "loki").exitCode()).isZero();
+    assertThat(run("hack/tools", "loki").exitCode()).isZero();
+    assertThat(requests).containsExactly("/v3.7.6/SHA256SUMS", "/v3.7.6/" + LOKI + ".zip");
+
+    checkout.script("user", "eval \"$(\"${0%/*}/hack/tools\" cluster)\"; bash -c '\"$LOKI_BIN\"'");
+    assertThat(run("user").out()).isEqualTo("fetched\n");
+  }
+
+  @Test
+  void aLokiThatTheUserNamesIsNeitherFetchedNorReplaced() throws Exception {
+    checkout.script(
+        "user", "export LOKI_BIN=mine; eval \"$(\"${0%/*}/hack/tools\" loki)\"; echo $LOKI_BIN");
+    assertThat(run("user").out()).isEqualTo("mine\n");
+    assertThat(requests).isEmpty();
+
+    assertThat(run("hack/tools", "loki").exitCode()).isZero();
+    assertThat(run("user").out()).isEqualTo("mine\n");
+  }
+
+  @Test
+  void aLokiWithTheWrongChecksumIsNotInstalled() throws Exception {
+    site.put("/v3.7.6/" + LOKI + ".zip", "truncated".getBytes(UTF_8));
+    var result = run("hack/tools", "loki");
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).contains(LOKI + ".zip has the SHA-256", "was not installed");
+    assertThat(run("hack/tools").out()).contains("PATH").doesNotContain("LOKI_BIN");
+  }
+
+  private Checkout.Result run(String script, String... arguments) throws Exception {
     String url = "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
     return Checkout.finish(
-        checkout.start(Map.of("KUBERNETES_RELEASES", url, "ETCD_RELEASES", url), script));
+        checkout.start(
+            Map.of("KUBERNETES_RELEASES", url, "ETCD_RELEASES", url, "LOKI_RELEASES", url),
+            script,
+            arguments));
   }
 
   private static String sha256(byte[] bytes) throws Exception {
