@@ -9,7 +9,10 @@
   </parent>
 
   <artifactId>zonestack-operator</artifactId>
-  <description>The operator and its command line.</description>
+  <description>
+    The operator and its command line. This module is a program and not a library: its Java types
+    may change in any release. To use zonestack from Java, depend on zonestack-manifests.
+  </description>
 
   <dependencyManagement>
     <dependencies>
@@ -24,6 +27,24 @@
         <groupId>com.azure</groupId>
         <artifactId>azure-sdk-bom</artifactId>
         <version>1.3.8</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- Vert.x's BOM would lower these two below what fabric8 and Google's client ask for. -->
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-stack-depchain</artifactId>
+        <version>5.2.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -68,6 +89,33 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-core</artifactId>
+      <!-- The operator only serves HTTP/1.1, and resolves no names through Vert.x. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-http3</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-classes-quic</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-handler-proxy</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-resolver-dns</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-classes</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -5,11 +5,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * One webhook. A guard validates and fails closed, also when its handler throws; the other kind
- * mutates and fails open.
+ * One webhook. A guard is a validating webhook that fails closed, even when its handler throws. Any
+ * other hook is a mutating webhook that fails open.
  *
  * @param name such as {@code eviction.zonestack.io}; it is served at {@code /eviction}
- * @param match which calls it wants now, or empty for none; see {@link Webhooks#changed}
+ * @param match the calls that the hook wants now, if any; see {@link Webhooks#changed}
  */
 public record Hook(
     String name,
@@ -18,7 +18,7 @@ public record Hook(
     Supplier<Optional<Match>> match,
     Function<Review, Answer> handler) {
 
-  /** Its handler may have effects, but none on a dry run. */
+  /** Declares a guard. Its handler may have side effects, except on a dry run. */
   public static Hook guard(
       String name,
       int timeoutSeconds,

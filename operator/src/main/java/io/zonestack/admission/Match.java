@@ -1,87 +1,86 @@
 package io.zonestack.admission;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperations;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperationsBuilder;
 import io.zonestack.api.Keys;
 import java.util.Collection;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.SortedSet;
+import java.util.Map;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that a webhook takes: an operation on {@code v1} resources of an API group, in some
+ * The calls that a webhook takes: one operation on {@code v1} resources of an API group, in some
  * namespaces, for which every CEL condition holds.
  *
- * @param namespaces the names of the namespaces, or empty to go by {@code namespaceLabel}
- * @param namespaceLabel a label that is {@code enabled} on the namespaces, or null
- * @param overrideLabel a label that takes a namespace out when it is {@code disabled}, or null
- * @param conditions CEL expressions by name
+ * @param conditions CEL expressions by name, sorted by name
+ * @param annotations what to add to the annotations of the webhook configuration
  */
 public record Match(
-    String operation,
-    String apiGroup,
-    List<String> resources,
-    SortedSet<String> namespaces,
-    @Nullable String namespaceLabel,
-    @Nullable String overrideLabel,
-    SortedMap<String, String> conditions) {
+    RuleWithOperations rule,
+    LabelSelector namespaceSelector,
+    Map<String, String> conditions,
+    Map<String, String> annotations) {
 
-  /** Calls in the named namespaces, of which there is at least one. */
+  /** Matches calls in the named namespaces, of which there must be at least one. */
   public static Match inNamespaces(
       String operation, String apiGroup, List<String> resources, Collection<String> namespaces) {
     if (namespaces.isEmpty()) {
       throw new IllegalArgumentException("a webhook for no namespace would match all of them");
     }
-    return new Match(
-        operation, apiGroup, resources, new TreeSet<>(namespaces), null, null, new TreeMap<>());
+    var byName =
+        new LabelSelectorRequirement(
+            "kubernetes.io/metadata.name", "In", namespaces.stream().distinct().sorted().toList());
+    return of(operation, apiGroup, resources, new LabelSelector(List.of(byName), Map.of()));
   }
 
-  /** Calls in the namespaces that opt in by a label. */
+  /** Matches calls in the namespaces where this label is {@code enabled}. */
   public static Match inLabelled(
       String operation, String apiGroup, List<String> resources, String label) {
-    return new Match(operation, apiGroup, resources, new TreeSet<>(), label, null, new TreeMap<>());
+    return of(
+        operation, apiGroup, resources, new LabelSelector(List.of(), Map.of(label, Keys.ENABLED)));
   }
 
+  /** Adds a CEL condition. */
   public Match when(String name, String expression) {
-    SortedMap<String, String> more = new TreeMap<>(conditions);
-    more.put(name, expression);
-    return new Match(
-        operation, apiGroup, resources, namespaces, namespaceLabel, overrideLabel, more);
+    return new Match(rule, namespaceSelector, with(conditions, name, expression), annotations);
   }
 
-  /** Lets a namespace opt out by a label, which works while the operator is down. */
+  /** Adds an annotation to the webhook configuration, in the same write as the match itself. */
+  public Match annotated(String key, String value) {
+    return new Match(rule, namespaceSelector, conditions, with(annotations, key, value));
+  }
+
+  /**
+   * Leaves out namespaces where this label is {@code disabled}, even while the operator is down.
+   */
   public Match unlessDisabledBy(String label) {
-    return new Match(operation, apiGroup, resources, namespaces, namespaceLabel, label, conditions);
+    LabelSelector narrowed =
+        new LabelSelectorBuilder(namespaceSelector)
+            .addToMatchExpressions(
+                new LabelSelectorRequirement(label, "NotIn", List.of("disabled")))
+            .build();
+    return new Match(rule, narrowed, conditions, annotations);
   }
 
-  /** Writes it with the server's defaults filled in, so that it equals what is stored. */
-  void writeTo(ObjectNode webhook) {
-    ObjectNode rule = webhook.putArray("rules").addObject().put("scope", "Namespaced");
-    rule.putArray("operations").add(operation);
-    rule.putArray("apiGroups").add(apiGroup);
-    rule.putArray("apiVersions").add("v1");
-    resources.forEach(rule.putArray("resources")::add);
-    webhook.putObject("objectSelector");
-    ObjectNode selector = webhook.putObject("namespaceSelector");
-    if (namespaceLabel != null) {
-      selector.putObject("matchLabels").put(namespaceLabel, Keys.ENABLED);
-    } else {
-      ObjectNode byName = selector.putArray("matchExpressions").addObject();
-      byName.put("key", "kubernetes.io/metadata.name").put("operator", "In");
-      namespaces.forEach(byName.putArray("values")::add);
-    }
-    if (overrideLabel != null) {
-      ObjectNode unless = selector.withArrayProperty("matchExpressions").addObject();
-      unless.put("key", overrideLabel).put("operator", "NotIn").putArray("values").add("disabled");
-    }
-    conditions.forEach(
-        (name, expression) ->
-            webhook
-                .withArrayProperty("matchConditions")
-                .addObject()
-                .put("name", name)
-                .put("expression", expression));
+  private static Match of(
+      String operation, String apiGroup, List<String> resources, LabelSelector namespaces) {
+    RuleWithOperations rule =
+        new RuleWithOperationsBuilder()
+            .withOperations(operation)
+            .withApiGroups(apiGroup)
+            .withApiVersions("v1")
+            .withResources(resources)
+            .withScope("Namespaced")
+            .build();
+    return new Match(rule, namespaces, Map.of(), Map.of());
+  }
+
+  private static Map<String, String> with(Map<String, String> map, String key, String value) {
+    Map<String, String> more = new TreeMap<>(map);
+    more.put(key, value);
+    return more;
   }
 }

@@ -1,7 +1,12 @@
 package io.zonestack.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookBuilder;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
@@ -14,89 +19,104 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The leader's writing of the two webhook configurations, whenever they differ from the hooks. */
+/**
+ * Writes the two webhook configurations whenever they differ from the hooks. Only the leader uses
+ * it. The two kinds share no Java type, so it handles both as JSON trees.
+ */
 final class Registrar {
   private static final Logger LOG = LoggerFactory.getLogger(Registrar.class);
 
   private final OperatorContext context;
-  private final Endpoint endpoint;
-  private final Configurations configurations;
-  private final Supplier<Optional<ObjectNode>> owner;
+  private final WebhookSettings settings;
+  private final WebhookConfigurations configurations;
+  private final Supplier<Optional<OwnerReference>> owner;
 
-  /** What was last sent and what the server made of it, since its admission may add to ours. */
-  private final Map<Kind, List<JsonNode>> settled = new HashMap<>();
+  /**
+   * What we last sent, and what the API server stored. Other admission controllers may add to our
+   * configuration, and without this record we would write it again for ever.
+   */
+  private final Map<Kind, List<JsonNode>> lastApplied = new HashMap<>();
 
   Registrar(
       OperatorContext context,
-      Endpoint endpoint,
-      Configurations configurations,
-      Supplier<Optional<ObjectNode>> owner) {
+      WebhookSettings settings,
+      WebhookConfigurations configurations,
+      Supplier<Optional<OwnerReference>> owner) {
     this.context = context;
-    this.endpoint = endpoint;
+    this.settings = settings;
     this.configurations = configurations;
     this.owner = owner;
   }
 
-  void register(Kind kind, List<Hook> hooks, String bundle) {
-    String home = context.scope().home();
-    ObjectNode desired = kind.skeleton(Configurations.KEY);
-    desired.withObject("/metadata/labels").put(Keys.NAME, Keys.MANAGER);
-    desired.withObject("/metadata/annotations").put(Configurations.INSTALL, home);
-    owner.get().ifPresent(role -> desired.withArray("/metadata/ownerReferences").add(role));
-    for (Hook hook : hooks) {
-      hook.match()
-          .get()
-          .ifPresent(
-              match -> desired.withArrayProperty("webhooks").add(webhook(hook, match, bundle)));
-    }
+  void register(Kind kind, List<Hook> hooks, String caBundle) {
+    ObjectNode desired = desired(kind, hooks, caBundle);
+    JsonNode wanted = comparedFields(desired, desired);
     ObjectNode live = configurations.get(kind).orElse(null);
-    JsonNode wanted = essence(desired);
     if (live != null) {
-      if (wanted.equals(essence(live))
-          || List.of(wanted, essence(live)).equals(settled.get(kind))) {
+      JsonNode found = comparedFields(live, desired);
+      if (wanted.equals(found) || List.of(wanted, found).equals(lastApplied.get(kind))) {
         return;
       }
-      Optional<String> rival = Configurations.rival(context.rest(), live, home);
-      if (rival.isPresent()) {
-        throw new SecondInstallException(rival.get());
-      }
-      desired
-          .withObjectProperty("metadata")
-          .set("resourceVersion", live.at("/metadata/resourceVersion"));
+      WebhookConfigurations.refuseOtherInstall(context, live);
+      desired.withObject("/metadata").set("resourceVersion", live.at("/metadata/resourceVersion"));
     }
     ObjectNode stored = context.leaderRest().apply(kind, desired);
-    settled.put(kind, List.of(wanted, essence(stored)));
+    lastApplied.put(kind, List.of(wanted, comparedFields(stored, desired)));
     LOG.info(
         "Registered {} {}",
         kind.kind(),
         desired.path("webhooks").valueStream().map(hook -> hook.path("name").asText()).toList());
   }
 
-  private ObjectNode webhook(Hook hook, Match match, String bundle) {
-    ObjectNode webhook =
-        Json.object()
-            .put("name", hook.name())
-            .put("failurePolicy", hook.isGuard() ? "Fail" : "Ignore")
-            .put("sideEffects", hook.isGuard() ? "NoneOnDryRun" : "None")
-            .put("matchPolicy", "Equivalent")
-            .put("timeoutSeconds", hook.timeoutSeconds());
-    if (!hook.isGuard()) {
-      webhook.put("reinvocationPolicy", "Never");
+  private ObjectNode desired(Kind kind, List<Hook> hooks, String caBundle) {
+    ObjectNode desired = kind.skeleton(WebhookConfigurations.KEY);
+    ObjectMetaBuilder metadata =
+        new ObjectMetaBuilder()
+            .withName(WebhookConfigurations.KEY.name())
+            .addToLabels(Keys.NAME, Keys.MANAGER)
+            .addToAnnotations(WebhookConfigurations.INSTALL_NAMESPACE, context.scope().home());
+    owner.get().ifPresent(metadata::addToOwnerReferences);
+    for (Hook hook : hooks) {
+      Match match = hook.match().get().orElse(null);
+      if (match != null) {
+        metadata.addToAnnotations(match.annotations());
+        desired.withArrayProperty("webhooks").add(webhook(hook, match, caBundle));
+      }
     }
-    webhook.putArray("admissionReviewVersions").add("v1");
-    webhook.set(
-        "clientConfig",
-        endpoint.clientConfig(context.scope().home(), hook.path()).put("caBundle", bundle));
-    match.writeTo(webhook);
-    return webhook;
+    return desired.set("metadata", Json.tree(metadata.build()));
   }
 
-  private static JsonNode essence(ObjectNode configuration) {
+  /** Spells out the API server's defaults, so that the result equals what is stored. */
+  private ObjectNode webhook(Hook hook, Match match, String caBundle) {
+    ValidatingWebhookBuilder webhook =
+        new ValidatingWebhookBuilder()
+            .withName(hook.name())
+            .withFailurePolicy(hook.isGuard() ? "Fail" : "Ignore")
+            .withSideEffects(hook.isGuard() ? "NoneOnDryRun" : "None")
+            .withMatchPolicy("Equivalent")
+            .withTimeoutSeconds(hook.timeoutSeconds())
+            .withAdmissionReviewVersions("v1")
+            .withClientConfig(settings.clientConfig(context.scope().home(), hook.path(), caBundle))
+            .withRules(match.rule())
+            .withNamespaceSelector(match.namespaceSelector())
+            .withObjectSelector(new LabelSelector());
+    match.conditions().forEach((name, cel) -> webhook.addNewMatchCondition(cel, name));
+    ObjectNode tree = Json.tree(webhook.build());
+    // A mutating webhook has the fields of a validating one, and this one more.
+    return hook.isGuard() ? tree : tree.put("reinvocationPolicy", "Never");
+  }
+
+  /** Returns the fields whose change calls for a write. Others' annotations are not among them. */
+  private static JsonNode comparedFields(ObjectNode configuration, ObjectNode desired) {
     JsonNode metadata = configuration.path("metadata");
-    return Json.MAPPER
-        .createArrayNode()
-        .add(configuration.get("webhooks"))
-        .add(metadata.get("ownerReferences"))
-        .add(metadata.path("annotations").get(Configurations.INSTALL));
+    ArrayNode fields =
+        Json.MAPPER
+            .createArrayNode()
+            .add(configuration.get("webhooks"))
+            .add(metadata.get("ownerReferences"));
+    desired
+        .at("/metadata/annotations")
+        .forEachEntry((key, unused) -> fields.add(metadata.path("annotations").get(key)));
+    return fields;
   }
 }

@@ -12,12 +12,12 @@ public record Review(JsonNode request) {
     return new Key(request.path("namespace").asText(""), request.path("name").asText(""));
   }
 
-  /** The plural resource, such as {@code statefulsets}. */
+  /** Returns the plural name of the resource, such as {@code statefulsets}. */
   public String resource() {
     return request.path("resource").path("resource").asText("");
   }
 
-  /** Such as {@code scale}, or empty. */
+  /** Returns the subresource, such as {@code scale}, or "" for none. */
   public String subResource() {
     return request.path("subResource").asText("");
   }
@@ -30,7 +30,7 @@ public record Review(JsonNode request) {
     return request.path("oldObject");
   }
 
-  /** An eviction's dry run is flagged in the Eviction, and not on the request. */
+  /** Also checks the Eviction's delete options, where a dry run of an eviction is flagged. */
   public boolean isDryRun() {
     return request.path("dryRun").asBoolean(false)
         || !object().path("deleteOptions").path("dryRun").isEmpty();

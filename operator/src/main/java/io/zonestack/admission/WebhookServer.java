@@ -1,85 +1,145 @@
 package io.zonestack.admission;
 
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsParameters;
-import com.sun.net.httpserver.HttpsServer;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.micrometer.core.instrument.MeterRegistry;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
-import java.util.Base64;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.ClientAuth;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.KeyCertOptions;
+import io.vertx.core.net.ServerSSLOptions;
+import io.vertx.core.net.TrustOptions;
+import io.zonestack.admission.HookHandler.Reply;
+import io.zonestack.kube.Threads;
+import io.zonestack.pki.KeyStores;
+import io.zonestack.pki.ServingCertificate;
+import java.util.HashMap;
 import java.util.List;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 
-/** The TLS server that the API server calls. */
+/** The HTTPS server that the API server calls. It limits what is being judged at one time. */
 final class WebhookServer implements AutoCloseable {
-  private final HttpsServer server;
-  private final Connections connections = new Connections("webhook", 256);
+  /** An update carries an object twice, and etcd stores at most 1.5 MiB of one by default. */
+  private static final int MAX_BYTES = 4 << 20;
 
-  WebhookServer(Endpoint endpoint, ServingKeys keys, List<Hook> hooks, MeterRegistry metrics)
-      throws IOException {
-    Connections.configureServers();
-    SSLContext context = context(keys, endpoint.clientCa());
-    SSLParameters tls = context.getDefaultSSLParameters();
-    tls.setProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
-    tls.setNeedClientAuth(endpoint.clientCa() != null);
-    server = HttpsServer.create(endpoint.listen(), 1024);
-    server.setHttpsConfigurator(
-        new HttpsConfigurator(context) {
-          @Override
-          public void configure(HttpsParameters parameters) {
-            parameters.setSSLParameters(tls);
-          }
-        });
-    server.setExecutor(connections);
-    hooks.forEach(
-        hook -> server.createContext(hook.path(), new HookHandler(hook, connections, metrics)));
-    server.start();
+  private static final int SMALL_BYTES = 32 << 10;
+
+  /** A request counts as at most this many bytes, so that even the largest fits its budget. */
+  private static final int MAX_COUNTED_BYTES = 600 << 10;
+
+  private static final Reply TOO_LARGE = new Reply(413, "a request may have at most 4 MiB");
+  private static final Reply BUSY = new Reply(429, "too many requests at once");
+
+  // Small and large requests have separate budgets of bytes, so that large ones starve no others.
+  private final Semaphore smallBudget = new Semaphore(512 << 10);
+  private final Semaphore largeBudget = new Semaphore(1 << 20);
+
+  /**
+   * Hooks block, a downscale for many seconds, so each call gets a thread and none is queued. We do
+   * not use Vert.x's workers, because that pool grows to its limit and never shrinks.
+   */
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          0, 256, 20, SECONDS, new SynchronousQueue<>(), Threads.named("webhook"));
+
+  private final Map<String, HookHandler> handlers = new HashMap<>();
+  private final WebhookSettings settings;
+  private final HttpListener listener;
+
+  /** Opens the port. Handshakes fail until {@link #serve} has been called. */
+  WebhookServer(WebhookSettings settings, List<Hook> hooks, MeterRegistry metrics) {
+    this.settings = settings;
+    hooks.forEach(hook -> handlers.put(hook.path(), new HookHandler(hook, metrics)));
+    listener = new HttpListener(tls(List.of()));
+    listener.listen(settings.listen(), this::route);
+  }
+
+  /** Presents this certificate on new connections. */
+  void serve(ServingCertificate certificate) {
+    listener.updateTls(tls(List.of(certificate)));
   }
 
   @Override
   public void close() {
-    server.stop(0);
-    connections.close();
+    listener.close();
+    workers.shutdownNow();
   }
 
-  private static SSLContext context(ServingKeys keys, @Nullable Path clientCa) throws IOException {
+  private ServerSSLOptions tls(List<ServingCertificate> certificates) {
+    ServerSSLOptions tls =
+        new ServerSSLOptions()
+            .setKeyCertOptions(KeyCertOptions.wrap(KeyStores.presenting(certificates)))
+            .setTrustOptions(TrustOptions.wrap(KeyStores.trusting(settings.clientAuthorities())))
+            .setSslHandshakeTimeout(HttpListener.ARRIVAL_TIMEOUT.toMillis())
+            .setSslHandshakeTimeoutUnit(MILLISECONDS);
+    return settings.clientAuthorities().isEmpty() ? tls : tls.setClientAuth(ClientAuth.REQUIRED);
+  }
+
+  private void route(HttpServerRequest request) {
+    HookHandler handler = handlers.get(request.path());
+    // Netty has already refused a length that is not a number.
+    String length = request.getHeader("Content-Length");
+    if (handler == null) {
+      send(request, new Reply(404, "there is no such webhook"));
+    } else if (!request.method().equals(HttpMethod.POST)) {
+      send(request, new Reply(405, "POST an AdmissionReview"));
+    } else if (length != null && Long.parseLong(length) > MAX_BYTES) {
+      send(request, TOO_LARGE);
+    } else {
+      listener.readBody(
+          request,
+          MAX_BYTES,
+          () -> send(request, TOO_LARGE),
+          body -> judge(request, handler, body));
+    }
+  }
+
+  /** A request draws on a budget only once it has arrived, so a slow caller holds none of it. */
+  private void judge(HttpServerRequest request, HookHandler handler, Buffer body) {
+    Semaphore budget = body.length() < SMALL_BYTES ? smallBudget : largeBudget;
+    int bytes = Math.min(body.length(), MAX_COUNTED_BYTES);
+    if (!budget.tryAcquire(bytes)) {
+      send(request, BUSY);
+      return;
+    }
+    var unused =
+        onWorker(handler, body)
+            .whenCompleteAsync(
+                (reply, bug) -> {
+                  budget.release(bytes);
+                  send(request, bug == null ? reply : new Reply(500, bug.toString()));
+                },
+                HttpListener.EVENT_LOOP);
+  }
+
+  private CompletableFuture<Reply> onWorker(HookHandler handler, Buffer body) {
     try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      TrustManager[] trust = clientCa == null ? new TrustManager[0] : trusting(clientCa);
-      context.init(new KeyManager[] {keys}, trust, null);
-      context.getServerSessionContext().setSessionCacheSize(64);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new IOException("cannot set up TLS: " + e.getMessage(), e);
+      return CompletableFuture.supplyAsync(() -> handler.handle(body.getBytes()), workers);
+    } catch (RejectedExecutionException allThreadsBusy) {
+      return CompletableFuture.completedFuture(BUSY);
     }
   }
 
-  private static TrustManager[] trusting(Path file) throws IOException, GeneralSecurityException {
-    List<X509Certificate> authorities =
-        Files.isReadable(file)
-            ? ServingCertificate.certificates(
-                Base64.getEncoder().encodeToString(Files.readAllBytes(file)))
-            : List.of();
-    if (authorities.isEmpty()) {
-      throw new IOException(
-          "--webhook-client-ca: " + file + " is no readable file of PEM certificates");
+  private static void send(HttpServerRequest request, Reply reply) {
+    if (request.response().closed()) {
+      return;
     }
-    KeyStore store = KeyStore.getInstance("PKCS12");
-    store.load(null, null);
-    for (X509Certificate authority : authorities) {
-      store.setCertificateEntry("ca-" + store.size(), authority);
+    if (reply.code() == 200) {
+      request.response().putHeader("Content-Type", "application/json").end(reply.text());
+      return;
     }
-    TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-    factory.init(store);
-    return factory.getTrustManagers();
+    if (reply.equals(BUSY)) {
+      // With this header the API server sends the request again, within the webhook's timeout.
+      request.response().putHeader("Retry-After", "1");
+    }
+    HttpListener.endAndClose(request, reply.code(), "text/plain", reply.text() + "\n");
   }
 }

@@ -2,15 +2,15 @@ package io.zonestack.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
-import java.io.IOException;
+import io.zonestack.pki.ServingCertificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The operator's webhooks: features add theirs, every replica serves, and the leader registers. */
+/** The operator's webhooks. Controllers add hooks; every replica serves; the leader registers. */
 public final class Webhooks implements AutoCloseable {
   /** The webhook that gives pods their zones, in namespaces that it lists by name. */
   public static final String BINDING = "binding.zonestack.io";
@@ -38,35 +38,35 @@ public final class Webhooks implements AutoCloseable {
   private static final String KEY = "configurations";
 
   private final OperatorContext context;
-  private final @Nullable Endpoint endpoint;
+  private final @Nullable WebhookSettings settings;
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private final List<Cache<?>> needs = new CopyOnWriteArrayList<>();
-  private final @Nullable Configurations configurations;
-  private volatile @Nullable Certificates certificates;
+  private final @Nullable WebhookConfigurations configurations;
+  private volatile @Nullable CertificateRotation certificates;
   private volatile @Nullable WorkQueue<String> queue;
   private @Nullable WebhookServer server;
 
-  /** With no endpoint nothing is served, and what this install registered before is removed. */
-  public Webhooks(OperatorContext context, @Nullable Endpoint endpoint) {
+  /** With null settings nothing is served, and what this install registered earlier is removed. */
+  public Webhooks(OperatorContext context, @Nullable WebhookSettings settings) {
     this.context = context;
-    this.endpoint = endpoint;
-    this.configurations = endpoint == null ? null : new Configurations(context.watches());
+    this.settings = settings;
+    this.configurations = settings == null ? null : new WebhookConfigurations(context.watches());
   }
 
   public boolean isEnabled() {
-    return endpoint != null;
+    return settings != null;
   }
 
   /**
    * Adds a hook, before {@link #start}. Nothing is registered until the caches that its match reads
-   * have synced, or a restart would briefly unregister it.
+   * have synced, because a restart would otherwise unregister the hook for a moment.
    */
   public void add(Hook hook, List<Cache<?>> matchReads) {
     hooks.add(hook);
     needs.addAll(matchReads);
   }
 
-  /** Some hook's match may have changed. Cheap: nothing is written unless it has. */
+  /** Reports that a hook's match may have changed. Nothing is written unless it really has. */
   public void changed() {
     WorkQueue<String> started = queue;
     if (started != null) {
@@ -74,12 +74,12 @@ public final class Webhooks implements AutoCloseable {
     }
   }
 
-  /** The named webhook, if the API server has it. */
+  /** Returns the named webhook, if the API server has it. */
   public Optional<Registered> registered(String name) {
     return configurations == null ? Optional.empty() : configurations.webhook(name);
   }
 
-  /** The caches that {@link #registered} reads. */
+  /** Returns the caches that {@link #registered} reads. */
   public List<Cache<?>> caches() {
     return configurations == null ? List.of() : configurations.caches();
   }
@@ -91,21 +91,17 @@ public final class Webhooks implements AutoCloseable {
     }
   }
 
-  /** Whether this replica can answer the API server. */
+  /** Returns whether this replica can answer the API server. */
   public boolean isReady() {
-    Certificates started = certificates;
-    return endpoint == null || (started != null && started.isServing());
+    CertificateRotation started = certificates;
+    return settings == null || (started != null && started.isServing());
   }
 
   /** Throws {@link SecondInstallException} if another install has registered. */
   public void refuseSecondInstall() {
-    for (Kind kind : List.of(Configurations.MUTATING, Configurations.VALIDATING)) {
-      Optional<String> rival =
-          readIfPermitted(kind)
-              .flatMap(live -> Configurations.rival(context.rest(), live, context.scope().home()));
-      if (rival.isPresent()) {
-        throw new SecondInstallException(rival.get());
-      }
+    for (Kind kind : WebhookConfigurations.KINDS) {
+      readIfPermitted(kind)
+          .ifPresent(live -> WebhookConfigurations.refuseOtherInstall(context, live));
     }
   }
 
@@ -113,22 +109,23 @@ public final class Webhooks implements AutoCloseable {
    * Starts serving.
    *
    * @param owner the owner reference for the configurations, if they are to have one
-   * @param fatal told if another install turns up
+   * @param fatal is called if another install registers its webhooks later
    */
-  public void start(Supplier<Optional<ObjectNode>> owner, Consumer<SecondInstallException> fatal)
-      throws IOException {
-    if (endpoint == null || configurations == null) {
+  public void start(
+      Supplier<Optional<OwnerReference>> owner, Consumer<SecondInstallException> fatal) {
+    if (settings == null || configurations == null) {
       queue = context.leaderQueue("webhooks", 1, List.of(), unused -> unregister());
     } else {
-      Certificates keeper = new Certificates(context, endpoint, configurations);
-      server = new WebhookServer(endpoint, keeper.keys(), hooks, context.metrics());
-      certificates = keeper;
-      Registrar registrar = new Registrar(context, endpoint, configurations, owner);
+      server = new WebhookServer(settings, hooks, context.metrics());
+      CertificateRotation rotation =
+          new CertificateRotation(context, settings, configurations, server::serve);
+      certificates = rotation;
+      Registrar registrar = new Registrar(context, settings, configurations, owner);
       needs.addAll(configurations.caches());
-      needs.add(keeper.cache());
+      needs.add(rotation.cache());
       queue =
-          context.leaderQueue("webhooks", 1, needs, unused -> register(keeper, registrar, fatal));
-      keeper.onChange(this::changed);
+          context.leaderQueue("webhooks", 1, needs, unused -> register(rotation, registrar, fatal));
+      rotation.onChange(this::changed);
       configurations.onChange(this::changed);
     }
     changed();
@@ -142,33 +139,30 @@ public final class Webhooks implements AutoCloseable {
   }
 
   private void register(
-      Certificates keeper, Registrar registrar, Consumer<SecondInstallException> fatal) {
-    ServingCertificate identity = keeper.renew();
-    String bundle = keeper.bundle(identity);
+      CertificateRotation rotation, Registrar registrar, Consumer<SecondInstallException> fatal) {
+    ServingCertificate certificate = rotation.renew();
+    String bundle = rotation.caBundle(certificate);
     Map<Boolean, List<Hook>> guards = hooks.stream().collect(Collectors.groupingBy(Hook::isGuard));
     try {
-      registrar.register(Configurations.MUTATING, guards.getOrDefault(false, List.of()), bundle);
-      registrar.register(Configurations.VALIDATING, guards.getOrDefault(true, List.of()), bundle);
+      registrar.register(
+          WebhookConfigurations.MUTATING, guards.getOrDefault(false, List.of()), bundle);
+      registrar.register(
+          WebhookConfigurations.VALIDATING, guards.getOrDefault(true, List.of()), bundle);
     } catch (SecondInstallException e) {
       fatal.accept(e);
     }
     WorkQueue<String> started = requireNonNull(queue);
-    started.addAfter(KEY, Duration.between(context.clock().instant(), identity.renewAt()));
+    started.addAfter(KEY, Duration.between(context.clock().instant(), certificate.renewAt()));
     started.addAfter(KEY, Duration.ofMinutes(1));
   }
 
-  /** Guards that nobody serves would refuse every drain. */
+  /** Removes our configurations, because a guard that nobody serves would refuse every drain. */
   private void unregister() {
-    for (Kind kind : List.of(Configurations.MUTATING, Configurations.VALIDATING)) {
-      JsonNode metadata = readIfPermitted(kind).orElseGet(Json::object).path("metadata");
-      if (metadata
-          .path("annotations")
-          .path(Configurations.INSTALL)
-          .asText("")
-          .equals(context.scope().home())) {
-        context
-            .leaderRest()
-            .delete(kind, Configurations.KEY, metadata.path("uid").asText(), "Background");
+    for (Kind kind : WebhookConfigurations.KINDS) {
+      ObjectNode live = readIfPermitted(kind).orElseGet(Json::object);
+      if (WebhookConfigurations.installNamespace(live).equals(context.scope().home())) {
+        String uid = live.at("/metadata/uid").asText();
+        context.leaderRest().delete(kind, WebhookConfigurations.KEY, uid, "Background");
         LOG.info("Removed the {}, since webhooks are off", kind.kind());
       }
     }
@@ -177,9 +171,9 @@ public final class Webhooks implements AutoCloseable {
   /** An install without webhooks may have been denied the right to read their configurations. */
   private Optional<ObjectNode> readIfPermitted(Kind kind) {
     try {
-      return context.rest().get(kind, Configurations.KEY);
+      return context.rest().get(kind, WebhookConfigurations.KEY);
     } catch (KubernetesClientException e) {
-      if (e.getCode() == 403 && endpoint == null) {
+      if (e.getCode() == 403 && settings == null) {
         return Optional.empty();
       }
       throw e;

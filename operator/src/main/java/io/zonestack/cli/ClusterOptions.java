@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Rest;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -36,23 +37,31 @@ public final class ClusterOptions {
 
   private @Nullable Config config;
 
-  /** A new client, which the caller closes. */
+  /** Returns a new client, which the caller closes. */
   public KubernetesClient connect() {
-    return Clients.create(config());
+    Config loaded = config();
+    try {
+      // The client would report a malformed address only on its first call, and as a bug.
+      var unused = URI.create(loaded.getMasterUrl());
+      return Clients.create(loaded);
+    } catch (IllegalArgumentException | KubernetesClientException e) {
+      throw new CliException(
+          "cannot use the kubeconfig's server address, proxy, certificates or key; check them with `kubectl config view`");
+    }
   }
 
-  /** The namespace of {@code -n}, or else the context's. */
+  /** Returns the namespace of {@code -n}, or else the context's. */
   public String namespace() {
     return explicitNamespace()
         .orElseGet(() -> requireNonNullElse(config().getNamespace(), "default"));
   }
 
-  /** The namespace of {@code -n} alone. It reads no kubeconfig. */
+  /** Returns the namespace of {@code -n}, if given, without reading a kubeconfig. */
   public Optional<String> explicitNamespace() {
     return Optional.ofNullable(namespace).map(name -> checkNamespace("--namespace", name));
   }
 
-  /** Whether the credentials are those of the pod that this runs in. */
+  /** Returns whether the credentials are those of the pod that this runs in. */
   boolean isInCluster() {
     return config().getCurrentContext() == null;
   }
@@ -72,7 +81,7 @@ public final class ClusterOptions {
     return name;
   }
 
-  /** Words a failed call for someone at a terminal. */
+  /** Explains a failed API call to someone at a terminal. */
   static String explain(KubernetesClientException failure) {
     if (failure.getCode() == 401) {
       return "the API server rejected the kubeconfig's credentials; log in again";
@@ -108,7 +117,7 @@ public final class ClusterOptions {
               ? Config.autoConfigure(context)
               : Config.fromKubeconfig(context, kubeconfig.toFile());
     } catch (RuntimeException e) {
-      // The parser's message quotes the file, which holds credentials.
+      // Do not print the parser's message: it quotes the file, which holds credentials.
       String files =
           kubeconfig == null
               ? String.join(", ", Config.getKubeconfigFilenames())
@@ -138,7 +147,7 @@ public final class ClusterOptions {
               + "\" names no cluster of the kubeconfig; check it with `kubectl config view`");
     }
     if (isLoopback(loaded)) {
-      // As in kubectl, a proxy from the environment is not for loopback.
+      // Like kubectl, do not send calls to loopback through a proxy from the environment.
       loaded.setNoProxy(new String[] {"localhost", "127.0.0.1"});
     }
     return loaded;

@@ -21,9 +21,9 @@ final class ConvertCommand implements Runnable {
 
   @Override
   public void run() {
-    List<StackFiles.Stack> stacks = files.read(command.commandLine().getErr());
+    List<StackFiles.PlannedStack> stacks = files.read(command.commandLine().getErr());
     files.print(
-        stacks.stream().map(StackFiles.Stack::document).toList(),
+        stacks.stream().map(StackFiles.PlannedStack::document).toList(),
         true,
         command.commandLine().getOut());
   }

@@ -3,6 +3,7 @@ package io.zonestack.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class InputOptions {
         all.addAll(readOne(file, reader));
       } catch (NoSuchFileException e) {
         throw new CliException("-f: " + file + " does not exist");
-      } catch (IOException e) {
+      } catch (IOException | InvalidPathException e) {
         throw new CliException("-f: cannot read " + file + ": " + e.getMessage());
       }
     }

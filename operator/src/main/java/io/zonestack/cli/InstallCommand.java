@@ -2,7 +2,7 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.zonestack.cli.StackFiles.Format;
+import io.zonestack.cli.StackFiles.ManifestFormat;
 import io.zonestack.install.Installation;
 import io.zonestack.install.Settings;
 import io.zonestack.kube.Json;
@@ -66,7 +66,7 @@ final class InstallCommand implements Runnable {
       names = {"-o", "--output"},
       paramLabel = "yaml|json",
       description = "Default: yaml. JSON is one List.")
-  private Format format = Format.YAML;
+  private ManifestFormat format = ManifestFormat.YAML;
 
   @Override
   public void run() {
@@ -82,7 +82,8 @@ final class InstallCommand implements Runnable {
     command
         .commandLine()
         .getOut()
-        .print(format == Format.JSON ? Output.json(Output.list(trees)) : Output.yaml(trees));
+        .print(
+            format == ManifestFormat.JSON ? Output.json(Output.list(trees)) : Output.yaml(trees));
   }
 
   private Settings settings() {

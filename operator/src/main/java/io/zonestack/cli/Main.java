@@ -1,11 +1,12 @@
 package io.zonestack.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.Durations;
+import io.zonestack.kube.UnknownStateException;
+import io.zonestack.plan.BadInputException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -62,7 +63,7 @@ public final class Main {
   /** Runs one command, which prints through picocli's writers, and returns its exit code. */
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Main());
-    // Describing a command costs start-up time, so only the one that is asked for is described.
+    // picocli inspects each command that is added, which is slow, so add only the one that runs.
     if (arguments.length > 0 && COMMANDS.contains(arguments[0])) {
       line.addSubcommand(command(arguments[0]));
     } else {
@@ -76,9 +77,12 @@ public final class Main {
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setOverwrittenOptionsAllowed(true)
           .registerConverter(Duration.class, Main::duration)
-          .setParameterExceptionHandler((failure, unused) -> misuse(failure))
+          .setParameterExceptionHandler((failure, unused) -> reportUsageError(failure))
           .setExecutionExceptionHandler((failure, failed, unused) -> report(failure, err))
           .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    } catch (Error e) {
+      // The JVM would exit with 1, which scripts take for "different" or "unhealthy".
+      return report(e, err);
     } finally {
       out.flush();
       err.flush();
@@ -106,7 +110,7 @@ public final class Main {
                     "'" + text + "' is no duration; write it like 90s, 5m or 1h30m"));
   }
 
-  private static int misuse(ParameterException failure) {
+  private static int reportUsageError(ParameterException failure) {
     CommandLine line = failure.getCommandLine();
     line.getErr().println("error: " + failure.getMessage());
     UnmatchedArgumentException.printSuggestions(failure, line.getErr());
@@ -114,11 +118,20 @@ public final class Main {
     return CliException.BAD_INPUT;
   }
 
-  private static int report(Exception failure, PrintWriter err) {
+  /** Explains an expected failure in one line. Any other is a bug, and gets its stack trace. */
+  static int report(Throwable failure, PrintWriter err) {
     if (failure instanceof KubernetesClientException refusal) {
       err.println("error: " + ClusterOptions.explain(refusal));
+    } else if (failure instanceof CliException
+        || failure instanceof BadInputException
+        || failure instanceof UnknownStateException) {
+      err.println("error: " + failure.getMessage());
     } else {
-      err.println("error: " + requireNonNullElse(failure.getMessage(), failure.toString()));
+      err.println(
+          "error: this is a bug in zonestack "
+              + Installation.VERSION
+              + "; please report it with this stack trace:");
+      failure.printStackTrace(err);
     }
     return failure instanceof CliException known ? known.exitCode() : CliException.BAD_INPUT;
   }

@@ -26,7 +26,7 @@ final class RenderCommand implements Runnable {
   @Override
   public void run() {
     List<ObjectNode> objects = new ArrayList<>();
-    for (StackFiles.Stack stack : files.read(command.commandLine().getErr())) {
+    for (StackFiles.PlannedStack stack : files.read(command.commandLine().getErr())) {
       objects.addAll(Renderer.trees(stack.plan()));
     }
     files.print(objects, false, command.commandLine().getOut());

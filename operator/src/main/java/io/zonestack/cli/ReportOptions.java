@@ -7,7 +7,7 @@ import picocli.CommandLine.Option;
 /** The {@code -o} option of the commands that print a {@link Report}. */
 final class ReportOptions {
   /** How a report is shown. */
-  enum Format {
+  enum ReportFormat {
     TEXT,
     JSON
   }
@@ -16,11 +16,11 @@ final class ReportOptions {
       names = {"-o", "--output"},
       paramLabel = "text|json",
       description = "Both show the same facts. Default: text.")
-  private Format format = Format.TEXT;
+  private ReportFormat format = ReportFormat.TEXT;
 
   /** Prints the report and returns the exit code that it stands for. */
   int print(Report report, PrintWriter out) {
-    out.print(format == Format.JSON ? report.json() : report.text());
+    out.print(format == ReportFormat.JSON ? report.json() : report.text());
     if (!report.isFine()) {
       return CliException.FAILED;
     }

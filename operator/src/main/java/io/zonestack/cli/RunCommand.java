@@ -2,24 +2,26 @@ package io.zonestack.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.zonestack.admission.Webhooks;
+import io.zonestack.admission.SecondInstallException;
+import io.zonestack.admission.WebhookSettings;
+import io.zonestack.autoscale.remote.AllowedServers;
 import io.zonestack.guard.Guard;
 import io.zonestack.kube.Scope;
-import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.plan.Environment;
-import io.zonestack.stack.StackController;
+import io.zonestack.runtime.Logging;
+import io.zonestack.runtime.OperatorRuntime;
+import io.zonestack.runtime.OperatorSettings;
 import io.zonestack.stack.StackSettings;
 import io.zonestack.topology.AllowedLabels;
-import io.zonestack.zonelabel.ZoneLabelController;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +32,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
-/**
- * {@code zonestack run}: reads the flags, and runs a {@link OperatorRuntime} until it is told to
- * stop.
- */
+/** {@code zonestack run}: checks every flag, and only then starts the operator. */
 @Command(
     name = "run",
     description = {
@@ -46,11 +45,26 @@ import picocli.CommandLine.Option;
       "  zonestack run --no-webhooks",
       "  zonestack run --webhook-url https://127.0.0.1:9443 --http-port 8081"
     })
-final class RunCommand implements Callable<Integer> {
+final class RunCommand implements Runnable {
   @Mixin private ClusterOptions cluster;
   @Mixin private WebhookOptions webhooks;
-  @Mixin private GuardWiring guards;
-  @Mixin private AutoscaleWiring autoscale;
+
+  @Option(
+      names = "--zone-tracker",
+      paramLabel = "URL",
+      description =
+          "Where each zone's last downscale is kept: configmap (the default), configmap://NAME,"
+              + " s3://BUCKET[/PREFIX], gs://BUCKET[/PREFIX] or azblob://ACCOUNT/CONTAINER[/PREFIX].")
+  private String trackerUrl = Guard.DEFAULT_TRACKER;
+
+  @Option(
+      names = "--member-clusters",
+      paramLabel = "URL",
+      split = ",",
+      description =
+          "The API servers of other clusters that a ZoneAutoscaler's members may live in."
+              + " Default: none.")
+  private @Nullable List<String> memberClusters;
 
   @Option(
       names = "--http-port",
@@ -133,42 +147,84 @@ final class RunCommand implements Callable<Integer> {
   private Logging.Threshold logLevel;
 
   @Override
-  public Integer call() {
-    Logging.start(logFormat, logLevel);
+  public void run() {
+    Logging.configure(logFormat, logLevel);
+    OperatorSettings settings = settings();
+    checkCanListen(settings);
+    try {
+      new OperatorRuntime(cluster.connect(), settings).run();
+    } catch (SecondInstallException e) {
+      throw new CliException(CliException.FAILED, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private OperatorSettings settings() {
     boolean inCluster = cluster.isInCluster();
     InetAddress address =
-        listen != null
-            ? listen
-            : inCluster ? new InetSocketAddress(0).getAddress() : InetAddress.getLoopbackAddress();
-    OperatorRuntime.Settings settings =
-        new OperatorRuntime.Settings(
-            clusterSettings(),
-            new InetSocketAddress(address, checkPort("--http-port", httpPort)),
-            webhooks.endpoint(cluster, address),
-            clusterRole,
-            inCluster);
-    new OperatorRuntime(cluster.connect(), settings)
-        .run((shared, hooks) -> new ZoneLabelController(shared, hooks, allowed()), this::features);
-    return 0;
+        requireNonNullElse(
+            listen,
+            inCluster ? new InetSocketAddress(0).getAddress() : InetAddress.getLoopbackAddress());
+    if (clusterRole != null && !clusterRole.matches("(?!\\.\\.?$)[^/%]+")) {
+      throw new CliException("--cluster-role: \"" + clusterRole + "\" is no ClusterRole's name");
+    }
+    return new OperatorSettings(
+        contextSettings(),
+        stackSettings(),
+        checkedTrackerUrl(),
+        allowedServers(),
+        new InetSocketAddress(address, checkPort("--http-port", httpPort)),
+        webhooks.settings(cluster, address),
+        clusterRole,
+        inCluster);
   }
 
-  private AllowedLabels allowed() {
-    return new AllowedLabels(allowedLabels.stream().map(String::strip).toList());
+  private StackSettings stackSettings() {
+    return new StackSettings(
+        lokiImage == null || lokiImage.isBlank() ? Environment.DEFAULT_IMAGE : lokiImage,
+        new AllowedLabels(allowedLabels.stream().map(String::strip).toList()),
+        atLeast("--secret-poll-interval", secretPoll, 1));
   }
 
-  private List<Controller> features(OperatorContext shared, Webhooks hooks) {
-    List<Controller> features = new ArrayList<>();
-    String image = lokiImage == null || lokiImage.isBlank() ? Environment.DEFAULT_IMAGE : lokiImage;
-    Duration poll = atLeast("--secret-poll-interval", secretPoll, 1);
-    Guard guard = guards.guard(shared, hooks);
-    features.add(
-        new StackController(shared, hooks, guard, new StackSettings(image, allowed(), poll)));
-    features.add(guard);
-    features.addAll(autoscale.features(shared));
-    return features;
+  private String checkedTrackerUrl() {
+    try {
+      Guard.checkTrackerUrl(trackerUrl);
+      return trackerUrl;
+    } catch (IllegalArgumentException e) {
+      throw new CliException("--zone-tracker: " + e.getMessage());
+    }
   }
 
-  private OperatorContext.Settings clusterSettings() {
+  private AllowedServers allowedServers() {
+    try {
+      return AllowedServers.of(requireNonNullElse(memberClusters, List.of()));
+    } catch (IllegalArgumentException e) {
+      throw new CliException("--member-clusters: " + e.getMessage());
+    }
+  }
+
+  /** Tries both ports now, because the servers start only after the election has begun. */
+  private static void checkCanListen(OperatorSettings settings) {
+    tryPort("--http-port", settings.probes());
+    WebhookSettings served = settings.webhooks();
+    if (served != null) {
+      // Vert.x would share one port between both servers, and report no error.
+      if (served.listen().equals(settings.probes())) {
+        throw new CliException("--webhook-port: --http-port has the same port; choose another");
+      }
+      tryPort("--webhook-port", served.listen());
+    }
+  }
+
+  private static void tryPort(String flag, InetSocketAddress address) {
+    try (ServerSocket socket = new ServerSocket()) {
+      socket.bind(address);
+    } catch (IOException e) {
+      throw new CliException(
+          "cannot listen on " + address + " (" + e.getMessage() + "); choose another " + flag);
+    }
+  }
+
+  private OperatorContext.Settings contextSettings() {
     Set<String> namespaces =
         requireNonNullElse(watched, List.<String>of()).stream()
             .map(String::strip)
@@ -197,7 +253,10 @@ final class RunCommand implements Callable<Integer> {
     return port;
   }
 
-  /** An empty variable counts as unset, since OLM and the downward API leave them so. */
+  /**
+   * Takes a flag's default from its variable. An empty variable counts as unset, because OLM and
+   * the downward API write an absent value that way.
+   */
   static final class FromEnvironment implements IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(ArgSpec argument) {

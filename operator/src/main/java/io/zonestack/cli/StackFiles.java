@@ -2,6 +2,7 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneStack;
+import io.zonestack.install.Installation;
 import io.zonestack.plan.Documents;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.LokiStacks;
@@ -22,14 +23,15 @@ import picocli.CommandLine.Option;
 /** The input and output of the commands that turn stacks in files into other manifests. */
 final class StackFiles {
   /** A ZoneStack as it was read or converted, and its plan. */
-  record Stack(ObjectNode document, Plan plan) {}
+  record PlannedStack(ObjectNode document, Plan plan) {}
 
-  enum Format {
+  /** The values of {@code -o} for commands that print manifests. */
+  enum ManifestFormat {
     YAML,
     JSON
   }
 
-  /** The objects of all stacks are in memory at once. */
+  /** There is a limit because the objects of all stacks are held in memory at once. */
   private static final int MAX_STACKS = 200;
 
   @Mixin private InputOptions input;
@@ -44,11 +46,11 @@ final class StackFiles {
       names = {"-o", "--output"},
       paramLabel = "yaml|json",
       description = "The output format. Default: yaml.")
-  private Format format = Format.YAML;
+  private ManifestFormat format = ManifestFormat.YAML;
 
   /** Reads and plans every stack, and fails with all problems if any of them has one. */
-  List<Stack> read(PrintWriter err) {
-    List<Stack> stacks = new ArrayList<>();
+  List<PlannedStack> read(PrintWriter err) {
+    List<PlannedStack> stacks = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Set<String> seen = new HashSet<>();
@@ -69,7 +71,7 @@ final class StackFiles {
       if (plan != null && !seen.add(plan.namespace() + "/" + plan.name())) {
         problems.add(label + ": metadata.name: is in the input twice; keep one");
       } else if (plan != null) {
-        stacks.add(new Stack(document, plan));
+        stacks.add(new PlannedStack(document, plan));
       }
     }
     if (!problems.isEmpty()) {
@@ -84,22 +86,22 @@ final class StackFiles {
     return stacks;
   }
 
-  /** Prints YAML documents, or one JSON value: a List, unless {@code bare} and there is one. */
+  /** Prints YAML documents, or a JSON List. With {@code bare}, a single object gets no List. */
   void print(List<ObjectNode> objects, boolean bare, PrintWriter out) {
-    if (format == Format.YAML) {
+    if (format == ManifestFormat.YAML) {
       out.print(Output.yaml(objects));
     } else {
       out.print(Output.json(bare && objects.size() == 1 ? objects.get(0) : Output.list(objects)));
     }
   }
 
-  /** A misspelt kind of our own group counts, so that it is refused and not skipped. */
+  /** An unknown kind of our own group counts as a misspelt stack, so that it is refused. */
   private static boolean isStack(ObjectNode document) {
     String kind = document.path("kind").asText();
     return LokiStacks.is(document)
         || kind.equalsIgnoreCase(ZoneStack.KIND)
         || (document.path("apiVersion").asText().startsWith("zonestack.io/")
-            && !kind.equals("ZoneAutoscaler"));
+            && !Installation.KINDS.contains(kind));
   }
 
   private static ObjectNode convert(ObjectNode lokiStack, PrintWriter err) {

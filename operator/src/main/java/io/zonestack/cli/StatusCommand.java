@@ -44,7 +44,7 @@ final class StatusCommand implements Callable<Integer> {
       Report report =
           target.kind().equals(Kind.STACK)
               ? StackReport.read(client, target, Instant.now())
-              : AutoscalerReport.read(rest, target);
+              : AutoscalerReport.read(client, target);
       return output.print(report, spec.commandLine().getOut());
     }
   }

@@ -8,7 +8,6 @@ import io.zonestack.cli.inspect.ReadinessWaiter;
 import io.zonestack.cli.inspect.Target;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Documents;
-import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -67,7 +66,7 @@ final class WaitCommand implements Callable<Integer> {
                   manifests, cluster.namespace(), cluster.explicitNamespace().isPresent(), rest)
               : List.of(Target.named(name, cluster.namespace(), rest));
       ReadinessWaiter.Result result =
-          new ReadinessWaiter(new Observer(rest), new Progress(out, isTerminal()), timeout)
+          new ReadinessWaiter(new Observer(client), new Progress(out, isTerminal()), timeout)
               .await(targets);
       out.println(result.report());
       return switch (result.end()) {
@@ -78,17 +77,9 @@ final class WaitCommand implements Callable<Integer> {
     }
   }
 
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal() is asked where it exists
+  /** There is no console when output is redirected; jvm.options keeps that so on Java 22 to 24. */
+  @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal() {
-    Console console = System.console();
-    if (console == null || "dumb".equals(System.getenv("TERM"))) {
-      return false;
-    }
-    try {
-      // Java 22 to 24 have a console even when output is redirected.
-      return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
-    } catch (ReflectiveOperationException beforeJava22) {
-      return true;
-    }
+    return System.console() != null && !"dumb".equals(System.getenv("TERM"));
   }
 }

@@ -2,12 +2,16 @@ package io.zonestack.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.zonestack.admission.Endpoint;
+import io.zonestack.admission.WebhookSettings;
+import io.zonestack.pki.Pem;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +54,8 @@ final class WebhookOptions {
           "How long the webhooks' certificate lasts; it is renewed after two thirds of that. Default: ${DEFAULT-VALUE}.")
   private Duration lifetime;
 
-  /** Null if webhooks are off. */
-  @Nullable Endpoint endpoint(ClusterOptions cluster, InetAddress listen) {
+  /** Checks the flags. Returns null if webhooks are off. */
+  @Nullable WebhookSettings settings(ClusterOptions cluster, InetAddress listen) {
     if (off) {
       return null;
     }
@@ -68,7 +72,26 @@ final class WebhookOptions {
       }
       address = URI.create("https://127.0.0.1:" + listenPort);
     }
-    return new Endpoint(address, new InetSocketAddress(listen, listenPort), clientCa, lifetime);
+    return new WebhookSettings(
+        address,
+        new InetSocketAddress(listen, listenPort),
+        clientCa == null ? List.of() : readAuthorities(clientCa),
+        lifetime);
+  }
+
+  private static List<X509Certificate> readAuthorities(Path file) {
+    CliException refusal =
+        new CliException(
+            "--webhook-client-ca: " + file + " is no readable file of PEM certificates");
+    try {
+      List<X509Certificate> authorities = Pem.certificates(Files.readAllBytes(file));
+      if (authorities.isEmpty()) {
+        throw refusal;
+      }
+      return authorities;
+    } catch (IOException e) {
+      throw refusal;
+    }
   }
 
   private static URI parse(String text) {

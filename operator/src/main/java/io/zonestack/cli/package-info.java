@@ -1,4 +1,4 @@
-/** The commands, and all the wiring. */
+/** The commands and their flags. */
 @NullMarked
 package io.zonestack.cli;
 

@@ -1,10 +1,8 @@
 package io.zonestack.install;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
+import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.zonestack.kube.Json;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,30 +14,27 @@ import java.util.regex.Pattern;
  * it. Anyone may ask that, so the operator needs no right to list roles or bindings.
  */
 public final class GeneratedRole {
-  /**
-   * OLM starts the name with the ClusterServiceVersion's. A role like cluster-admin is not ours.
-   */
+  /** OLM starts a role's name with ours. Any other role, such as cluster-admin, is not ours. */
   private static final Pattern OURS =
       Pattern.compile(" of ClusterRole \"(" + Installation.NAME + "[^\"]*)\"");
 
-  private static final Kind REVIEW =
-      new Kind(
-          "authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false);
-
   private GeneratedRole() {}
 
-  /** The role's name, or nothing when the caller has that right from elsewhere, or not at all. */
+  /** Returns the role's name, or nothing if none of our roles gives the caller that right. */
   public static Optional<String> find(KubernetesClient client) {
-    ObjectNode question =
-        Json.object().put("apiVersion", REVIEW.apiVersion()).put("kind", REVIEW.kind());
-    question
-        .withObject("/spec/resourceAttributes")
-        .put("group", "admissionregistration.k8s.io")
-        .put("resource", "validatingwebhookconfigurations")
-        .put("name", Installation.NAME)
-        .put("verb", "patch");
-    ObjectNode answer = new Rest(client).create(REVIEW, question);
-    Matcher role = OURS.matcher(answer.at("/status/reason").asText());
+    SelfSubjectAccessReview question =
+        new SelfSubjectAccessReviewBuilder()
+            .withNewSpec()
+            .withNewResourceAttributes()
+            .withGroup("admissionregistration.k8s.io")
+            .withResource("validatingwebhookconfigurations")
+            .withName(Installation.NAME)
+            .withVerb("patch")
+            .endResourceAttributes()
+            .endSpec()
+            .build();
+    String reason = client.resource(question).create().getStatus().getReason();
+    Matcher role = OURS.matcher(String.valueOf(reason));
     return role.find() ? Optional.of(role.group(1)) : Optional.empty();
   }
 }

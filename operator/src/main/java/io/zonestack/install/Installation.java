@@ -12,8 +12,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of an install, in the order to apply them. */
@@ -24,12 +24,15 @@ public final class Installation {
   /** The release that these objects install. */
   public static final String VERSION = "0.1.0";
 
+  /** Our custom resource kinds. Each has a CRD, whose plural is the kind with an "s". */
+  public static final List<String> KINDS = List.of("ZoneStack", "ZoneAutoscaler");
+
   /** The labels of every installed object. They also select the operator's pods. */
   static final Map<String, String> LABELS = Map.of(Keys.NAME, NAME);
 
   private Installation() {}
 
-  /** A whole install. */
+  /** Returns the objects of a whole install. */
   public static List<HasMetadata> objects(Settings settings) {
     List<HasMetadata> objects = new ArrayList<>(crds());
     objects.add(namespace(settings.namespace()));
@@ -38,8 +41,8 @@ public final class Installation {
   }
 
   /**
-   * An install without its CRDs. This is also what an uninstall deletes, so it holds no namespace
-   * but the operator's own: one that the user chose, to run in or to watch, may have stacks in it.
+   * Returns an install without its CRDs, which is also what an uninstall deletes. It leaves out any
+   * namespace that the user chose to run in or to watch, because that may have stacks in it.
    */
   public static List<HasMetadata> withoutCrds(Settings settings) {
     List<HasMetadata> objects = new ArrayList<>();
@@ -51,14 +54,14 @@ public final class Installation {
     return objects;
   }
 
-  /** The definitions that the build generated from the resource types. */
+  /** Returns the CRDs that the build generated from the resource types. */
   public static List<CustomResourceDefinition> crds() {
-    return Stream.of("zonestacks", "zoneautoscalers").map(Installation::crd).toList();
+    return KINDS.stream().map(Installation::crd).toList();
   }
 
   private static List<HasMetadata> operator(Settings settings) {
     List<HasMetadata> objects = new ArrayList<>(Roles.objects(settings));
-    objects.addAll(Workload.objects(settings));
+    objects.addAll(OperatorDeployment.objects(settings));
     return objects;
   }
 
@@ -70,8 +73,8 @@ public final class Installation {
     return namespace.endMetadata().build();
   }
 
-  private static CustomResourceDefinition crd(String plural) {
-    String path = "/META-INF/fabric8/" + plural + ".zonestack.io-v1.yml";
+  private static CustomResourceDefinition crd(String kind) {
+    String path = "/META-INF/fabric8/" + kind.toLowerCase(Locale.ROOT) + "s.zonestack.io-v1.yml";
     try (InputStream in = Installation.class.getResourceAsStream(path)) {
       if (in == null) {
         throw new IllegalStateException(path + " is not on the class path: build the project");

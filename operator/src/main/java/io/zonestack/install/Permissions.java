@@ -27,7 +27,7 @@ public final class Permissions {
             Installation.NAME));
   }
 
-  /** Reading ClusterRoles, for the UID of the one that owns the webhook configurations. */
+  /** The right to read the UID of the ClusterRole that owns the webhook configurations. */
   public static PolicyRule readClusterRoles() {
     return rule("rbac.authorization.k8s.io", "clusterroles", "get");
   }
@@ -48,12 +48,12 @@ public final class Permissions {
         rule(APPS, "deployments/scale replicasets/scale statefulsets/scale", "get patch"),
         rule("policy", "poddisruptionbudgets", MANAGE),
         rule("autoscaling", "horizontalpodautoscalers", MANAGE),
-        // Only to warn that they are not read.
+        // The operator lists these only to warn that it does not honour them.
         rule("rollout-operator.grafana.com", "zoneawarepoddisruptionbudgets", "list"),
         rule(OURS, "zonestacks", READ),
         rule(OURS, "zoneautoscalers", MANAGE),
         rule(OURS, "zoneautoscalers/status zonestacks/status", "patch"),
-        // An owner reference that blocks deletion needs this where it is enforced, as on OpenShift.
+        // Some clusters, such as OpenShift, require this to set blockOwnerDeletion on a child.
         rule(OURS, "zonestacks/finalizers", "update"));
   }
 

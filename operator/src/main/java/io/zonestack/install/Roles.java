@@ -77,7 +77,10 @@ final class Roles {
         .build();
   }
 
-  /** Under one name, a second install would take the first one's rights and then not start. */
+  /**
+   * Adds the namespace to a binding's name. Otherwise a second install would overwrite the first
+   * one's bindings, and then refuse to start, leaving no working operator.
+   */
   private static String bindingName(String role, Subject account) {
     String home = account.getNamespace();
     return home.equals(Settings.DEFAULT_NAMESPACE) ? role : role + ":" + home;

@@ -82,7 +82,7 @@ class BadRequestsIT {
   }
 
   @Test
-  void moreSlowCallersThanThreadsAreAllCutOff() throws IOException {
+  void slowCallersAreAllCutOff() throws IOException {
     for (int count = 0; count < 300; count++) {
       if (count % 30 == 0) {
         write(connect(), Caller.head("POST", 1000) + "{");
@@ -111,6 +111,41 @@ class BadRequestsIT {
   void aLargeRequestThatStallsKeepsNoOtherOut() throws IOException {
     write(connect(), Caller.head("POST", 1 << 20) + " ".repeat(40_000));
     assertGoodOnesGoOn();
+  }
+
+  @Test
+  void pastTheLimitOnConnectionsTheOneThatHasWaitedLongestIsClosed() throws IOException {
+    // Headers have no deadline, so only the limit closes a connection within this test's patience.
+    for (int count = 0; count < 260; count++) {
+      write(connect(), "POST /binding HTTP/1.1\r\nHost: x");
+    }
+    Socket newest = open.get(open.size() - 1);
+    assertThat(Caller.send(open.get(0), "")).isEmpty();
+    assertGoodOnesGoOn();
+    assertThat(Caller.send(newest, "\r\nConnection: close\r\n\r\n")).contains("no request.uid");
+  }
+
+  @Test
+  void unfinishedRequestsOfMoreBytesThanTheHeapKeepNoOtherOut() throws IOException {
+    byte[] almostAll = (Caller.head("POST", 4 << 20) + " ".repeat((4 << 20) - 1)).getBytes(UTF_8);
+    for (int count = 0; count < 50; count++) {
+      try {
+        connect().getOutputStream().write(almostAll);
+      } catch (IOException cutOff) {
+        // The server closes the largest request, which may be this one.
+      }
+    }
+    assertThat(Caller.post(connect(), ofSize(100_000))).contains("\"allowed\":true");
+    assertThat(operator.log()).doesNotContain("OutOfMemory", "ERROR");
+  }
+
+  @Test
+  void aConnectionServesOneCallAfterAnother() throws IOException {
+    String keptAlive = posted(Caller.REVIEW).replace("Connection: close\r\n", "");
+    assertThat(
+            Caller.send(connect(), keptAlive + keptAlive + posted(Caller.REVIEW))
+                .split("\"allowed\":true"))
+        .hasSize(4);
   }
 
   private void assertGoodOnesGoOn() throws IOException {

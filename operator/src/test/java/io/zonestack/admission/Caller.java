@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.devcluster.Loopback;
 import io.zonestack.kube.Rest;
+import io.zonestack.pki.KeyStores;
+import io.zonestack.pki.Pem;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Calls the operator's webhook server as an API server would: trusting the registered bundle. */
 final class Caller {
@@ -30,22 +30,14 @@ final class Caller {
   static List<X509Certificate> bundle() {
     JsonNode configuration =
         new Rest(TestCluster.get().client())
-            .get(Configurations.MUTATING, Configurations.KEY)
+            .get(WebhookConfigurations.MUTATING, WebhookConfigurations.KEY)
             .orElseThrow();
-    return ServingCertificate.certificates(
-        configuration.at("/webhooks/0/clientConfig/caBundle").asText());
+    return Pem.decodeCertificates(configuration.at("/webhooks/0/clientConfig/caBundle").asText());
   }
 
   static SSLContext context(KeyManager... keys) throws GeneralSecurityException, IOException {
-    KeyStore store = KeyStore.getInstance("PKCS12");
-    store.load(null, null);
-    for (X509Certificate certificate : bundle()) {
-      store.setCertificateEntry("ca" + store.size(), certificate);
-    }
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(store);
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys, trust.getTrustManagers(), null);
+    context.init(keys, KeyStores.trusting(bundle()).getTrustManagers(), null);
     return context;
   }
 

@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.zonestack.devcluster.DevCluster;
-import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
+import io.zonestack.pki.CertificateIssuer;
+import io.zonestack.pki.KeyStores;
+import io.zonestack.pki.Pem;
+import io.zonestack.pki.ServingCertificate;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,12 +65,21 @@ class WebhookServerIT {
   @Test
   void aCertificateForOtherNamesIsReissuedAndADeletedOrEditedConfigurationIsRestored()
       throws Exception {
-    ObjectNode secret =
-        Kind.SECRET.skeleton(new Key(TestCluster.HOME, SECRET)).put("type", "kubernetes.io/tls");
-    secret.set(
-        "data",
-        Issuer.issue(Set.of("elsewhere.example"), Instant.now(), Duration.ofDays(90)).secretData());
-    new Rest(cluster.client()).create(Kind.SECRET, secret);
+    ServingCertificate other =
+        CertificateIssuer.selfSigned(
+            Set.of("elsewhere.example"), Instant.now(), Duration.ofDays(90));
+    cluster
+        .client()
+        .resource(
+            new SecretBuilder()
+                .withNewMetadata()
+                .withNamespace(TestCluster.HOME)
+                .withName(SECRET)
+                .endMetadata()
+                .withType("kubernetes.io/tls")
+                .withData(other.toSecretData())
+                .build())
+        .create();
 
     try (OperatorProcess operator = OperatorProcess.start()) {
       assertThat(Caller.served(operator).getSubjectAlternativeNames())
@@ -104,18 +112,12 @@ class WebhookServerIT {
   @Test
   void withAClientAuthorityOnlyItsCallersAreServed(@TempDir Path folder) throws Exception {
     ServingCertificate apiServer =
-        Issuer.issue(Set.of("api-server"), Instant.now(), Duration.ofDays(1));
+        CertificateIssuer.selfSigned(Set.of("api-server"), Instant.now(), Duration.ofDays(1));
     Path authority =
         Files.write(
             folder.resolve("ca.crt"),
-            Base64.getDecoder()
-                .decode(ServingCertificate.bundle(List.of(apiServer.certificate()))));
-    KeyStore store = KeyStore.getInstance("PKCS12");
-    store.load(null, null);
-    store.setKeyEntry(
-        "client", apiServer.key(), new char[0], new Certificate[] {apiServer.certificate()});
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-    keys.init(store, new char[0]);
+            Base64.getDecoder().decode(Pem.encodeCertificates(List.of(apiServer.certificate()))));
+    KeyManagerFactory keys = KeyStores.presenting(List.of(apiServer));
 
     try (OperatorProcess operator =
         OperatorProcess.start("--webhook-client-ca", authority.toString())) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.install.Installation;
 import io.zonestack.plan.Documents;
 import io.zonestack.testing.Cli;
 import java.io.ByteArrayInputStream;
@@ -89,6 +90,22 @@ class StackFilesTest {
         "-f",
         file("{apiVersion: zonestack.io/v1, kind: Stack}"));
     assertRefused("twice", "render", "-f", THREE_ZONES, "-f", THREE_ZONES);
+  }
+
+  @Test
+  void everyOtherKindThatWeInstallIsLeftOutAndNotTakenForAStack() throws IOException {
+    List<String> kinds =
+        Installation.crds().stream()
+            .map(crd -> crd.getSpec().getNames().getKind())
+            .filter(kind -> !kind.equals("ZoneStack"))
+            .toList();
+    assertThat(kinds).isNotEmpty();
+    for (String kind : kinds) {
+      String other = file("{apiVersion: zonestack.io/v1, kind: " + kind + ", metadata: {name: a}}");
+      Cli result = Cli.run("render", "-f", THREE_ZONES, "-f", other);
+      assertThat(result.exitCode()).isZero();
+      assertThat(result.err()).contains(kind + "/a: left out");
+    }
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.zonestack.admission;
+package io.zonestack.pki;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -22,17 +22,18 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 
-/** Makes certificates. It is the only user of Bouncy Castle, which loads when one is due. */
-final class Issuer {
-  private Issuer() {}
+/** Issues certificates. */
+public final class CertificateIssuer {
+  private CertificateIssuer() {}
 
-  static ServingCertificate issue(Set<String> names, Instant now, Duration lifetime) {
+  /** Makes a new EC key, and a certificate for these host names that is signed by that key. */
+  public static ServingCertificate selfSigned(Set<String> names, Instant now, Duration lifetime) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
       KeyPair keys = generator.generateKeyPair();
       BigInteger serial = new BigInteger(100, new SecureRandom());
-      // Subjects differ, since a bundle holds the old certificate beside the new one.
+      // Each subject is unique, because a CA bundle holds the old certificate beside the new one.
       X500Name subject = new X500Name("CN=zonestack-" + serial.toString(16));
       GeneralName[] alternatives =
           names.stream()
@@ -57,7 +58,7 @@ final class Issuer {
           new JcaX509CertificateConverter().getCertificate(builder.build(signer)),
           keys.getPrivate());
     } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
-      throw new IllegalStateException("cannot make the webhook certificate: " + e.getMessage(), e);
+      throw new IllegalStateException("cannot make a certificate: " + e.getMessage(), e);
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.zonestack.cli;
+package io.zonestack.runtime;
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Leadership, liveness, scope, and one install per cluster. */
-class ReplicaIT {
+class OperatorRuntimeIT {
   private final DevCluster cluster = TestCluster.get();
 
   @BeforeEach

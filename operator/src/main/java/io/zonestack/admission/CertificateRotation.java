@@ -1,15 +1,20 @@
 package io.zonestack.admission;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.micrometer.core.instrument.Gauge;
 import io.zonestack.api.Keys;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
-import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
+import io.zonestack.pki.CertificateIssuer;
+import io.zonestack.pki.Pem;
+import io.zonestack.pki.ServingCertificate;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,17 +22,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the certificate in its Secret, which the leader writes and every replica serves from. A new
- * certificate is first added to the registered bundle beside the old one, and served only once the
- * API servers have had time to load that, so that no call fails in between.
+ * Keeps the webhooks' certificate in a Secret, which the leader writes and every replica reads.
+ *
+ * <p>A new certificate is first added to the registered CA bundle, beside the old one. Replicas
+ * serve it only once the API servers have had time to load that bundle, so no call fails.
  */
-final class Certificates {
-  private static final Logger LOG = LoggerFactory.getLogger(Certificates.class);
+final class CertificateRotation {
+  private static final Logger LOG = LoggerFactory.getLogger(CertificateRotation.class);
   private static final String SECRET = "zonestack-webhook-tls";
 
   /** How long API servers get to load a changed bundle. */
@@ -37,28 +44,38 @@ final class Certificates {
   private static final Duration OVERLAP = Duration.ofMinutes(10);
 
   private final OperatorContext context;
-  private final Endpoint endpoint;
-  private final Configurations configurations;
+  private final WebhookSettings settings;
+  private final WebhookConfigurations configurations;
   private final Key key;
   private final Set<String> names;
   private final Cache<Optional<ServingCertificate>> secret;
-  private final ServingKeys keys = new ServingKeys();
+  private final Consumer<ServingCertificate> server;
   private final WorkQueue<String> switching;
+  private volatile Optional<ServingCertificate> served = Optional.empty();
+
+  /** The next certificate to serve, which the CA bundle has held since {@link #trustedSince}. */
   private @Nullable ServingCertificate candidate;
+
   private Instant trustedSince = Instant.MIN;
 
-  Certificates(OperatorContext context, Endpoint endpoint, Configurations configurations) {
+  CertificateRotation(
+      OperatorContext context,
+      WebhookSettings settings,
+      WebhookConfigurations configurations,
+      Consumer<ServingCertificate> server) {
+    this.server = server;
     this.context = context;
-    this.endpoint = endpoint;
+    this.settings = settings;
     this.configurations = configurations;
     this.key = new Key(context.scope().home(), SECRET);
-    this.names = endpoint.names(key.namespace());
+    this.names = settings.hostNames(key.namespace());
     this.secret =
         context
             .watches()
             .open(
                 ListSelector.of(Kind.SECRET).in(key.namespace()).named(SECRET),
-                ServingCertificate::read);
+                object ->
+                    ServingCertificate.fromSecretData(Json.as(object, Secret.class).getData()));
     this.switching =
         context.queue("certificate", 1, configurations.caches(), unused -> switchOver());
     onChange(() -> switching.add(SECRET));
@@ -66,15 +83,11 @@ final class Certificates {
     Gauge.builder(
             "zonestack.certificate.expiry.timestamp.seconds",
             () ->
-                keys.current()
-                    .map(served -> (double) served.expires().getEpochSecond())
+                served
+                    .map(certificate -> (double) certificate.expires().getEpochSecond())
                     .orElse(Double.NaN))
         .description("When the certificate that this replica serves expires")
         .register(context.metrics());
-  }
-
-  ServingKeys keys() {
-    return keys;
   }
 
   Cache<?> cache() {
@@ -85,55 +98,67 @@ final class Certificates {
     secret.onChange((changed, before, after) -> listener.run());
   }
 
-  /** Whether the API server would accept this replica's certificate. */
+  /** Returns whether the API server would accept this replica's certificate. */
   boolean isServing() {
-    return keys.current().filter(this::isUsable).isPresent();
+    return served.filter(this::isUsable).isPresent();
   }
 
-  /** The leader's part: returns the stored certificate, having replaced it if it is due. */
+  /**
+   * Returns the stored certificate, after replacing it if it is due. Only the leader calls this.
+   */
   ServingCertificate renew() {
-    Optional<ServingCertificate> cached = stored().filter(this::isGood);
+    Optional<ServingCertificate> cached = stored().filter(this::needsNoRenewal);
     if (cached.isPresent()) {
       return cached.get();
     }
-    Rest rest = context.leaderRest();
-    Optional<ObjectNode> live = rest.get(Kind.SECRET, key);
+    var secrets = context.leaderClient().secrets().inNamespace(key.namespace());
+    Optional<Secret> live = Optional.ofNullable(secrets.withName(SECRET).get());
     Optional<ServingCertificate> current =
-        live.flatMap(ServingCertificate::read).filter(this::isGood);
+        live.map(Secret::getData)
+            .flatMap(ServingCertificate::fromSecretData)
+            .filter(this::needsNoRenewal);
     if (current.isPresent()) {
       return current.get();
     }
-    ServingCertificate issued = Issuer.issue(names, now(), endpoint.certificateLifetime());
-    ObjectNode next =
-        live.orElseGet(() -> Kind.SECRET.skeleton(key).put("type", "kubernetes.io/tls"));
-    next.withObject("/metadata/labels").put(Keys.NAME, Keys.MANAGER);
-    next.set("data", issued.secretData());
+    ServingCertificate issued =
+        CertificateIssuer.selfSigned(names, now(), settings.certificateLifetime());
+    Resource<Secret> next =
+        secrets.resource(
+            live.map(SecretBuilder::new)
+                .orElseGet(() -> new SecretBuilder().withType("kubernetes.io/tls"))
+                .editOrNewMetadata()
+                .withName(SECRET)
+                .addToLabels(Keys.NAME, Keys.MANAGER)
+                .endMetadata()
+                .withData(issued.toSecretData())
+                .build());
     if (live.isPresent()) {
-      rest.update(Kind.SECRET, next);
+      next.update();
     } else {
-      rest.create(Kind.SECRET, next);
+      next.create();
     }
     LOG.info("Issued {} for {}, valid until {}", issued, names, issued.expires());
     return issued;
   }
 
-  /** What the API server is to trust: the newest certificate, and for a while those before it. */
-  String bundle(ServingCertificate newest) {
+  /** Returns what the API server is to trust: the newest certificate, and briefly older ones. */
+  String caBundle(ServingCertificate newest) {
     Set<X509Certificate> trusted = new LinkedHashSet<>(List.of(newest.certificate()));
     if (now().isBefore(newest.issued().plus(OVERLAP))) {
       trusted.addAll(configurations.trusted());
-      keys.current().ifPresent(served -> trusted.add(served.certificate()));
+      served.ifPresent(current -> trusted.add(current.certificate()));
     }
-    return ServingCertificate.bundle(
+    return Pem.encodeCertificates(
         trusted.stream()
             .filter(each -> each.getNotAfter().toInstant().isAfter(now()))
             .limit(8)
             .toList());
   }
 
+  /** Serves the stored certificate: at once if calls fail anyway, or else once it is trusted. */
   private void switchOver() {
     ServingCertificate newest = stored().orElse(null);
-    if (newest == null || keys.current().equals(Optional.of(newest))) {
+    if (newest == null || served.equals(Optional.of(newest))) {
       return;
     }
     if (isServing()) {
@@ -151,20 +176,21 @@ final class Certificates {
         return;
       }
     }
-    keys.serve(newest);
+    server.accept(newest);
+    served = Optional.of(newest);
     LOG.info("Serving {}", newest);
   }
 
   private Optional<ServingCertificate> stored() {
-    return secret.get(key).flatMap(identity -> identity);
+    return secret.get(key).flatMap(each -> each);
   }
 
-  private boolean isGood(ServingCertificate identity) {
-    return identity.serves(names, now()) && now().isBefore(identity.renewAt());
+  private boolean needsNoRenewal(ServingCertificate each) {
+    return each.isValidFor(names, now()) && now().isBefore(each.renewAt());
   }
 
-  private boolean isUsable(ServingCertificate identity) {
-    return identity.serves(names, now()) && configurations.trusts(identity.certificate());
+  private boolean isUsable(ServingCertificate each) {
+    return each.isValidFor(names, now()) && configurations.trusts(each.certificate());
   }
 
   private Instant now() {

@@ -25,12 +25,12 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The operator's Deployment and what stands around it. */
-final class Workload {
+/** The operator's Deployment, Service, PodDisruptionBudget and optional NetworkPolicy. */
+final class OperatorDeployment {
   private static final int HTTP_PORT = 8080;
   private static final int WEBHOOK_PORT = 9443;
 
-  private Workload() {}
+  private OperatorDeployment() {}
 
   static List<HasMetadata> objects(Settings settings) {
     List<HasMetadata> objects = new ArrayList<>();
@@ -66,7 +66,7 @@ final class Workload {
         .build();
   }
 
-  /** The user id is the image's, so that OpenShift can assign another. */
+  /** The pod names no user ID: the image has one, and OpenShift is free to assign another. */
   private static PodSpec pod(Settings settings) {
     return new PodSpecBuilder()
         .withServiceAccountName(NAME)
@@ -162,7 +162,7 @@ final class Workload {
         .build();
   }
 
-  /** A preference, not a rule: the operator must also start with a zone lost, or on one node. */
+  /** Spreading is only preferred, as the operator must also start with a zone lost or one node. */
   private static TopologySpreadConstraint spread(String key) {
     return new TopologySpreadConstraintBuilder()
         .withTopologyKey(key)

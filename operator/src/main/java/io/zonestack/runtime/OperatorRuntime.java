@@ -1,20 +1,20 @@
-package io.zonestack.cli;
+package io.zonestack.runtime;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.zonestack.admission.Endpoint;
 import io.zonestack.admission.SecondInstallException;
 import io.zonestack.admission.Webhooks;
+import io.zonestack.autoscale.AutoscaleController;
+import io.zonestack.guard.Guard;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
-import java.io.IOException;
-import java.net.BindException;
-import java.net.InetSocketAddress;
+import io.zonestack.stack.StackController;
+import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,13 +22,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One running operator: starts the features, tells them who leads, and stops them in order. */
-final class OperatorRuntime {
+/** One replica of the operator. It starts the controllers, tells them who leads, and stops them. */
+public final class OperatorRuntime {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorRuntime.class);
 
   /** A Service keeps sending calls to a terminating pod until every node has heard of it. */
@@ -36,49 +34,46 @@ final class OperatorRuntime {
 
   private static final int START_ATTEMPTS = 20;
 
-  /** The settings of {@code run}, checked. */
-  record Settings(
-      OperatorContext.Settings cluster,
-      InetSocketAddress http,
-      @Nullable Endpoint webhooks,
-      @Nullable String clusterRole,
-      boolean inCluster) {}
-
-  private final Settings settings;
+  private final OperatorSettings settings;
   private final PrometheusMeterRegistry metrics =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final OperatorContext context;
   private final Webhooks webhooks;
-  private final List<Controller> features = new CopyOnWriteArrayList<>();
-  private final CompletableFuture<String> fatal = new CompletableFuture<>();
+  private final List<Controller> controllers = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<RuntimeException> fatal = new CompletableFuture<>();
   private volatile boolean serving;
   private boolean leading;
 
-  OperatorRuntime(KubernetesClient client, Settings settings) {
+  public OperatorRuntime(KubernetesClient client, OperatorSettings settings) {
     this.settings = settings;
-    this.context = new OperatorContext(client, settings.cluster(), metrics, Clock.systemUTC());
+    this.context = new OperatorContext(client, settings.context(), metrics, Clock.systemUTC());
     this.webhooks = new Webhooks(context, settings.webhooks());
   }
 
   /**
-   * Returns only by throwing; a signal ends the process through its shutdown hook.
+   * Runs the operator. A signal ends the process through a shutdown hook, so this method ends only
+   * by throwing.
    *
-   * @param labeller the feature that pods may be waiting for, which gets a head start
+   * @throws SecondInstallException if the cluster has another install, now or later
    */
-  void run(
-      BiFunction<OperatorContext, Webhooks, Controller> labeller,
-      BiFunction<OperatorContext, Webhooks, List<Controller>> others) {
+  public void run() {
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop"));
     try {
-      start(List.of(labeller.apply(context, webhooks)));
+      // Pods may be waiting for their zones, so that controller starts first.
+      start(List.of(new ZoneLabelController(context, webhooks, settings.stacks().allowedLabels())));
       refuseSecondInstall();
       context.leadership().start();
-      // Two dozen more connections and their classes would compete with the first lists.
+      // Give it up to a second alone: the others open two dozen watches, which would slow it down.
       context.nodes().synced().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
-      start(others.apply(context, webhooks));
+      Guard guard = new Guard(context, webhooks, settings.zoneTrackerUrl());
+      start(
+          List.of(
+              new StackController(context, webhooks, guard, settings.stacks()),
+              guard,
+              new AutoscaleController(context, settings.memberClusters())));
       serve();
-    } catch (RuntimeException e) {
-      fatal.complete(String.valueOf(e.getMessage()));
+    } catch (Exception | Error e) {
+      fatal.completeExceptionally(e);
       throw e;
     }
     HeapKeeper.start();
@@ -87,11 +82,11 @@ final class OperatorRuntime {
         "zonestack {} is running in the namespace {}",
         Installation.VERSION,
         context.scope().home());
-    throw new CliException(CliException.FAILED, fatal.join());
+    throw fatal.join();
   }
 
   private void start(List<Controller> more) {
-    features.addAll(more);
+    controllers.addAll(more);
     more.forEach(Controller::start);
   }
 
@@ -99,32 +94,21 @@ final class OperatorRuntime {
     Gauge.builder("zonestack.leader", () -> context.leadership().isLeader() ? 1 : 0)
         .description("1 on the replica that leads")
         .register(metrics);
-    listen(
-        "--http-port",
-        settings.http(),
-        () -> new ProbeServer(settings.http(), this::dead, this::unready, metrics::scrape));
-    Endpoint endpoint = settings.webhooks();
-    listen(
-        "--webhook-port",
-        endpoint == null ? null : endpoint.listen(),
-        () ->
-            webhooks.start(
-                new RoleOwner(context, settings.clusterRole()),
-                rival -> fatal.complete(rival.getMessage())));
+    new ProbeServer(this::livenessFaults, this::readinessFaults, metrics::scrape)
+        .listen(settings.probes());
+    webhooks.start(new ClusterRoleOwner(context, settings.clusterRole()), fatal::complete);
     WorkQueue<String> roles =
-        context.queue("leadership", 1, List.of(), unused -> followLeadership());
+        context.queue("leadership", 1, List.of(), unused -> announceLeadership());
     context.leadership().onChange(() -> roles.add("role"));
     roles.add("role");
   }
 
-  /** Rides out an API server that is busy or starting: a crash loop would keep the guards shut. */
+  /** Retries while the API server is busy or starting, as a crash loop would block evictions. */
   private void refuseSecondInstall() {
     for (int attempt = 1; ; attempt++) {
       try {
         webhooks.refuseSecondInstall();
         return;
-      } catch (SecondInstallException e) {
-        throw new CliException(CliException.FAILED, String.valueOf(e.getMessage()));
       } catch (KubernetesClientException e) {
         if (attempt == START_ATTEMPTS || e.getCode() == 401) {
           throw e;
@@ -142,21 +126,21 @@ final class OperatorRuntime {
     }
   }
 
-  private void followLeadership() {
+  private void announceLeadership() {
     boolean leads = context.leadership().isLeader();
     if (leads != leading) {
-      features.forEach(leads ? Controller::lead : Controller::follow);
+      controllers.forEach(leads ? Controller::lead : Controller::follow);
       leading = leads;
     }
   }
 
-  private List<String> dead() {
+  private List<String> livenessFaults() {
     return context.watches().silent().stream()
         .map(watch -> "the watch of " + watch + " has gone silent")
         .toList();
   }
 
-  private List<String> unready() {
+  private List<String> readinessFaults() {
     List<String> faults = new ArrayList<>();
     if (!serving) {
       faults.add("starting or stopping");
@@ -176,26 +160,11 @@ final class OperatorRuntime {
       pause(DRAIN);
     }
     webhooks.close();
-    features.forEach(Controller::close);
+    controllers.forEach(Controller::close);
     context.close();
     if (!fatal.isDone()) {
-      // Being asked to stop is no failure, though the JVM would exit with the signal's number.
+      // A requested stop is not a failure, but the JVM would exit with 143 after SIGTERM.
       Runtime.getRuntime().halt(0);
     }
-  }
-
-  private static void listen(String flag, @Nullable InetSocketAddress address, Listening start) {
-    try {
-      start.run();
-    } catch (BindException e) {
-      throw new CliException(
-          "cannot listen on " + address + " (" + e.getMessage() + "); choose another " + flag);
-    } catch (IOException e) {
-      throw new CliException(String.valueOf(e.getMessage()));
-    }
-  }
-
-  private interface Listening {
-    void run() throws IOException;
   }
 }

@@ -6,29 +6,31 @@ import io.zonestack.api.Keys;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
-import io.zonestack.kube.Rest;
+import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
 import io.zonestack.kube.watch.Watches;
+import io.zonestack.pki.Pem;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The two webhook configurations as the API server has them, and whose they are. */
-final class Configurations {
+/** A cache of the operator's mutating and validating webhook configurations. */
+final class WebhookConfigurations {
   static final Kind MUTATING = kind("Mutating");
   static final Kind VALIDATING = kind("Validating");
+  static final List<Kind> KINDS = List.of(MUTATING, VALIDATING);
   static final Key KEY = new Key("", Keys.MANAGER);
 
-  /** Annotation with the namespace of the install that wrote a configuration. */
-  static final String INSTALL = "zonestack.io/install-namespace";
+  /** The annotation that names the namespace of the install that wrote a configuration. */
+  static final String INSTALL_NAMESPACE = "zonestack.io/install-namespace";
 
   private final Cache<ObjectNode> mutating;
   private final Cache<ObjectNode> validating;
 
-  Configurations(Watches watches) {
+  WebhookConfigurations(Watches watches) {
     mutating = watches.open(ListSelector.of(MUTATING).named(KEY.name()), Trim::metadata);
     validating = watches.open(ListSelector.of(VALIDATING).named(KEY.name()), Trim::metadata);
   }
@@ -39,13 +41,19 @@ final class Configurations {
         "admissionregistration.k8s.io/v1", kind, kind.toLowerCase(Locale.ROOT) + "s", false);
   }
 
-  /** The namespace of another install that wrote this configuration and still has a namespace. */
-  static Optional<String> rival(Rest rest, JsonNode configuration, String home) {
-    String install = configuration.path("metadata").path("annotations").path(INSTALL).asText(home);
-    return Optional.of(install)
-        .filter(
-            other ->
-                !other.equals(home) && rest.get(Kind.NAMESPACE, new Key("", other)).isPresent());
+  /** Returns the namespace of the install that wrote a configuration, or "" if it names none. */
+  static String installNamespace(JsonNode configuration) {
+    return configuration.at("/metadata/annotations").path(INSTALL_NAMESPACE).asText("");
+  }
+
+  /** Throws if another install wrote this configuration, unless its namespace has been deleted. */
+  static void refuseOtherInstall(OperatorContext context, JsonNode configuration) {
+    String writer = installNamespace(configuration);
+    if (!writer.isEmpty()
+        && !writer.equals(context.scope().home())
+        && context.rest().get(Kind.NAMESPACE, new Key("", writer)).isPresent()) {
+      throw new SecondInstallException(writer);
+    }
   }
 
   List<Cache<?>> caches() {
@@ -67,7 +75,9 @@ final class Configurations {
         .or(() -> get(VALIDATING).flatMap(found -> Registered.in(found, name)));
   }
 
-  /** Whether both configurations exist, and every webhook in them trusts the certificate. */
+  /**
+   * Returns whether both configurations exist, and every webhook in them trusts the certificate.
+   */
   boolean trusts(X509Certificate certificate) {
     return get(MUTATING).isPresent()
         && get(VALIDATING).isPresent()
@@ -82,7 +92,7 @@ final class Configurations {
     return webhooks()
         .map(webhook -> webhook.path("clientConfig").path("caBundle").asText(""))
         .distinct()
-        .map(ServingCertificate::certificates);
+        .map(Pem::decodeCertificates);
   }
 
   private Stream<JsonNode> webhooks() {

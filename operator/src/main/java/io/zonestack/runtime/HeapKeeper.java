@@ -1,4 +1,4 @@
-package io.zonestack.cli;
+package io.zonestack.runtime;
 
 import io.zonestack.kube.Threads;
 import java.time.Duration;
