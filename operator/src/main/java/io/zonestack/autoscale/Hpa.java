@@ -1,11 +1,17 @@
 package io.zonestack.autoscale;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.CrossVersionObjectReference;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerCondition;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerStatus;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneAutoscalerSpec;
@@ -19,40 +25,56 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
-/** A HorizontalPodAutoscaler as the API server returned it. */
-record Hpa(ObjectNode json) {
-  /** Label with the member's name. */
+/**
+ * A HorizontalPodAutoscaler as the API server returned it.
+ *
+ * @param storedSpec the spec as the server spelt it, for the {@link #digest}
+ */
+record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
+  /** The label that holds the member's name. */
   static final String MEMBER = "zonestack.io/autoscaler-member";
 
-  /** Annotation with the ZoneAutoscaler's name, since no owner reference crosses clusters. */
+  /** The annotation that names the ZoneAutoscaler, as an ownerReference cannot cross clusters. */
   static final String OWNER = "zonestack.io/autoscaler";
 
-  /** Annotation that ties the spec that we asked for to the one that the server made of it. */
+  /** The annotation that holds the {@link #digest}. */
   static final String DIGEST = "zonestack.io/autoscaler-digest";
+
+  static Hpa of(ObjectNode json) {
+    return new Hpa(Json.as(json, HorizontalPodAutoscaler.class), json.path("spec"));
+  }
 
   static String nameOf(String owner, Member member) {
     return owner + "-" + member.name();
   }
 
-  /** What to apply for a member with a share. */
+  /**
+   * Returns the object to apply for a member with a share. Its spec is a tree, because metrics and
+   * behavior are copied as the user wrote them, for the API server to judge.
+   */
   static ObjectNode desired(ZoneAutoscaler owner, Member member, Share share) {
-    Key key = Key.of(owner);
-    ObjectNode hpa = Kind.AUTOSCALER.skeleton(new Key(key.namespace(), nameOf(key.name(), member)));
-    ObjectNode metadata = hpa.withObjectProperty("metadata");
-    metadata.putObject("labels").put(Keys.MANAGED_BY, Keys.MANAGER).put(MEMBER, member.name());
-    metadata.putObject("annotations").put(OWNER, key.name());
+    Key key = new Key(Key.of(owner).namespace(), nameOf(Key.of(owner).name(), member));
+    ObjectMetaBuilder metadata =
+        new ObjectMetaBuilder()
+            .withNamespace(key.namespace())
+            .withName(key.name())
+            .addToLabels(Keys.MANAGED_BY, Keys.MANAGER)
+            .addToLabels(MEMBER, member.name())
+            .addToAnnotations(OWNER, owner.getMetadata().getName());
     if (member.clusterSecret() == null) {
       metadata
-          .putArray("ownerReferences")
-          .addObject()
-          .put("apiVersion", Kind.ZONE_AUTOSCALER.apiVersion())
-          .put("kind", Kind.ZONE_AUTOSCALER.kind())
-          .put("name", key.name())
-          .put("uid", owner.getMetadata().getUid())
-          .put("controller", true);
+          .addNewOwnerReference()
+          .withApiVersion(owner.getApiVersion())
+          .withKind(owner.getKind())
+          .withName(owner.getMetadata().getName())
+          .withUid(owner.getMetadata().getUid())
+          .withController(true)
+          .endOwnerReference();
     }
+    ObjectNode hpa = Kind.AUTOSCALER.skeleton(key).set("metadata", Json.tree(metadata.build()));
     ZoneAutoscalerSpec asked = owner.getSpec();
     ObjectNode spec = hpa.putObject("spec");
     spec.put("minReplicas", share.min()).put("maxReplicas", share.max());
@@ -67,90 +89,90 @@ record Hpa(ObjectNode json) {
   }
 
   /**
-   * Changes when either spec does, so it reveals an edit on both sides, whatever the server
-   * defaulted or respelt.
+   * Hashes the spec that we ask for together with the spec that the server makes of it. The result
+   * changes when either is edited, so no list of the server's defaults is needed to detect drift.
    */
-  static String digest(JsonNode desired, JsonNode stored) {
-    String specs = desired.path("spec").toString() + stored.path("spec");
+  static String digest(JsonNode desired, JsonNode storedSpec) {
+    String specs = desired.path("spec").toString() + storedSpec;
     return UUID.nameUUIDFromBytes(specs.getBytes(UTF_8)).toString();
   }
 
   boolean matches(ObjectNode desired) {
-    return annotation(DIGEST).equals(digest(desired, json));
+    return digest(desired, storedSpec).equals(metadata().getAnnotations().get(DIGEST));
   }
 
   Key key() {
-    return Key.of(json);
+    return Key.of(object);
   }
 
-  String metadata(String field) {
-    return json.path("metadata").path(field).asText();
+  ObjectMeta metadata() {
+    return object.getMetadata();
   }
 
-  /** The name of the ZoneAutoscaler that made it; empty for anyone else's. */
+  /** The name of the ZoneAutoscaler that made it, or empty if none did. */
   String owner() {
-    return annotation(OWNER);
+    return metadata().getAnnotations().getOrDefault(OWNER, "");
   }
 
   String member() {
-    return json.at("/metadata/labels").path(MEMBER).asText();
+    return metadata().getLabels().getOrDefault(MEMBER, "");
   }
 
-  /** Versions of one API group serve the same objects, so they are not compared. */
   boolean scales(Target target) {
-    JsonNode ours = json.at("/spec/scaleTargetRef");
-    return same(
+    CrossVersionObjectReference ref = object.getSpec().getScaleTargetRef();
+    return sameTarget(
         target,
-        new Target(
-            ours.path("apiVersion").asText(),
-            ours.path("kind").asText(),
-            ours.path("name").asText()));
+        new Target(requireNonNullElse(ref.getApiVersion(), ""), ref.getKind(), ref.getName()));
   }
 
-  static boolean same(Target a, Target b) {
+  /** Ignores the version, because all versions of an API group serve the same objects. */
+  static boolean sameTarget(Target a, Target b) {
     return a.name().equals(b.name()) && a.kind().equals(b.kind()) && group(a).equals(group(b));
   }
 
   Share share() {
-    return Share.within(json.at("/spec/minReplicas").asInt(), json.at("/spec/maxReplicas").asInt());
+    return Share.within(
+        requireNonNullElse(object.getSpec().getMinReplicas(), 1),
+        object.getSpec().getMaxReplicas());
   }
 
   int desiredReplicas() {
-    return json.at("/status/desiredReplicas").asInt();
+    return requireNonNullElse(status().getDesiredReplicas(), 0);
   }
 
-  /** Whether its metrics ask for more than its maximum. The condition outlasts a loss of them. */
+  /**
+   * Whether its metrics ask for more than its maximum. ScalingLimited stays true when the metrics
+   * become unavailable, so ScalingActive is checked too.
+   */
   boolean isLimited() {
-    JsonNode limited = condition("ScalingLimited");
-    return limited.path("status").asText().equals("True")
-        && limited.path("reason").asText().equals("TooManyReplicas")
-        && !condition("ScalingActive").path("status").asText().equals("False");
+    return condition("ScalingLimited", "True")
+            .filter(limited -> "TooManyReplicas".equals(limited.getReason()))
+            .isPresent()
+        && condition("ScalingActive", "False").isEmpty();
   }
 
   Instant created() {
-    return Instant.parse(metadata("creationTimestamp"));
+    return Instant.parse(metadata().getCreationTimestamp());
   }
 
-  /** One that never scaled counts from its creation, so that it settles too. */
+  /** When it last scaled. One that never has counts from its creation, so that it settles too. */
   Instant lastScaled() {
-    JsonNode time = json.at("/status/lastScaleTime");
-    return time.isTextual() ? Instant.parse(time.asText()) : created();
+    String time = status().getLastScaleTime();
+    return time == null ? created() : Instant.parse(time);
   }
 
   Verdict verdict() {
-    return Verdicts.of(Json.as(json, HorizontalPodAutoscaler.class), RelatedObjects.NONE);
+    return Verdicts.of(object, RelatedObjects.NONE);
   }
 
-  private JsonNode condition(String type) {
-    return json.at("/status/conditions")
-        .valueStream()
-        .filter(condition -> condition.path("type").asText().equals(type))
-        .findAny()
-        .orElse(MissingNode.getInstance());
+  private HorizontalPodAutoscalerStatus status() {
+    return requireNonNullElseGet(object.getStatus(), HorizontalPodAutoscalerStatus::new);
   }
 
-  private String annotation(String key) {
-    return json.at("/metadata/annotations").path(key).asText();
+  private Optional<HorizontalPodAutoscalerCondition> condition(String type, String status) {
+    return status().getConditions().stream()
+        .filter(found -> type.equals(found.getType()) && status.equals(found.getStatus()))
+        .findAny();
   }
 
   private static String group(Target target) {

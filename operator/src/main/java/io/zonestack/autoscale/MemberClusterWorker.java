@@ -21,86 +21,92 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One ZoneAutoscaler's traffic with one cluster, a job at a time. With another cluster the jobs run
- * on a worker of their own: callers get the latest views at once, and are woken for newer ones.
+ * Makes one ZoneAutoscaler's calls to one cluster, one job at a time. For another cluster the jobs
+ * run in the background, so a cluster that hangs holds up no reconcile: the reconciler gets the
+ * latest snapshots at once, and is run again when a job ends.
  */
-final class MemberClusterWorker {
+final class MemberClusterWorker implements MemberCluster {
   private static final Logger LOG = LoggerFactory.getLogger(MemberClusterWorker.class);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
-  private static final int MOST_DOUBLINGS = 9;
+  private static final int MAX_DOUBLINGS = 9;
 
-  private final @Nullable Executor worker;
+  private final Rest rest;
+  private final @Nullable Executor executor;
   private final Clock clock;
   private final BooleanSupplier mayWrite;
-  private final Consumer<Duration> wakeAfter;
+  private final Consumer<Duration> reconcileAfter;
 
-  private @Nullable MemberList surveyed;
-  private Map<Member, MemberObservation> sightings = Map.of();
+  private @Nullable MemberList lastMembers;
+  private Map<Member, MemberObservation> observations = Map.of();
   private Map<Member, Verdict> rejections = Map.of();
-  private Instant surveyedAt = Instant.EPOCH;
+  private Instant lastReadAt = Instant.EPOCH;
   private Instant pausedUntil = Instant.EPOCH;
   private boolean busy;
-  private boolean writing;
+  private boolean writePending;
   private int writesInARow;
 
-  /** Without a worker, jobs run on the caller's thread and a failed look is thrown to it. */
+  /** Without an executor, jobs run on the caller's thread, and a failed read is thrown to it. */
   MemberClusterWorker(
-      @Nullable Executor worker,
+      Rest rest,
+      @Nullable Executor executor,
       Clock clock,
       BooleanSupplier mayWrite,
-      Consumer<Duration> wakeAfter) {
-    this.worker = worker;
+      Consumer<Duration> reconcileAfter) {
+    this.rest = rest;
+    this.executor = executor;
     this.clock = clock;
     this.mayWrite = mayWrite;
-    this.wakeAfter = wakeAfter;
+    this.reconcileAfter = reconcileAfter;
   }
 
-  /** The members' views. A new look starts if the last is outdated or older than {@code maxAge}. */
-  synchronized Map<Member, View> look(Rest rest, MemberList roster, Duration maxAge) {
-    boolean sameRoster = roster.equals(surveyed);
-    if (worker == null) {
-      store(roster, Survey.of(rest, roster));
-    } else if (!busy
-        && (writing || !sameRoster || !clock.instant().isBefore(surveyedAt.plus(maxAge)))) {
-      start(() -> store(roster, surveyOrBlind(rest, roster)));
+  @Override
+  public synchronized Map<Member, MemberSnapshot> read(MemberList members, Duration maxAge) {
+    boolean outdated =
+        writePending
+            || !members.equals(lastMembers)
+            || !clock.instant().isBefore(lastReadAt.plus(maxAge));
+    if (executor == null) {
+      store(members, MemberReader.read(rest, members));
+    } else if (!busy && outdated) {
+      start(() -> store(members, readOrUnreachable(members)));
     }
-    Map<Member, View> views = new HashMap<>();
-    for (Member member : roster.all()) {
-      MemberObservation sighting = sightings.getOrDefault(member, new Pending());
-      // What was seen depends on the roster, but that a cluster is down does not.
-      boolean valid =
-          roster.equals(surveyed)
-              || (sighting instanceof Unreachable blind
-                  && blind.why().outcome() == Outcome.WAITING);
-      views.put(
-          member, new View(valid ? sighting : new Pending(), writing, rejections.get(member)));
-    }
-    return views;
+    boolean sameMembers = members.equals(lastMembers);
+    return members.mapEach(
+        member -> {
+          MemberObservation last = observations.getOrDefault(member, new Pending());
+          // A change of members voids what was read, except that the cluster is down.
+          boolean valid =
+              sameMembers
+                  || (last instanceof Unreachable down && down.why().outcome() == Outcome.WAITING);
+          return new MemberSnapshot(
+              valid ? last : new Pending(), writePending, rejections.get(member));
+        });
   }
 
   /**
-   * Makes the changes, unless a job is running; its end brings a new round. Rounds that all write
-   * are spaced ever wider, which tames both a rejected write and a fight with another controller.
+   * When one reconcile after another has writes, the pause between them doubles. That slows down
+   * both the retries of a rejected write and a fight with another controller.
    */
-  synchronized void send(Rest rest, Map<Member, List<Change>> changes) {
+  @Override
+  public synchronized void send(Map<Member, List<MemberWrite>> writes) {
     Instant now = clock.instant();
-    if (busy || writing) {
+    if (busy || writePending) {
       return;
     }
-    if (changes.isEmpty()) {
-      forgive();
+    if (writes.isEmpty()) {
+      resetBackoff();
     } else if (now.isBefore(pausedUntil)) {
-      wakeAfter.accept(Duration.between(now, pausedUntil));
+      reconcileAfter.accept(Duration.between(now, pausedUntil));
     } else {
       pausedUntil = now.plus(FIRST_PAUSE.multipliedBy(1L << writesInARow));
-      writesInARow = Math.min(writesInARow + 1, MOST_DOUBLINGS);
-      writing = true;
-      start(() -> make(rest, changes));
+      writesInARow = Math.min(writesInARow + 1, MAX_DOUBLINGS);
+      writePending = true;
+      start(() -> sendNow(writes));
     }
   }
 
-  /** Forgets failed writes, as a new spec or new credentials may have cured them. */
-  synchronized void forgive() {
+  @Override
+  public synchronized void resetBackoff() {
     rejections = Map.of();
     writesInARow = 0;
     pausedUntil = Instant.EPOCH;
@@ -108,8 +114,8 @@ final class MemberClusterWorker {
 
   private void start(Runnable job) {
     busy = true;
-    Executor executor = worker == null ? Runnable::run : worker;
-    executor.execute(
+    Executor runner = executor == null ? Runnable::run : executor;
+    runner.execute(
         () -> {
           try {
             job.run();
@@ -117,43 +123,40 @@ final class MemberClusterWorker {
             synchronized (this) {
               busy = false;
             }
-            wakeAfter.accept(Duration.ZERO);
+            reconcileAfter.accept(Duration.ZERO);
           }
         });
   }
 
-  private synchronized void store(MemberList roster, Map<Member, MemberObservation> found) {
-    surveyed = roster;
-    sightings = found;
-    surveyedAt = clock.instant();
-    writing = false;
+  private synchronized void store(MemberList members, Map<Member, MemberObservation> found) {
+    lastMembers = members;
+    observations = found;
+    lastReadAt = clock.instant();
+    writePending = false;
   }
 
-  private static Map<Member, MemberObservation> surveyOrBlind(Rest rest, MemberList roster) {
-    Verdict why;
+  private Map<Member, MemberObservation> readOrUnreachable(MemberList members) {
     try {
-      return Survey.of(rest, roster);
+      return MemberReader.read(rest, members);
     } catch (KubernetesClientException e) {
-      why = Survey.failure(e);
+      return members.mapEach(member -> new Unreachable(MemberReader.failure(e), false));
     } catch (RuntimeException e) {
-      LOG.warn("A member cluster of {} gave an answer that cannot be read", roster.owner(), e);
-      why = Verdict.waiting("Unreachable", "its cluster gave an answer that cannot be read");
+      LOG.warn("A member cluster of {} gave an answer that cannot be read", members.owner(), e);
+      Verdict why =
+          Verdict.waiting("Unreachable", "its cluster gave an answer that cannot be read");
+      return members.mapEach(member -> new Unreachable(why, false));
     }
-    Map<Member, MemberObservation> blind = new HashMap<>();
-    for (Member member : roster.all()) {
-      blind.put(member, new Unreachable(why, false));
-    }
-    return blind;
   }
 
-  private void make(Rest rest, Map<Member, List<Change>> changes) {
+  private void sendNow(Map<Member, List<MemberWrite>> writes) {
     Map<Member, Verdict> failed = new HashMap<>();
-    for (Map.Entry<Member, List<Change>> own : changes.entrySet()) {
+    for (Map.Entry<Member, List<MemberWrite>> own : writes.entrySet()) {
       try {
         own.getValue().stream()
-            .takeWhile(change -> mayWrite.getAsBoolean())
-            .forEach(change -> change.make(rest));
+            .takeWhile(write -> mayWrite.getAsBoolean())
+            .forEach(write -> write.send(rest));
       } catch (KubernetesClientException e) {
+        // If the cluster does not answer, the next read reports that for all of its members.
         if (e.getCode() <= 0) {
           break;
         }
@@ -167,7 +170,9 @@ final class MemberClusterWorker {
     }
   }
 
-  /** An invalid object stays so. Any other refusal, such as a guard's, may pass with time. */
+  /**
+   * An invalid object stays invalid. Any other refusal, such as a webhook's, may pass with time.
+   */
   private static Verdict rejection(KubernetesClientException e) {
     return e.getCode() == 422
         ? Verdict.failed("Invalid", Rest.messageOf(e))

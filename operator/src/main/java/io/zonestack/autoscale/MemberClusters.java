@@ -9,52 +9,57 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All the clusters of one ZoneAutoscaler, by Secret. One reconcile at a time uses it. */
+/**
+ * All the clusters of one ZoneAutoscaler, by the name of their Secret; the operator's own has none.
+ * One reconcile at a time uses it, but any thread may close it.
+ */
 final class MemberClusters implements AutoCloseable {
   private final Function<Optional<String>, MemberCluster> open;
-  private final Map<Optional<String>, MemberCluster> sites = new HashMap<>();
+  private final Map<Optional<String>, MemberCluster> bySecret = new ConcurrentHashMap<>();
   private @Nullable Generation generation;
 
   MemberClusters(Function<Optional<String>, MemberCluster> open) {
     this.open = open;
   }
 
-  Map<Member, View> look(Generation current, MemberList roster, Duration maxAge) {
+  /** Reads all members, and closes the clusters that have none left. */
+  Map<Member, MemberSnapshot> read(Generation current, MemberList members, Duration maxAge) {
     Set<Optional<String>> secrets =
-        roster.all().stream().map(MemberClusters::secretOf).collect(Collectors.toSet());
-    for (Optional<String> secret : Set.copyOf(sites.keySet())) {
+        members.all().stream().map(MemberClusters::secretOf).collect(Collectors.toSet());
+    for (Optional<String> secret : Set.copyOf(bySecret.keySet())) {
       if (!secrets.contains(secret)) {
-        Optional.ofNullable(sites.remove(secret)).ifPresent(MemberCluster::close);
+        Optional.ofNullable(bySecret.remove(secret)).ifPresent(MemberCluster::close);
       }
     }
     if (!current.equals(generation)) {
       generation = current;
-      sites.values().forEach(MemberCluster::forgive);
+      bySecret.values().forEach(MemberCluster::resetBackoff);
     }
-    Map<Member, View> views = new HashMap<>();
+    Map<Member, MemberSnapshot> snapshots = new HashMap<>();
     for (Optional<String> secret : secrets) {
-      views.putAll(
-          sites.computeIfAbsent(secret, open).look(roster.in(secret.orElse(null)), maxAge));
+      snapshots.putAll(
+          bySecret.computeIfAbsent(secret, open).read(members.in(secret.orElse(null)), maxAge));
     }
-    return views;
+    return snapshots;
   }
 
-  void send(Map<Member, List<Change>> changes) {
-    sites.forEach(
-        (secret, site) -> {
-          Map<Member, List<Change>> there = new LinkedHashMap<>(changes);
+  void send(Map<Member, List<MemberWrite>> writes) {
+    bySecret.forEach(
+        (secret, cluster) -> {
+          Map<Member, List<MemberWrite>> there = new LinkedHashMap<>(writes);
           there.keySet().removeIf(member -> !secretOf(member).equals(secret));
-          site.send(there);
+          cluster.send(there);
         });
   }
 
   @Override
   public void close() {
-    sites.values().forEach(MemberCluster::close);
+    bySecret.values().forEach(MemberCluster::close);
   }
 
   private static Optional<String> secretOf(Member member) {

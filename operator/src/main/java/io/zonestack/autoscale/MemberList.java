@@ -11,11 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The members that the spec names, and the former ones that status still remembers. */
+/**
+ * The members of one ZoneAutoscaler.
+ *
+ * @param staying the members that the spec names; none, once the resource is being deleted
+ * @param leaving former members, which status lists until they are cleaned up
+ */
 record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean balanced) {
   static MemberList of(ZoneAutoscaler resource) {
     ZoneAutoscalerSpec spec = resource.getSpec();
@@ -30,7 +37,7 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
         Key.of(resource), staying, leaving, spec != null && spec.sharing() != Sharing.EQUAL);
   }
 
-  /** What status says of each member. */
+  /** Returns what the stored status says of each member. */
   static Map<Member, MemberStatus> recorded(ZoneAutoscaler resource) {
     Map<Member, MemberStatus> recorded = new LinkedHashMap<>();
     List<MemberStatus> entries =
@@ -41,11 +48,16 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
     return recorded;
   }
 
+  /** Maps each member to a value. */
+  <V> Map<Member, V> mapEach(Function<Member, V> value) {
+    return all().stream().distinct().collect(Collectors.toMap(member -> member, value));
+  }
+
   List<Member> all() {
     return Stream.concat(staying.stream(), leaving.stream()).toList();
   }
 
-  /** The part that is reached through one Secret, or for null lives in our own cluster. */
+  /** Returns the members in the cluster of one Secret. Null means the operator's own cluster. */
   MemberList in(@Nullable String clusterSecret) {
     Predicate<Member> there = member -> Objects.equals(member.clusterSecret(), clusterSecret);
     return new MemberList(
@@ -59,11 +71,11 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
     return staying.stream().anyMatch(member -> member.name().equals(name));
   }
 
-  /** For a former member, any that stays counts as earlier. */
+  /** Finds an earlier member with the same target. All that stay come before a former member. */
   Optional<Member> earlierWithTargetOf(Member member) {
     return staying.stream()
         .takeWhile(other -> !other.equals(member))
-        .filter(other -> Hpa.same(other.scaleTargetRef(), member.scaleTargetRef()))
+        .filter(other -> Hpa.sameTarget(other.scaleTargetRef(), member.scaleTargetRef()))
         .findFirst();
   }
 }

@@ -6,24 +6,31 @@ import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.autoscale.MemberObservation.Observed;
 import io.zonestack.autoscale.MemberObservation.Pending;
-import io.zonestack.autoscale.MemberObservation.Stuck;
+import io.zonestack.autoscale.MemberObservation.ScaleTarget;
 import io.zonestack.autoscale.MemberObservation.Unreachable;
-import io.zonestack.autoscale.MemberObservation.Workload;
-import io.zonestack.autoscale.split.Claim;
-import io.zonestack.autoscale.split.Claim.Load;
-import io.zonestack.autoscale.split.Claim.Standing;
+import io.zonestack.autoscale.MemberObservation.UnschedulablePod;
+import io.zonestack.autoscale.split.Demand;
+import io.zonestack.autoscale.split.Demand.Eligibility;
+import io.zonestack.autoscale.split.Demand.Load;
 import io.zonestack.autoscale.split.Share;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one member stands, by status and by sight. The share in status is a ceiling: it rises
- * before an autoscaler does and falls after, so it holds for a cluster that no longer answers.
+ * What the stored status and the latest read say of one member.
+ *
+ * <p>The share in status is a ceiling. It is raised before the member's autoscaler is, and lowered
+ * only afterwards, so it is still a true bound when the member's cluster stops answering.
  */
-record MemberState(Member member, boolean leaving, @Nullable MemberStatus recorded, View view) {
+record MemberState(
+    Member member, boolean leaving, @Nullable MemberStatus recorded, MemberSnapshot snapshot) {
   static final String CONNECTING = "Connecting";
 
   Share ceiling() {
+    return shareOf(recorded);
+  }
+
+  static Share shareOf(@Nullable MemberStatus recorded) {
     return recorded == null
         ? Share.NONE
         : Share.within(
@@ -32,24 +39,26 @@ record MemberState(Member member, boolean leaving, @Nullable MemberStatus record
   }
 
   @Nullable Hpa hpa() {
-    return view.sighting() instanceof Observed seen ? seen.hpa() : null;
+    return snapshot.observation() instanceof Observed seen ? seen.hpa() : null;
   }
 
-  @Nullable Workload workload() {
-    return view.sighting() instanceof Observed seen ? seen.workload() : null;
+  @Nullable ScaleTarget target() {
+    return snapshot.observation() instanceof Observed seen ? seen.target() : null;
   }
 
-  /** Whether what we see is what there is. */
+  /** Whether the member has been read since the last write to it. */
   boolean isCurrent() {
-    return view.sighting() instanceof Observed && !view.writing();
+    return snapshot.observation() instanceof Observed && !snapshot.writePending();
   }
 
   /** Whether it is a former member that can never be reached again, and is given up. */
   boolean isAbandoned() {
-    return leaving && view.sighting() instanceof Unreachable blind && blind.hopeless();
+    return leaving
+        && snapshot.observation() instanceof Unreachable unreachable
+        && unreachable.secretGone();
   }
 
-  /** The greatest maximum that its autoscaler can have. */
+  /** The greatest maximum that its autoscaler may have at this moment. */
   int inForce() {
     if (isAbandoned()) {
       return 0;
@@ -58,52 +67,56 @@ record MemberState(Member member, boolean leaving, @Nullable MemberStatus record
     return Math.max(hpa == null ? 0 : hpa.share().max(), isCurrent() ? 0 : ceiling().max());
   }
 
-  /** A member is settled if it last scaled at or before {@code calmSince}. */
-  Claim claim(Instant calmSince) {
-    if (view.sighting() instanceof Unreachable) {
-      return Claim.frozen(isAbandoned() ? Share.NONE : ceiling());
+  /** The member's input to the split. It is settled if it has not scaled after the given time. */
+  Demand demand(Instant settledSince) {
+    if (snapshot.observation() instanceof Unreachable) {
+      return Demand.frozen(isAbandoned() ? Share.NONE : ceiling());
     }
     if (leaving) {
-      return Claim.out();
+      return Demand.excluded();
     }
-    if (view.sighting() instanceof Pending) {
-      return awaited();
+    if (snapshot.observation() instanceof Pending) {
+      return demandWhilePending();
     }
-    Workload workload = workload();
-    if (workload == null || (view.sighting() instanceof Observed seen && seen.refusal() != null)) {
-      return Claim.out();
+    ScaleTarget target = target();
+    if (target == null
+        || (snapshot.observation() instanceof Observed seen && seen.refusal() != null)) {
+      return Demand.excluded();
     }
     Hpa hpa = hpa();
     if (hpa == null) {
-      return new Claim(Standing.OPEN, ceiling(), workload.replicas(), Load.CONTENT, false);
+      return new Demand(
+          Eligibility.ADJUSTABLE, ceiling(), target.replicas(), Load.WITHIN_SHARE, false);
     }
     Share ceiling = ceiling().exists() ? ceiling() : hpa.share();
     Share share = Share.within(ceiling.min(), Math.min(ceiling.max(), hpa.share().max()));
-    boolean settled = !hpa.lastScaled().isAfter(calmSince);
-    Stuck stuck = workload.stuck();
-    if (stuck != null) {
-      // A node autoscaler gets the same time to find the pod a place.
-      boolean lasting = settled && !stuck.since().isAfter(calmSince);
-      return new Claim(Standing.OPEN, share, stuck.scheduled(), Load.STUCK, lasting);
+    boolean settled = !hpa.lastScaled().isAfter(settledSince);
+    UnschedulablePod unschedulable = target.unschedulable();
+    if (unschedulable != null) {
+      // The pod must have waited that long too, which gives a node autoscaler time to add a node.
+      boolean lasting = settled && !unschedulable.since().isAfter(settledSince);
+      return new Demand(
+          Eligibility.ADJUSTABLE, share, unschedulable.scheduled(), Load.UNSCHEDULABLE, lasting);
     }
-    int used = Math.max(workload.replicas(), hpa.desiredReplicas());
-    Load load = hpa.isLimited() ? Load.LIMITED : Load.CONTENT;
+    int used = Math.max(target.replicas(), hpa.desiredReplicas());
+    Load load = hpa.isLimited() ? Load.LIMITED : Load.WITHIN_SHARE;
     // An autoscaler writes its status after it scales, and until then still reads as limited.
-    boolean justScaled = load == Load.LIMITED && workload.replicas() != hpa.desiredReplicas();
-    return new Claim(Standing.OPEN, share, used, load, settled && !justScaled);
+    boolean justScaled = load == Load.LIMITED && target.replicas() != hpa.desiredReplicas();
+    return new Demand(Eligibility.ADJUSTABLE, share, used, load, settled && !justScaled);
   }
 
   /**
-   * A cluster that has not answered yet is expected to: the others neither take a new member's
-   * part, nor are squeezed for the sake of an old one's. For all we know, a new one runs a pod.
+   * Until its cluster answers, a new member counts as running one replica, so the others do not
+   * take its part. A known member starts from its recorded share, and is not frozen like an
+   * unreachable one, so a lowered maximum does not fall on the others alone.
    */
-  private Claim awaited() {
+  private Demand demandWhilePending() {
     if (recorded == null || (!ceiling().exists() && CONNECTING.equals(recorded.reason()))) {
-      return Claim.newcomer(1);
+      return Demand.newcomer(1);
     }
     int used = (int) Math.min(ceiling().max(), requireNonNullElse(recorded.currentReplicas(), 0L));
     return ceiling().exists()
-        ? new Claim(Standing.OPEN, ceiling(), used, Load.CONTENT, false)
-        : Claim.out();
+        ? new Demand(Eligibility.ADJUSTABLE, ceiling(), used, Load.WITHIN_SHARE, false)
+        : Demand.excluded();
   }
 }

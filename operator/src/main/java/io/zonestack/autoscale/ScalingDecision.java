@@ -9,14 +9,14 @@ import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerStatus;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.autoscale.MemberObservation.Pending;
+import io.zonestack.autoscale.MemberObservation.ScaleTarget;
 import io.zonestack.autoscale.MemberObservation.Unreachable;
-import io.zonestack.autoscale.MemberObservation.Workload;
-import io.zonestack.autoscale.split.Claim;
-import io.zonestack.autoscale.split.Claim.Standing;
-import io.zonestack.autoscale.split.Handover;
+import io.zonestack.autoscale.split.Demand;
+import io.zonestack.autoscale.split.Demand.Eligibility;
 import io.zonestack.autoscale.split.Share;
+import io.zonestack.autoscale.split.ShareStep;
 import io.zonestack.autoscale.split.Split;
-import io.zonestack.kube.Durations;
+import io.zonestack.validation.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,90 +29,97 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One decision about a ZoneAutoscaler: a pure function of the resource, the views of its members
- * and the time. The status must be stored before any of the changes is made.
+ * What one reconcile of a ZoneAutoscaler does: a pure function of the resource, the snapshots of
+ * its members and the time. The status must be stored before any of the writes is sent.
  *
  * @param abandoned former members whose autoscalers are left behind
  */
 record ScalingDecision(
-    ZoneAutoscalerStatus status, Map<Member, List<Change>> changes, List<Member> abandoned) {
-  private static final Duration DEFAULT_WINDOW = Duration.ofMinutes(2);
+    ZoneAutoscalerStatus status, Map<Member, List<MemberWrite>> writes, List<Member> abandoned) {
+  private static final Duration DEFAULT_REBALANCE_AFTER = Duration.ofMinutes(2);
 
-  /** Kubernetes cuts its timestamps to whole seconds, which must not shorten the window. */
+  /** Kubernetes cuts its timestamps to whole seconds, which must not shorten the wait. */
   private static final Duration TIMESTAMP_PRECISION = Duration.ofSeconds(1);
 
-  static ScalingDecision decide(ZoneAutoscaler resource, Map<Member, View> views, Instant now) {
-    MemberList roster = MemberList.of(resource);
+  static ScalingDecision decide(
+      ZoneAutoscaler resource, Map<Member, MemberSnapshot> snapshots, Instant now) {
+    MemberList members = MemberList.of(resource);
     Map<Member, MemberStatus> recorded = MemberList.recorded(resource);
-    List<MemberState> positions =
-        roster.all().stream()
+    List<MemberState> states =
+        members.all().stream()
             .map(
                 member ->
                     new MemberState(
                         member,
-                        roster.leaving().contains(member),
+                        members.leaving().contains(member),
                         recorded.get(member),
-                        Objects.requireNonNull(views.get(member))))
+                        Objects.requireNonNull(snapshots.get(member))))
             .toList();
-    Instant calmSince = now.minus(window(resource)).minus(TIMESTAMP_PRECISION);
-    List<Claim> claims = positions.stream().map(position -> position.claim(calmSince)).toList();
+    Instant settledSince = now.minus(rebalanceAfter(resource)).minus(TIMESTAMP_PRECISION);
+    List<Demand> demands = states.stream().map(state -> state.demand(settledSince)).toList();
     Share range = range(resource.getSpec());
-    List<Share> plan = plan(roster, range, claims);
-    List<Handover> steps =
-        Handover.towards(range.max(), positions.stream().map(MemberState::inForce).toList(), plan);
-    String holders =
-        IntStream.range(0, roster.staying().size())
+    List<Share> plan = plan(members, range, demands);
+    List<ShareStep> steps =
+        ShareStep.towards(range.max(), states.stream().map(MemberState::inForce).toList(), plan);
+    String withShare =
+        IntStream.range(0, members.staying().size())
             .filter(i -> plan.get(i).exists())
-            .mapToObj(i -> roster.staying().get(i).name())
+            .mapToObj(i -> members.staying().get(i).name())
             .collect(Collectors.joining(","));
 
-    // Nobody is stopped for the sake of a cluster that may turn out to be down.
+    // While a share is planned for a cluster that has not answered yet, no running member is scaled
+    // to zero, because that cluster may turn out to be down.
     boolean tentative =
-        IntStream.range(0, positions.size())
+        IntStream.range(0, states.size())
             .anyMatch(
-                i -> plan.get(i).exists() && positions.get(i).view().sighting() instanceof Pending);
+                i ->
+                    plan.get(i).exists()
+                        && states.get(i).snapshot().observation() instanceof Pending);
 
-    ZoneAutoscalerStatusBuilder report = new ZoneAutoscalerStatusBuilder(resource, range, now);
-    Map<Member, List<Change>> changes = new LinkedHashMap<>();
-    for (int i = 0; i < positions.size(); i++) {
-      MemberState position = positions.get(i);
+    ZoneAutoscalerStatusBuilder builder = new ZoneAutoscalerStatusBuilder(resource, range, now);
+    Map<Member, List<MemberWrite>> writes = new LinkedHashMap<>();
+    for (int i = 0; i < states.size(); i++) {
+      MemberState state = states.get(i);
       Share write = steps.get(i).write();
       boolean waitsForRoom = plan.get(i).exists() && !write.exists();
-      Workload workload = position.workload();
-      boolean reprieved =
+      ScaleTarget target = state.target();
+      boolean keepsRunning =
           tentative
-              && claims.get(i).standing() == Standing.OPEN
+              && demands.get(i).eligibility() == Eligibility.ADJUSTABLE
               && !plan.get(i).exists()
-              && workload != null
-              && workload.replicas() > 0;
-      boolean acts = position.isCurrent() && !waitsForRoom && !reprieved;
-      List<Change> own =
+              && target != null
+              && target.replicas() > 0;
+      boolean acts = state.isCurrent() && !waitsForRoom && !keepsRunning;
+      List<MemberWrite> needed =
           !acts
               ? List.of()
-              : claims.get(i).standing() == Standing.OUT
-                  ? release(position)
-                  : steer(resource, position, write, holders);
-      if (!own.isEmpty()) {
-        changes.put(position.member(), own);
+              : demands.get(i).eligibility() == Eligibility.EXCLUDED
+                  ? release(state)
+                  : enforce(resource, state, write, withShare);
+      if (!needed.isEmpty()) {
+        writes.put(state.member(), needed);
       }
-      boolean done = acts && own.isEmpty() && write.equals(plan.get(i));
-      boolean forsaken = position.view().sighting() instanceof Unreachable && !plan.get(i).exists();
-      if (!position.leaving() || !(done || forsaken)) {
-        report.add(position, position.isCurrent() ? steps.get(i).held() : position.ceiling(), done);
+      boolean done = acts && needed.isEmpty() && write.equals(plan.get(i));
+      boolean givenUp =
+          state.snapshot().observation() instanceof Unreachable && !plan.get(i).exists();
+      if (!state.leaving() || !(done || givenUp)) {
+        builder.add(state, state.isCurrent() ? steps.get(i).ceiling() : state.ceiling(), done);
       }
     }
     List<Member> abandoned =
-        positions.stream()
-            .filter(position -> position.isAbandoned() && position.ceiling().exists())
+        states.stream()
+            .filter(state -> state.isAbandoned() && state.ceiling().exists())
             .map(MemberState::member)
             .toList();
-    return new ScalingDecision(report.status(), changes, abandoned);
+    return new ScalingDecision(builder.status(), writes, abandoned);
   }
 
-  /** How long a member must go without scaling before room moves. */
-  static Duration window(ZoneAutoscaler resource) {
+  /** How long a member must go without scaling before room moves to or from it. */
+  static Duration rebalanceAfter(ZoneAutoscaler resource) {
     String text = resource.getSpec() == null ? null : resource.getSpec().rebalanceAfter();
-    return text == null ? DEFAULT_WINDOW : Durations.parse(text).orElse(DEFAULT_WINDOW);
+    return text == null
+        ? DEFAULT_REBALANCE_AFTER
+        : Durations.parse(text).orElse(DEFAULT_REBALANCE_AFTER);
   }
 
   private static Share range(@Nullable ZoneAutoscalerSpec spec) {
@@ -121,50 +128,53 @@ record ScalingDecision(
         : Share.within(requireNonNullElse(spec.minReplicas(), 1), spec.maxReplicas());
   }
 
-  private static List<Share> plan(MemberList roster, Share range, List<Claim> claims) {
-    if (roster.balanced()) {
-      return Split.balanced(range, claims);
+  private static List<Share> plan(MemberList members, Share range, List<Demand> demands) {
+    if (members.balanced()) {
+      return Split.balanced(range, demands);
     }
-    int staying = roster.staying().size();
-    List<Share> plan = new ArrayList<>(Split.equal(range, claims.subList(0, staying)));
-    claims.subList(staying, claims.size()).forEach(former -> plan.add(former.share()));
+    int staying = members.staying().size();
+    List<Share> plan = new ArrayList<>(Split.equal(range, demands.subList(0, staying)));
+    demands.subList(staying, demands.size()).forEach(former -> plan.add(former.share()));
     return plan;
   }
 
-  /** Takes back all that we put there, and leaves the replicas as they are. */
-  private static List<Change> release(MemberState position) {
-    List<Change> changes = new ArrayList<>();
-    Hpa hpa = position.hpa();
-    Workload workload = position.workload();
+  /** Removes a member's autoscaler and annotation, and leaves its replicas as they are. */
+  private static List<MemberWrite> release(MemberState state) {
+    List<MemberWrite> writes = new ArrayList<>();
+    Hpa hpa = state.hpa();
+    ScaleTarget target = state.target();
     if (hpa != null) {
-      changes.add(new Change.Delete(hpa));
+      writes.add(new MemberWrite.DeleteHpa(hpa));
     }
-    if (workload != null && workload.members() != null) {
-      changes.add(new Change.Annotate(workload.path(), null));
+    if (target != null && target.members() != null) {
+      writes.add(new MemberWrite.AnnotateTarget(target.path(), null));
     }
-    return changes;
+    return writes;
   }
 
-  private static List<Change> steer(
-      ZoneAutoscaler resource, MemberState position, Share share, String holders) {
-    List<Change> changes = new ArrayList<>();
-    Hpa hpa = position.hpa();
+  /**
+   * Puts a share in force: the autoscaler, the target's annotation, and a scale to or from zero.
+   */
+  private static List<MemberWrite> enforce(
+      ZoneAutoscaler resource, MemberState state, Share share, String withShare) {
+    List<MemberWrite> writes = new ArrayList<>();
+    Hpa hpa = state.hpa();
     if (share.exists()) {
-      ObjectNode desired = Hpa.desired(resource, position.member(), share);
+      ObjectNode desired = Hpa.desired(resource, state.member(), share);
       if (hpa == null || !hpa.matches(desired)) {
-        changes.add(new Change.Apply(desired, hpa));
+        writes.add(new MemberWrite.ApplyHpa(desired, hpa));
       }
     } else if (hpa != null) {
-      changes.add(new Change.Delete(hpa));
+      writes.add(new MemberWrite.DeleteHpa(hpa));
     }
-    Workload workload = Objects.requireNonNull(position.workload());
-    if (!holders.equals(workload.members())) {
-      changes.add(new Change.Annotate(workload.path(), holders));
+    ScaleTarget target = Objects.requireNonNull(state.target());
+    if (!withShare.equals(target.members())) {
+      writes.add(new MemberWrite.AnnotateTarget(target.path(), withShare));
     }
-    // An autoscaler neither starts from zero nor goes there.
-    if (share.exists() == (workload.replicas() == 0)) {
-      changes.add(new Change.Scale(workload.path(), share.min()));
+    // A HorizontalPodAutoscaler scales neither from zero nor to zero, so we do.
+    if (share.exists() == (target.replicas() == 0)) {
+      writes.add(new MemberWrite.SetReplicas(target.path(), share.min()));
     }
-    return changes;
+    return writes;
   }
 }

@@ -9,14 +9,15 @@ import io.zonestack.api.ZoneAutoscalerStatus;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.autoscale.MemberObservation.Observed;
 import io.zonestack.autoscale.MemberObservation.Pending;
+import io.zonestack.autoscale.MemberObservation.ScaleTarget;
 import io.zonestack.autoscale.MemberObservation.Unreachable;
-import io.zonestack.autoscale.MemberObservation.Workload;
 import io.zonestack.autoscale.split.Share;
 import io.zonestack.health.ConditionHistory;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -24,7 +25,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a ZoneAutoscaler's status. Unchanged facts give an equal status. */
+/** Builds a ZoneAutoscaler's status. The same facts give an equal status, which is not written. */
 final class ZoneAutoscalerStatusBuilder {
   private static final int LONGEST_MESSAGE = 1000;
 
@@ -47,30 +48,31 @@ final class ZoneAutoscalerStatusBuilder {
             now);
   }
 
-  /** The status of a resource whose spec is not acted on. Its members keep their shares. */
+  /** Returns the status of a resource whose spec is refused. Its members keep their shares. */
   static ZoneAutoscalerStatus refusal(ZoneAutoscaler resource, Verdict why, Instant now) {
-    ZoneAutoscalerStatusBuilder report = new ZoneAutoscalerStatusBuilder(resource, Share.NONE, now);
-    report.before.map(ZoneAutoscalerStatus::members).ifPresent(report.members::addAll);
-    report.verdicts.add(why);
-    return report.status();
+    ZoneAutoscalerStatusBuilder builder =
+        new ZoneAutoscalerStatusBuilder(resource, Share.NONE, now);
+    builder.before.map(ZoneAutoscalerStatus::members).ifPresent(builder.members::addAll);
+    builder.verdicts.add(why);
+    return builder.status();
   }
 
-  /** {@code done} tells whether all that was decided for the member is in force. */
-  void add(MemberState position, Share ceiling, boolean done) {
-    Member member = position.member();
-    Verdict verdict = verdict(position, done);
+  /** Adds a member. {@code done} says whether all that was decided for it is in force. */
+  void add(MemberState state, Share ceiling, boolean done) {
+    Member member = state.member();
+    Verdict verdict = verdict(state, done);
     verdicts.add(verdict.about("member " + member.name()));
-    boolean seen = position.view().sighting() instanceof Observed;
-    if (position.view().sighting() instanceof Unreachable && ceiling.exists()) {
+    boolean seen = state.snapshot().observation() instanceof Observed;
+    if (state.snapshot().observation() instanceof Unreachable && ceiling.exists()) {
       unreachableHolders.add(member.name());
     }
-    Optional<MemberStatus> last = Optional.ofNullable(seen ? null : position.recorded());
+    Optional<MemberStatus> last = Optional.ofNullable(seen ? null : state.recorded());
     Optional<Long> current =
-        Optional.ofNullable(position.workload())
-            .map(workload -> (long) workload.running())
+        Optional.ofNullable(state.target())
+            .map(target -> (long) target.running())
             .or(() -> last.map(MemberStatus::currentReplicas));
     Optional<Long> desired =
-        Optional.ofNullable(position.hpa())
+        Optional.ofNullable(state.hpa())
             .map(hpa -> (long) hpa.desiredReplicas())
             .or(() -> last.map(MemberStatus::desiredReplicas));
     members.add(
@@ -84,7 +86,7 @@ final class ZoneAutoscalerStatusBuilder {
             desired.orElse(null),
             word(verdict.outcome()),
             verdict.status(),
-            brief(verdict.message())));
+            truncate(verdict.message())));
   }
 
   ZoneAutoscalerStatus status() {
@@ -117,52 +119,56 @@ final class ZoneAutoscalerStatusBuilder {
             condition(ZoneAutoscalerStatus.OVER_MAXIMUM, over, over ? excess : fine)));
   }
 
-  private Verdict verdict(MemberState position, boolean done) {
-    View view = position.view();
-    if (view.sighting() instanceof Unreachable blind) {
-      return position.leaving() && position.member().clusterSecret() != null
+  private Verdict verdict(MemberState state, boolean done) {
+    MemberSnapshot snapshot = state.snapshot();
+    if (snapshot.observation() instanceof Unreachable unreachable) {
+      return state.leaving() && state.member().clusterSecret() != null
           ? new Verdict(
-              blind.why().outcome(),
-              blind.why().status(),
+              unreachable.why().outcome(),
+              unreachable.why().status(),
               "it cannot be cleaned up; to give that up, delete its Secret: "
-                  + blind.why().message())
-          : blind.why();
+                  + unreachable.why().message())
+          : unreachable.why();
     }
-    if (!done && view.rejection() != null) {
-      return view.rejection();
+    if (!done && snapshot.rejection() != null) {
+      return snapshot.rejection();
     }
-    if (position.leaving()) {
+    if (state.leaving()) {
       return Verdict.waiting("Leaving", "its autoscaler and annotation are being removed");
     }
-    if (view.sighting() instanceof Observed seen && seen.refusal() != null) {
+    if (snapshot.observation() instanceof Observed seen && seen.refusal() != null) {
       return seen.refusal();
     }
     if (!done) {
-      return standing(position.recorded())
+      return previousVerdict(state.recorded())
           .orElse(
-              view.sighting() instanceof Pending
+              snapshot.observation() instanceof Pending
                   ? Verdict.waiting(MemberState.CONNECTING, "its cluster has not answered yet")
                   : Verdict.waiting(Verdict.PROGRESSING, "its share is not in force yet"));
     }
-    Hpa hpa = position.hpa();
-    Workload workload = position.workload();
+    Hpa hpa = state.hpa();
+    ScaleTarget target = state.target();
     if (hpa == null) {
       return Verdict.succeeded("NoShare", "it stays at zero; raise maxReplicas to give it a share");
     }
-    if (workload != null && workload.stuck() != null) {
+    if (target != null && target.unschedulable() != null) {
       return Verdict.waiting(
-          "Unschedulable", "no node fits pod " + workload.stuck().pod() + "; add capacity for it");
+          "Unschedulable",
+          "no node fits pod " + target.unschedulable().pod() + "; add capacity for it");
     }
     return hpa.verdict();
   }
 
-  /** A move of room or a restart of the operator is no news: only a new spec voids a verdict. */
-  private Optional<Verdict> standing(@Nullable MemberStatus recorded) {
+  /**
+   * Returns the recorded verdict, unless the spec has changed since. This keeps Ready from flapping
+   * while a share moves or the operator restarts.
+   */
+  private Optional<Verdict> previousVerdict(@Nullable MemberStatus recorded) {
     Long generation = before.map(ZoneAutoscalerStatus::observedGeneration).orElse(null);
     if (recorded == null || !Objects.equals(generation, resource.getMetadata().getGeneration())) {
       return Optional.empty();
     }
-    return List.of(Outcome.values()).stream()
+    return Arrays.stream(Outcome.values())
         .filter(outcome -> word(outcome).equals(recorded.verdict()))
         .findAny()
         .map(
@@ -174,18 +180,19 @@ final class ZoneAutoscalerStatusBuilder {
   }
 
   private Condition condition(String type, boolean holds, Verdict why) {
-    return history.next(type, holds, why.status(), brief(why.message()));
+    return history.next(type, holds, why.status(), truncate(why.message()));
   }
 
   private long total(Function<MemberStatus, @Nullable Long> count) {
     return members.stream().mapToLong(member -> requireNonNullElse(count.apply(member), 0L)).sum();
   }
 
+  /** Spells an outcome as status does, such as {@code Succeeded}. */
   static String word(Outcome outcome) {
     return outcome.name().charAt(0) + outcome.name().substring(1).toLowerCase(Locale.ROOT);
   }
 
-  private static String brief(String message) {
+  private static String truncate(String message) {
     return message.substring(0, Math.min(message.length(), LONGEST_MESSAGE));
   }
 }

@@ -1,7 +1,7 @@
 /**
- * The ZoneAutoscaler controller. A {@link io.zonestack.autoscale.Survey} looks at one cluster's
- * members, a {@link io.zonestack.autoscale.Round} decides, and a {@link
- * io.zonestack.autoscale.Link} carries both to each cluster.
+ * The ZoneAutoscaler controller. In each reconcile, {@code MemberReader} reads the members, {@code
+ * ScalingDecision} decides on their shares, and {@code ZoneAutoscalerReconciler} stores the status
+ * and then has the writes sent. A {@code MemberClusterWorker} makes the calls to each cluster.
  */
 @NullMarked
 package io.zonestack.autoscale;

@@ -158,12 +158,14 @@ public final class Rest {
     if (failure instanceof KubernetesClientException e && e.getStatus() != null) {
       return String.valueOf(e.getStatus().getMessage());
     }
-    // A typed call's own message says only that it failed.
-    return failure instanceof KubernetesClientException e
-            && e.getResourcePlural() != null
-            && e.getCause() instanceof IOException cause
-        ? e.getMessage() + " " + requireNonNullElse(cause.getMessage(), cause.getCause())
-        : String.valueOf(failure.getMessage());
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof KubernetesClientException
+        && failure.getCause() instanceof IOException e) {
+      // A typed call's own message says only that it failed.
+      String detail = requireNonNullElse(e.getMessage(), String.valueOf(e.getCause()));
+      return message.contains(detail) ? message : message + " " + detail;
+    }
+    return message;
   }
 
   /** Opens a list or a watch, which must end within the limit. */

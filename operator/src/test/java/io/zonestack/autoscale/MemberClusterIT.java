@@ -1,6 +1,6 @@
 package io.zonestack.autoscale;
 
-import static io.zonestack.autoscale.Space.member;
+import static io.zonestack.autoscale.TestNamespace.member;
 import static io.zonestack.testing.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -43,9 +43,9 @@ class MemberClusterIT {
   private static ClientCertificate rsa;
   private static ClientCertificate ec;
 
-  private final Space near = Space.fresh();
-  private final Space far =
-      new Space(farCluster, farCluster.createNamespace(near.name(), Map.of()));
+  private final TestNamespace near = TestNamespace.fresh();
+  private final TestNamespace far =
+      new TestNamespace(farCluster, farCluster.createNamespace(near.name(), Map.of()));
 
   @BeforeAll
   static void start(@TempDir Path directory) throws Exception {

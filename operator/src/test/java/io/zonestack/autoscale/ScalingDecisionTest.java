@@ -7,8 +7,8 @@ import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.autoscale.MemberObservation.Observed;
 import io.zonestack.autoscale.MemberObservation.Pending;
+import io.zonestack.autoscale.MemberObservation.ScaleTarget;
 import io.zonestack.autoscale.MemberObservation.Unreachable;
-import io.zonestack.autoscale.MemberObservation.Workload;
 import io.zonestack.autoscale.split.Share;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Json;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Rounds over a resource as the first release stored it: 2-20 replicas, with 1-10 for each. */
+/** Decisions on a resource as the first release stored it: 2-20 replicas, with 1-10 for each. */
 class ScalingDecisionTest {
   private static final Instant SCALED = Instant.parse("2025-03-01T12:00:00Z");
   private static final Instant SETTLED = SCALED.plusSeconds(121);
@@ -35,24 +35,33 @@ class ScalingDecisionTest {
     assertThat(Json.MAPPER.readTree(Json.tree(resource()).toString()))
         .isEqualTo(Json.MAPPER.readTree(stored.toString()));
 
-    ScalingDecision round = decide(seen(near, 10, 4, false), seen(far, 10, 3, false), SETTLED);
+    ScalingDecision decision = decide(seen(near, 10, 4, false), seen(far, 10, 3, false), SETTLED);
 
-    assertThat(round.changes()).isEmpty();
-    assertThat(round.status()).isEqualTo(resource().getStatus());
+    assertThat(decision.writes()).isEmpty();
+    assertThat(decision.status()).isEqualTo(resource().getStatus());
+  }
+
+  /** With another digest, an upgrade would write to every member's autoscaler. */
+  @Test
+  void anAutoscalersDigestIsTheOneThatTheFirstReleaseWrote() {
+    ObjectNode hpa = Hpa.desired(resource(), near, new Share(1, 10));
+
+    assertThat(Hpa.digest(hpa, hpa.path("spec"))).isEqualTo("89d6860a-bf36-3e04-8bfa-cab402577a7c");
   }
 
   @Test
   void roomMovesNoSoonerThanTheWindowAndTheDonorGoesFirst() {
-    View limited = seen(near, 10, 10, true);
-    assertThat(decide(limited, seen(far, 10, 3, false), SCALED.plusSeconds(120)).changes())
+    MemberSnapshot limited = seen(near, 10, 10, true);
+    assertThat(decide(limited, seen(far, 10, 3, false), SCALED.plusSeconds(120)).writes())
         .isEmpty();
 
     ScalingDecision shrink = decide(limited, seen(far, 10, 3, false), SETTLED);
     assertThat(applied(shrink)).isEqualTo(Map.of("web-far", 3));
     assertThat(ceilings(shrink)).containsExactly(10L, 10L);
 
-    View unconfirmed = new View(seen(far, 10, 3, false).sighting(), true, null);
-    assertThat(decide(limited, unconfirmed, SETTLED).changes()).isEmpty();
+    MemberSnapshot unconfirmed =
+        new MemberSnapshot(seen(far, 10, 3, false).observation(), true, null);
+    assertThat(decide(limited, unconfirmed, SETTLED).writes()).isEmpty();
 
     ScalingDecision grow = decide(limited, seen(far, 3, 3, false), SETTLED);
     assertThat(applied(grow)).isEqualTo(Map.of("web-near", 17));
@@ -62,27 +71,28 @@ class ScalingDecisionTest {
 
   @Test
   void aRestartIsNoNewsWhileAClusterHasYetToAnswer() {
-    ScalingDecision round =
-        decide(seen(near, 10, 4, false), new View(new Pending(), false, null), SETTLED);
+    ScalingDecision decision =
+        decide(seen(near, 10, 4, false), new MemberSnapshot(new Pending(), false, null), SETTLED);
 
-    assertThat(round.changes()).isEmpty();
-    assertThat(round.status()).isEqualTo(resource().getStatus());
+    assertThat(decision.writes()).isEmpty();
+    assertThat(decision.status()).isEqualTo(resource().getStatus());
   }
 
   @Test
   void aLoweredMaximumSqueezesTheOthersOnlyForAClusterThatIsDown() {
     stored.withObject("/spec").put("maxReplicas", 8);
     stored.withObject("/metadata").put("generation", 2);
-    View local = seen(near, 10, 4, false);
+    MemberSnapshot local = seen(near, 10, 4, false);
 
-    ScalingDecision awaited = decide(local, new View(new Pending(), false, null), SETTLED);
+    ScalingDecision awaited =
+        decide(local, new MemberSnapshot(new Pending(), false, null), SETTLED);
     assertThat(applied(awaited)).isEqualTo(Map.of("web-near", 4));
     assertThat(awaited.status().summary()).isNotEqualTo("Autoscaling");
 
     Unreachable down = new Unreachable(Verdict.waiting("Unreachable", "no route"), false);
-    ScalingDecision blind = decide(local, new View(down, false, null), SETTLED);
-    assertThat(applied(blind)).isEqualTo(Map.of("web-near", 1));
-    assertThat(blind.status().conditions())
+    ScalingDecision unreachable = decide(local, new MemberSnapshot(down, false, null), SETTLED);
+    assertThat(applied(unreachable)).isEqualTo(Map.of("web-near", 1));
+    assertThat(unreachable.status().conditions())
         .filteredOn(condition -> condition.getStatus().equals("True"))
         .extracting("type")
         .containsExactly("OverMaximum");
@@ -93,20 +103,22 @@ class ScalingDecisionTest {
     stored.remove("status");
     ObjectNode spec = stored.withObject("/spec").put("minReplicas", 1).put("maxReplicas", 2);
     spec.putArray("members").add(Json.tree(far)).add(Json.tree(near));
-    View running =
-        new View(new Observed(null, new Workload("web", 2, 2, null, null), null), false, null);
+    MemberSnapshot running =
+        new MemberSnapshot(
+            new Observed(null, new ScaleTarget("web", 2, 2, null, null), null), false, null);
 
-    ScalingDecision awaited = decide(running, new View(new Pending(), false, null), SETTLED);
-    assertThat(awaited.changes()).isEmpty();
+    ScalingDecision awaited =
+        decide(running, new MemberSnapshot(new Pending(), false, null), SETTLED);
+    assertThat(awaited.writes()).isEmpty();
     assertThat(awaited.status().members()).allMatch(member -> member.verdict().equals("Waiting"));
 
-    assertThat(decide(running, running, SETTLED).changes().get(near))
-        .contains(new Change.Scale("web", 0));
+    assertThat(decide(running, running, SETTLED).writes().get(near))
+        .contains(new MemberWrite.SetReplicas("web", 0));
   }
 
   @Test
   void aLimitFromBeforeTheMetricsFailedNeitherTakesRoomNorKeepsIt() {
-    assertThat(decide(withoutMetrics(near, 10), seen(far, 10, 3, false), SETTLED).changes())
+    assertThat(decide(withoutMetrics(near, 10), seen(far, 10, 3, false), SETTLED).writes())
         .isEmpty();
     assertThat(applied(decide(withoutMetrics(near, 5), seen(far, 10, 10, true), SETTLED)))
         .isEqualTo(Map.of("web-near", 5));
@@ -116,10 +128,10 @@ class ScalingDecisionTest {
   void autoscalersAreAdoptedAsTheyAreWhenARestoreLostTheStatus() {
     stored.remove("status");
 
-    ScalingDecision round = decide(seen(near, 15, 4, false), seen(far, 5, 3, false), SETTLED);
+    ScalingDecision decision = decide(seen(near, 15, 4, false), seen(far, 5, 3, false), SETTLED);
 
-    assertThat(round.changes()).isEmpty();
-    assertThat(ceilings(round)).containsExactly(15L, 5L);
+    assertThat(decision.writes()).isEmpty();
+    assertThat(ceilings(decision)).containsExactly(15L, 5L);
   }
 
   @Test
@@ -130,13 +142,14 @@ class ScalingDecisionTest {
         .isEqualTo("NoMembers");
   }
 
-  private ScalingDecision decide(View nearView, View farView, Instant now) {
-    return ScalingDecision.decide(resource(), Map.of(near, nearView, far, farView), now);
+  private ScalingDecision decide(
+      MemberSnapshot nearSnapshot, MemberSnapshot farSnapshot, Instant now) {
+    return ScalingDecision.decide(resource(), Map.of(near, nearSnapshot, far, farSnapshot), now);
   }
 
-  private View seen(Member member, int max, int replicas, boolean limited) {
+  private MemberSnapshot seen(Member member, int max, int replicas, boolean limited) {
     ObjectNode hpa = Hpa.desired(resource(), member, new Share(1, max));
-    hpa.withObject("/metadata/annotations").put(Hpa.DIGEST, Hpa.digest(hpa, hpa));
+    hpa.withObject("/metadata/annotations").put(Hpa.DIGEST, Hpa.digest(hpa, hpa.path("spec")));
     ObjectNode status = hpa.putObject("status");
     status.put("lastScaleTime", SCALED.toString()).put("desiredReplicas", replicas);
     var conditions = status.putArray("conditions");
@@ -146,27 +159,28 @@ class ScalingDecisionTest {
         .put("type", "ScalingLimited")
         .put("status", limited ? "True" : "False")
         .put("reason", limited ? "TooManyReplicas" : "DesiredWithinRange");
-    Workload workload = new Workload("deployments/web", replicas, replicas, "near,far", null);
-    return new View(new Observed(new Hpa(hpa), workload, null), false, null);
+    ScaleTarget target = new ScaleTarget("deployments/web", replicas, replicas, "near,far", null);
+    return new MemberSnapshot(new Observed(Hpa.of(hpa), target, null), false, null);
   }
 
-  private View withoutMetrics(Member member, int replicas) {
-    View view = seen(member, 10, replicas, true);
-    ((ObjectNode) ((Observed) view.sighting()).hpa().json().at("/status/conditions/0"))
-        .put("status", "False")
-        .put("reason", "FailedGetResourceMetric");
-    return view;
+  private MemberSnapshot withoutMetrics(Member member, int replicas) {
+    MemberSnapshot snapshot = seen(member, 10, replicas, true);
+    var active =
+        ((Observed) snapshot.observation()).hpa().object().getStatus().getConditions().get(0);
+    active.setStatus("False");
+    active.setReason("FailedGetResourceMetric");
+    return snapshot;
   }
 
-  private static Map<String, Integer> applied(ScalingDecision round) {
-    return round.changes().values().stream()
+  private static Map<String, Integer> applied(ScalingDecision decision) {
+    return decision.writes().values().stream()
         .flatMap(List::stream)
-        .map(change -> new Hpa(((Change.Apply) change).desired()))
+        .map(write -> Hpa.of(((MemberWrite.ApplyHpa) write).desired()))
         .collect(Collectors.toMap(hpa -> hpa.key().name(), hpa -> hpa.share().max()));
   }
 
-  private static List<Long> ceilings(ScalingDecision round) {
-    return round.status().members().stream().map(member -> member.maxReplicas()).toList();
+  private static List<Long> ceilings(ScalingDecision decision) {
+    return decision.status().members().stream().map(member -> member.maxReplicas()).toList();
   }
 
   private ZoneAutoscaler resource() {

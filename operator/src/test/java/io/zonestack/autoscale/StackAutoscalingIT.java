@@ -33,7 +33,7 @@ class StackAutoscalingIT {
   private static SimulatedIngesters ingesters;
   private static OperatorProcess operator;
 
-  private final Space space = Space.fresh();
+  private final TestNamespace space = TestNamespace.fresh();
 
   @BeforeAll
   static void start() throws IOException {
@@ -70,7 +70,8 @@ class StackAutoscalingIT {
                 .cluster()
                 .kubelets()
                 .delayTermination(Kubelets.in(space.name()), Duration.ofSeconds(1));
-        var leaving = new History<>(space, Pod.class, pod -> pod.isMarkedForDeletion() ? 1 : 0)) {
+        var leaving =
+            new ValueHistory<>(space, Pod.class, pod -> pod.isMarkedForDeletion() ? 1 : 0)) {
       metrics.load(space.name(), "logs-ingester", 0);
       awaitIngesters(1);
 
@@ -104,8 +105,9 @@ class StackAutoscalingIT {
     assertThat(space.kubectl("get", "zonestack/logs", "--subresource=scale", "-o=yaml"))
         .contains("status:\n  replicas: 6", "app.kubernetes.io/component=ingester");
 
-    try (var sets = new History<>(space, StatefulSet.class, s -> s.getSpec().getReplicas());
-        var deployments = new History<>(space, Deployment.class, d -> d.getSpec().getReplicas())) {
+    try (var sets = new ValueHistory<>(space, StatefulSet.class, s -> s.getSpec().getReplicas());
+        var deployments =
+            new ValueHistory<>(space, Deployment.class, d -> d.getSpec().getReplicas())) {
       metrics.load(space.name(), "logs-ingester", 2);
       metrics.load(space.name(), "logs-querier", 4);
       applyStack(autoscaled(3, 9), autoscaled(1, 9));
@@ -181,12 +183,12 @@ class StackAutoscalingIT {
     return state.keySet().stream().filter(pod -> state.get(pod) == 1).collect(Collectors.toSet());
   }
 
-  private static Map<String, Integer> last(History<?> history) {
+  private static Map<String, Integer> last(ValueHistory<?> history) {
     List<Map<String, Integer>> states = history.states();
     return states.get(states.size() - 1);
   }
 
-  private static List<Integer> steps(History<?> history, String name) {
+  private static List<Integer> steps(ValueHistory<?> history, String name) {
     return history.states().stream()
         .filter(s -> s.containsKey(name))
         .map(s -> s.get(name))

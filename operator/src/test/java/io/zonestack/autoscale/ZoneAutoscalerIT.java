@@ -1,11 +1,12 @@
 package io.zonestack.autoscale;
 
-import static io.zonestack.autoscale.Space.member;
+import static io.zonestack.autoscale.TestNamespace.member;
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.zonestack.devcluster.AuditLog;
 import io.zonestack.install.Installation;
 import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,7 +28,7 @@ class ZoneAutoscalerIT {
   private static MetricsApi metrics;
   private static OperatorProcess operator;
 
-  private final Space space = Space.fresh();
+  private final TestNamespace space = TestNamespace.fresh();
 
   @BeforeAll
   static void start() throws IOException {
@@ -52,8 +54,10 @@ class ZoneAutoscalerIT {
     space.deploy("b", 1);
     space.deploy("c", 1);
     try (var maxima =
-            new History<>(space, HorizontalPodAutoscaler.class, h -> h.getSpec().getMaxReplicas());
-        var replicas = new History<>(space, Deployment.class, d -> d.getSpec().getReplicas())) {
+            new ValueHistory<>(
+                space, HorizontalPodAutoscaler.class, h -> h.getSpec().getMaxReplicas());
+        var replicas =
+            new ValueHistory<>(space, Deployment.class, d -> d.getSpec().getReplicas())) {
       space.autoscale(3, 9, member("a"), member("b"), member("c"));
       space.awaitReady();
       assertThat(space.bounds()).isEqualTo(Map.of("web-a", "1-3", "web-b", "1-3", "web-c", "1-3"));
@@ -98,6 +102,49 @@ class ZoneAutoscalerIT {
     }
 
     assertThat(space.writesOverTwoRounds()).isEmpty();
+  }
+
+  @Test
+  void theFinalizerAndTheSharesAreStoredBeforeAnyMemberIsWrittenTo() {
+    space.deploy("a", 1);
+
+    space.autoscale(1, 3, member("a"));
+
+    space.awaitReady();
+    assertThat(space.autoscaler().getFinalizers()).containsExactly("zonestack.io/autoscaler");
+    assertThat(space.operatorRequests(0))
+        .filteredOn(AuditLog.Request::isWrite)
+        .filteredOn(request -> request.code() < 300 && !request.resource().equals("events"))
+        .map(request -> request.resource() + "/" + request.subresource())
+        .startsWith("zoneautoscalers/", "zoneautoscalers/status", "horizontalpodautoscalers/");
+  }
+
+  @Test
+  void whatTheFirstReleaseStoredIsCleanedUpAndAnothersFinalizerStays() {
+    space.deploy("a", 1);
+    space.deploy("old", 1);
+    operator.close();
+    try {
+      space.autoscale(1, 3, member("a"));
+      // Release 0.1.0 wrote both with merge patches, so no server-side apply owns these fields.
+      mergePatch("metadata: {finalizers: [zonestack.io/autoscaler, example.com/other]}");
+      mergePatch("status: {members: [" + member("old") + "]}", "--subresource=status");
+      space.kubectl("annotate", "deployment/web-old", "zonestack.io/autoscaler-members=old");
+    } finally {
+      operator = OperatorProcess.launch(operatorKubeconfig(), Map.of(), "--no-webhooks");
+    }
+    space.awaitReady();
+    assertThat(space.verdicts()).containsOnlyKeys("a");
+    assertThat(space.annotation("old")).isNull();
+
+    space.kubectl("delete", "zas/web", "--wait=false");
+
+    eventually(
+        () -> assertThat(space.autoscaler().getFinalizers()).containsExactly("example.com/other"));
+    assertThat(space.bounds()).isEmpty();
+    assertThat(space.annotation("a")).isNull();
+    assertThat(space.autoscaler().getSpec().members()).hasSize(1);
+    mergePatch("metadata: {finalizers: []}");
   }
 
   @Test
@@ -242,13 +289,13 @@ class ZoneAutoscalerIT {
         () -> assertThat(space.hpas()).map(HorizontalPodAutoscaler::getSpec).isEqualTo(specs));
 
     String cpu = "[{type: Resource, resource: {name: cpu, target: {type: Utilization%s}}}]";
-    space.apply(Space.autoscalerYaml(2, 6, cpu.formatted(""), member("a"), member("b")));
+    space.apply(TestNamespace.autoscalerYaml(2, 6, cpu.formatted(""), member("a"), member("b")));
 
     eventually(() -> assertThat(space.verdicts()).containsEntry("a", "Failed Invalid"));
     assertThat(space.hpas()).map(HorizontalPodAutoscaler::getSpec).isEqualTo(specs);
 
     String beyondInt = cpu.formatted(", averageUtilization: 99999999999999");
-    space.apply(Space.autoscalerYaml(2, 6, beyondInt, member("a"), member("b")));
+    space.apply(TestNamespace.autoscalerYaml(2, 6, beyondInt, member("a"), member("b")));
 
     eventually(() -> assertThat(space.verdicts()).containsOnlyKeys("a", "b"));
 
@@ -259,17 +306,17 @@ class ZoneAutoscalerIT {
   @Test
   void theApiServerRefusesABadSpec() {
     Map.of(
-            Space.autoscalerYaml(5, 4, "[]", member("a")),
+            TestNamespace.autoscalerYaml(5, 4, "[]", member("a")),
             "minReplicas must not be greater than maxReplicas",
-            Space.autoscalerYaml(1, Integer.MAX_VALUE, "[]", member("a")),
+            TestNamespace.autoscalerYaml(1, Integer.MAX_VALUE, "[]", member("a")),
             "spec.maxReplicas",
-            Space.autoscalerYaml(1, 4, "[]"),
+            TestNamespace.autoscalerYaml(1, 4, "[]"),
             "spec.members",
-            Space.autoscalerYaml(1, 4, "[]", member("a"), member("a")),
+            TestNamespace.autoscalerYaml(1, 4, "[]", member("a"), member("a")),
             "each member needs a name of its own",
-            Space.autoscalerYaml(1, 4, "[]", member("a", "apps/v1", "Deployment", "../x")),
+            TestNamespace.autoscalerYaml(1, 4, "[]", member("a", "apps/v1", "Deployment", "../x")),
             "scaleTargetRef.name",
-            Space.autoscalerYaml(1, 4, "[{typ: Pods}]", member("a")),
+            TestNamespace.autoscalerYaml(1, 4, "[{typ: Pods}]", member("a")),
             "unknown field")
         .forEach(
             (yaml, message) ->
@@ -330,6 +377,12 @@ class ZoneAutoscalerIT {
     space.kubectl("delete", "zas/web", "--timeout=2m");
     assertThat(space.bounds()).isEmpty();
     assertThat(space.annotation("a")).isNull();
+  }
+
+  private void mergePatch(String yaml, String... flags) {
+    Stream<String> patch =
+        Stream.of("patch", "zas/web", "--type=merge", "--field-manager=zonestack", "-p", yaml);
+    space.kubectl(Stream.concat(patch, Stream.of(flags)).toArray(String[]::new));
   }
 
   private static Path operatorKubeconfig() {

@@ -28,7 +28,9 @@ public record AllowedServers(Set<String> urls) {
     return new AllowedServers(Set.copyOf(urls));
   }
 
-  /** One spelling for each server. This is what is compared, and also what is dialled. */
+  /**
+   * Normalises a server's URL. The result is both compared and dialled, so the two cannot differ.
+   */
   static Optional<String> canonical(String text) {
     URI uri;
     try {

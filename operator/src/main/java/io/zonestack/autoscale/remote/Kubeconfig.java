@@ -2,6 +2,7 @@ package io.zonestack.autoscale.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.kube.Clients;
@@ -24,7 +25,7 @@ public record Kubeconfig(
     @Nullable String token,
     @Nullable String certificate,
     @Nullable String key) {
-  /** The second is where Cluster API keeps it. */
+  /** Cluster API keeps a kubeconfig under the key {@code value}. */
   private static final List<String> SECRET_KEYS = List.of("kubeconfig", "value");
 
   private static final String AUTHORITY = "certificate-authority-data";
@@ -35,7 +36,7 @@ public record Kubeconfig(
   private static final List<String> HARMLESS = List.of("extensions", "disable-compression");
 
   /** Reads the current context of the kubeconfig in a Secret. */
-  public static Kubeconfig from(JsonNode secret, AllowedServers allowed) throws RefusedException {
+  public static Kubeconfig from(Secret secret, AllowedServers allowed) throws KubeconfigException {
     JsonNode file = document(secret);
     JsonNode contexts = file.path("contexts");
     String current = file.path("current-context").asText("");
@@ -46,16 +47,17 @@ public record Kubeconfig(
             current.isEmpty() && contexts.size() == 1 ? contexts.at("/0/name").asText() : current);
     JsonNode cluster = named(file, "cluster", context.path("cluster").asText());
     JsonNode user = named(file, "user", context.path("user").asText());
-    only(cluster, "cluster", List.of("server", AUTHORITY, INSECURE));
-    only(user, "user", List.of(TOKEN, CERTIFICATE, KEY));
+    refuseOtherFields(cluster, "cluster", List.of("server", AUTHORITY, INSECURE));
+    refuseOtherFields(user, "user", List.of(TOKEN, CERTIFICATE, KEY));
 
     String server =
         AllowedServers.canonical(cluster.path("server").asText())
             .orElseThrow(
                 () ->
-                    RefusedException.invalid("its server is not like https://HOST[:PORT][/PATH]"));
+                    KubeconfigException.invalid(
+                        "its server is not like https://HOST[:PORT][/PATH]"));
     if (!allowed.urls().contains(server)) {
-      throw RefusedException.notAllowed(
+      throw KubeconfigException.notAllowed(
           "an administrator must add " + server + " to the operator's --member-clusters");
     }
     Kubeconfig config =
@@ -68,14 +70,14 @@ public record Kubeconfig(
             value(user, KEY));
     if ((config.certificate == null) != (config.key == null)
         || (config.token == null && config.key == null)) {
-      throw RefusedException.invalid(
+      throw KubeconfigException.invalid(
           "its user needs a token, or both " + CERTIFICATE + " and " + KEY);
     }
     return config;
   }
 
-  /** A client that starts from an empty configuration, so it has nothing of the operator's. */
-  public KubernetesClient connect() throws RefusedException {
+  /** Makes a client from an empty configuration, so it has none of the operator's credentials. */
+  public KubernetesClient connect() throws KubeconfigException {
     Config config = Config.empty();
     config.setMasterUrl(server + "/");
     config.setCaCertData(authority);
@@ -89,7 +91,7 @@ public record Kubeconfig(
       }
       return Clients.create(config);
     } catch (RuntimeException e) {
-      throw RefusedException.invalid("its certificates or its key are not base64 of PEM");
+      throw KubeconfigException.invalid("its certificates or its key are not base64 of PEM");
     }
   }
 
@@ -98,55 +100,57 @@ public record Kubeconfig(
     return "the kubeconfig for " + server;
   }
 
-  private static JsonNode document(JsonNode secret) throws RefusedException {
-    JsonNode data = secret.path("data");
+  private static JsonNode document(Secret secret) throws KubeconfigException {
+    Map<String, String> data = secret.getData();
     String key =
         SECRET_KEYS.stream()
-            .filter(data::has)
+            .filter(data::containsKey)
             .findFirst()
-            .orElseThrow(() -> RefusedException.invalid("it has no key named kubeconfig"));
-    byte[] bytes = Base64.getDecoder().decode(data.path(key).asText());
+            .orElseThrow(() -> KubeconfigException.invalid("it has no key named kubeconfig"));
+    byte[] bytes = Base64.getDecoder().decode(data.get(key));
     List<ObjectNode> documents;
     try {
       documents = Documents.read(new ByteArrayInputStream(bytes), key);
     } catch (BadInputException e) {
-      // The parser's message can quote the line that holds a credential.
+      // The parser's message is dropped, because it might quote a credential.
       documents = List.of();
     }
     if (documents.size() != 1) {
-      throw RefusedException.invalid("its key " + key + " is not one YAML or JSON kubeconfig");
+      throw KubeconfigException.invalid("its key " + key + " is not one YAML or JSON kubeconfig");
     }
     return documents.get(0);
   }
 
-  private static JsonNode named(JsonNode file, String part, String name) throws RefusedException {
+  private static JsonNode named(JsonNode file, String part, String name)
+      throws KubeconfigException {
     for (JsonNode entry : file.path(part + "s")) {
       if (entry.path("name").asText().equals(name) && entry.path(part).isObject()) {
         return entry.path(part);
       }
     }
-    throw RefusedException.invalid("its current-context leads to no entry of " + part + "s");
+    throw KubeconfigException.invalid("its current-context leads to no entry of " + part + "s");
   }
 
-  private static void only(JsonNode entry, String part, List<String> known)
-      throws RefusedException {
+  private static void refuseOtherFields(JsonNode entry, String part, List<String> known)
+      throws KubeconfigException {
     for (Map.Entry<String, JsonNode> field : entry.properties()) {
       String name = field.getKey();
       if (!known.contains(name) && !HARMLESS.contains(name) && !field.getValue().isNull()) {
         String shown = name.matches("[-a-zA-Z]{1,24}") ? name : "an unknown field";
-        throw RefusedException.invalid(
+        throw KubeconfigException.invalid(
             "its %s sets %s, which is refused; use only %s"
                 .formatted(part, shown, String.join(", ", known)));
       }
     }
   }
 
-  /** An HTTP client that rejects a header quotes it in its error, so check a value first. */
-  private static @Nullable String value(JsonNode entry, String field) throws RefusedException {
+  /** Checks a value here, because an HTTP client that rejects a header quotes it in its error. */
+  private static @Nullable String value(JsonNode entry, String field) throws KubeconfigException {
     String text = entry.path(field).asText("").strip();
     String value = field.equals(TOKEN) ? text : text.replaceAll("\\s", "");
     if (!value.chars().allMatch(c -> c > ' ' && c <= '~')) {
-      throw RefusedException.invalid("its " + field + " holds a space or a character beyond ASCII");
+      throw KubeconfigException.invalid(
+          "its " + field + " holds a space or a character beyond ASCII");
     }
     return value.isEmpty() ? null : value;
   }

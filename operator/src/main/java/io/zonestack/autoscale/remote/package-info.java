@@ -1,4 +1,4 @@
-/** Turns a user's kubeconfig into a client for another cluster, taking nothing else on trust. */
+/** Checks a user's kubeconfig, and makes a client for a member's cluster from it. */
 @NullMarked
 package io.zonestack.autoscale.remote;
 

@@ -2,7 +2,7 @@ package io.zonestack.autoscale.split;
 
 /** Bounds on replicas: a whole range, or a member's part of it. */
 public record Share(int min, int max) {
-  /** What a member without a share has. */
+  /** The share of a member that has none. */
   public static final Share NONE = new Share(0, 0);
 
   public Share {
@@ -11,7 +11,7 @@ public record Share(int min, int max) {
     }
   }
 
-  /** The valid share nearest to these bounds, where the maximum wins. */
+  /** Returns the valid share nearest to these bounds. A minimum above the maximum is lowered. */
   public static Share within(long min, long max) {
     int top = (int) Math.min(max, Integer.MAX_VALUE);
     return max < 1 ? NONE : new Share((int) Math.max(1, Math.min(min, top)), top);

@@ -3,29 +3,29 @@ package io.zonestack.autoscale.split;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Each member's next share, in the order of the claims. Ties go to the earlier member. */
+/** Works out each member's next share, in the order of the demands. Ties go to the earlier one. */
 public final class Split {
   private Split() {}
 
-  /** Starts from the shares in force and moves only what must or should move. */
-  public static List<Share> balanced(Share range, List<Claim> claims) {
-    return new Balance(range, claims).shares();
+  /** Starts from the shares in force, and moves room to where it is needed. */
+  public static List<Share> balanced(Share range, List<Demand> demands) {
+    return new BalancedSplit(range, demands).shares();
   }
 
   /**
-   * Even shares that depend on the range alone. The share of a member that is out stays unused:
-   * where each member holds a full copy, the others cannot take its load.
+   * Divides the range evenly. The share of an excluded member stays unused, because where each
+   * member holds a full copy of the data, the others cannot take its load.
    */
-  public static List<Share> equal(Share range, List<Claim> claims) {
-    int count = claims.size();
+  public static List<Share> equal(Share range, List<Demand> demands) {
+    int count = demands.size();
     return IntStream.range(0, count)
         .mapToObj(
             i ->
-                switch (claims.get(i).standing()) {
-                  case OPEN ->
+                switch (demands.get(i).eligibility()) {
+                  case ADJUSTABLE ->
                       Share.within(part(range.min(), count, i), part(range.max(), count, i));
-                  case FROZEN -> claims.get(i).share();
-                  case OUT -> Share.NONE;
+                  case FROZEN -> demands.get(i).share();
+                  case EXCLUDED -> Share.NONE;
                 })
         .toList();
   }

@@ -1,4 +1,4 @@
-/** Divides one autoscaling range among members. Pure: no client and no clock. */
+/** Divides one autoscaling range among members. It uses no client and no clock. */
 @NullMarked
 package io.zonestack.autoscale.split;
 

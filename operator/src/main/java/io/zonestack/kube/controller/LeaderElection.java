@@ -13,6 +13,7 @@ import io.zonestack.kube.Clients;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +47,7 @@ public final class LeaderElection implements AutoCloseable {
   private final String identity;
   private final Duration duration;
   private final Clock clock;
-  private final LongSupplier nanoTime;
+  private final MonotonicClock monotonic;
   private final Cache<Lease> watched;
   private final Thread thread = Threads.named("leadership").newThread(this::run);
   private final Semaphore wake = new Semaphore(0);
@@ -68,21 +68,21 @@ public final class LeaderElection implements AutoCloseable {
       String identity,
       Duration duration,
       Clock clock,
-      LongSupplier nanoTime) {
+      MonotonicClock monotonic) {
     // A call that hangs must leave time for another renewal within the term.
     this.client = Clients.within(client, duration.dividedBy(3));
     this.key = key;
     this.identity = identity;
     this.duration = duration;
     this.clock = clock;
-    this.nanoTime = nanoTime;
-    this.lastChange = nanoTime.getAsLong();
+    this.monotonic = monotonic;
+    this.lastChange = monotonic.nanoTime();
     this.watched =
         watches.open(
             ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()), Lease.class);
     watched.onChange(
         (changed, before, after) -> {
-          lastChange = nanoTime.getAsLong();
+          lastChange = monotonic.nanoTime();
           everSeen = true;
           if (after == null || !isOurs(after)) {
             wake.release();
@@ -96,7 +96,7 @@ public final class LeaderElection implements AutoCloseable {
   }
 
   public boolean isLeader() {
-    return held != null && !closed && nanoTime.getAsLong() - termEnds < 0;
+    return held != null && !closed && monotonic.nanoTime() - termEnds < 0;
   }
 
   /** Adds a listener that runs after each attempt to take or renew the Lease. It must not block. */
@@ -178,7 +178,7 @@ public final class LeaderElection implements AutoCloseable {
   }
 
   private boolean mayAcquire(@Nullable Lease current) {
-    long unchangedFor = nanoTime.getAsLong() - lastChange;
+    long unchangedFor = monotonic.nanoTime() - lastChange;
     if (current == null) {
       // The holder of a deleted Lease may not have noticed yet, so wait out its term.
       return !everSeen || unchangedFor > duration.toNanos();
@@ -191,7 +191,7 @@ public final class LeaderElection implements AutoCloseable {
 
   /** Writes this replica in as the holder. It conflicts unless {@code current} is up to date. */
   private void write(@Nullable Lease current) {
-    long began = nanoTime.getAsLong();
+    long began = monotonic.nanoTime();
     ZonedDateTime now = clock.instant().atZone(ZoneOffset.UTC);
     Lease base =
         requireNonNullElseGet(

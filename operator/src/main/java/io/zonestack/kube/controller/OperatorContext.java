@@ -13,6 +13,7 @@ import io.zonestack.kube.Generation;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
 import io.zonestack.kube.Threads;
@@ -52,7 +53,8 @@ public final class OperatorContext implements AutoCloseable {
     this.scope = settings.scope();
     this.clock = clock;
     this.metrics = metrics;
-    this.watches = new Watches(new Rest(client), scope, settings.watchPeriod(), System::nanoTime);
+    this.watches =
+        new Watches(new Rest(client), scope, settings.watchPeriod(), MonotonicClock.SYSTEM);
     this.leadership =
         new LeaderElection(
             client,
@@ -61,7 +63,7 @@ public final class OperatorContext implements AutoCloseable {
             settings.identity(),
             settings.lease(),
             clock,
-            System::nanoTime);
+            MonotonicClock.SYSTEM);
     this.leaderClient = Clients.fenced(client, leadership::isLeader);
     this.events = new Events(client, clock);
     leadership.onChange(() -> queues.forEach(WorkQueue::dispatch));

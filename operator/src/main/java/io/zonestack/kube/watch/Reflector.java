@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +39,7 @@ final class Reflector implements AutoCloseable {
   private final String namespace;
   private final Cache<?> cache;
   private final Duration period;
-  private final LongSupplier nanoTime;
+  private final MonotonicClock monotonic;
   private final Thread thread;
   private final CompletableFuture<Void> synced = new CompletableFuture<>();
   private volatile boolean closed;
@@ -54,14 +54,14 @@ final class Reflector implements AutoCloseable {
       String namespace,
       Cache<?> cache,
       Duration period,
-      LongSupplier nanoTime) {
+      MonotonicClock monotonic) {
     this.rest = rest;
     this.selector = selector;
     this.namespace = namespace;
     this.cache = cache;
     this.period = period;
-    this.nanoTime = nanoTime;
-    this.lastHeard = nanoTime.getAsLong();
+    this.monotonic = monotonic;
+    this.lastHeard = monotonic.nanoTime();
     this.thread = Threads.named("watch-" + selector.kind().plural()).newThread(this::run);
   }
 
@@ -83,7 +83,7 @@ final class Reflector implements AutoCloseable {
 
   /** Whether three periods have passed with no event, no end of a watch and no error either. */
   boolean isSilent() {
-    return !closed && nanoTime.getAsLong() - lastHeard > 3 * period.toNanos();
+    return !closed && monotonic.nanoTime() - lastHeard > 3 * period.toNanos();
   }
 
   @Override
@@ -100,21 +100,21 @@ final class Reflector implements AutoCloseable {
   private void run() {
     long pause = 50;
     while (!closed) {
-      long began = nanoTime.getAsLong();
+      long began = monotonic.nanoTime();
       try {
         if (resourceVersion.isEmpty()) {
           list();
         }
         watch();
-        lastHeard = nanoTime.getAsLong();
+        lastHeard = monotonic.nanoTime();
       } catch (IOException | RuntimeException e) {
         failed(e);
       }
       // Back off only while attempts end at once.
-      boolean lasted = nanoTime.getAsLong() - began > TimeUnit.SECONDS.toNanos(1);
+      boolean lasted = monotonic.nanoTime() - began > TimeUnit.SECONDS.toNanos(1);
       pause = lasted ? 0 : Math.min(MAX_PAUSE_MILLIS, 2 * pause + 50);
       try {
-        Thread.sleep(pause);
+        monotonic.sleep(pause);
       } catch (InterruptedException e) {
         return;
       }
@@ -124,7 +124,7 @@ final class Reflector implements AutoCloseable {
   private void failed(Exception failure) {
     int code = failure instanceof KubernetesClientException refusal ? refusal.getCode() : 0;
     if (!(failure instanceof SocketTimeoutException)) {
-      lastHeard = nanoTime.getAsLong();
+      lastHeard = monotonic.nanoTime();
     }
     // List again if our resourceVersion is of no use: it was compacted away (410), or it is ahead
     // of the server, as after a restore (504).
@@ -161,7 +161,7 @@ final class Reflector implements AutoCloseable {
       try (InputStream body = rest.stream(path, acceptHeader("List"), Duration.ofMinutes(1))) {
         page = readPage(body, listed);
       }
-      lastHeard = nanoTime.getAsLong();
+      lastHeard = monotonic.nanoTime();
     } while (!page.path("continue").asText("").isEmpty());
     cache.retain(namespace, listed);
     resourceVersion = page.path("resourceVersion").asText("");
@@ -228,7 +228,7 @@ final class Reflector implements AutoCloseable {
       default -> {}
     }
     resourceVersion = next;
-    lastHeard = nanoTime.getAsLong();
+    lastHeard = monotonic.nanoTime();
   }
 
   private String acceptHeader(String suffix) {

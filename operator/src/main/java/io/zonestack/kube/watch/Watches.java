@@ -3,6 +3,7 @@ package io.zonestack.kube.watch;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
 import java.time.Duration;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** Opens caches within the operator's scope, and knows the health of all of them. */
@@ -18,15 +18,15 @@ public final class Watches implements AutoCloseable {
   private final Rest rest;
   private final Scope scope;
   private final Duration period;
-  private final LongSupplier nanoTime;
+  private final MonotonicClock monotonic;
   private final List<Reflector> reflectors = new CopyOnWriteArrayList<>();
 
   /** A watch that the server has not ended within {@code period} counts as stalled. */
-  public Watches(Rest rest, Scope scope, Duration period, LongSupplier nanoTime) {
+  public Watches(Rest rest, Scope scope, Duration period, MonotonicClock monotonic) {
     this.rest = rest;
     this.scope = scope;
     this.period = period;
-    this.nanoTime = nanoTime;
+    this.monotonic = monotonic;
   }
 
   public Duration period() {
@@ -40,7 +40,7 @@ public final class Watches implements AutoCloseable {
   public <V> Cache<V> open(ListSelector selector, Function<ObjectNode, V> reduce) {
     Cache<V> cache = new Cache<>(reduce);
     for (String namespace : namespacesOf(selector)) {
-      cache.reflectors().add(new Reflector(rest, selector, namespace, cache, period, nanoTime));
+      cache.reflectors().add(new Reflector(rest, selector, namespace, cache, period, monotonic));
     }
     reflectors.removeIf(Reflector::isClosed);
     reflectors.addAll(cache.reflectors());

@@ -5,16 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.zonestack.kube.Json;
+import io.zonestack.plan.Documents;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KubeconfigTest {
@@ -23,10 +29,30 @@ class KubeconfigTest {
   private static final String SERVER = "server: 'https://far.example'";
   private static final String TOKEN = "token: hunter2";
 
-  @Test
-  void readsTheCurrentContextAsAnEditorSavesIt() throws RefusedException {
-    String saved = "\uFEFF# far\n" + file(SERVER + ", extensions: []", TOKEN).replace("\n", "\r\n");
+  static Stream<Named<byte[]>> savedFiles() {
+    String yaml = file(SERVER + ", extensions: []", TOKEN);
+    String json =
+        Documents.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), "clean")
+            .get(0)
+            .toPrettyString();
+    String windows = "\uFEFF" + yaml.replace("\n", "\r\n");
+    return Stream.of(
+        Named.of("clean", yaml.getBytes(UTF_8)),
+        Named.of("BOM and CRLF", windows.getBytes(UTF_8)),
+        Named.of("UTF-16, as PowerShell redirects", windows.getBytes(StandardCharsets.UTF_16LE)),
+        Named.of(
+            "comments and markers",
+            ("# far\n---\n" + yaml.replace("\n", " # é\n") + "---\n").getBytes(UTF_8)),
+        Named.of("no last newline", yaml.strip().getBytes(UTF_8)),
+        Named.of("JSON", json.getBytes(UTF_8)),
+        Named.of(
+            "JSON with BOM, CRLF and tabs",
+            ("\uFEFF" + json.replace("\n", "\r\n").replace("  ", "\t")).getBytes(UTF_8)));
+  }
 
+  @ParameterizedTest
+  @MethodSource("savedFiles")
+  void readsTheCurrentContextHoweverTheFileWasSaved(byte[] saved) throws KubeconfigException {
     Kubeconfig config = Kubeconfig.from(secret("value", saved), ALLOWED);
 
     assertThat(config)
@@ -35,7 +61,7 @@ class KubeconfigTest {
   }
 
   @Test
-  void itsClientTakesNothingFromTheOperatorsSurroundings() throws RefusedException {
+  void itsClientTakesNothingFromTheOperatorsSurroundings() throws KubeconfigException {
     Map<String, String> ambient =
         Map.of(
             Config.KUBERNETES_AUTH_BASIC_USERNAME_SYSTEM_PROPERTY, "operator",
@@ -74,7 +100,7 @@ class KubeconfigTest {
           extensions: []                  | token: "hunter2                  | not one YAML or JSON
           """)
   void refusesWhatItMustNotFollow(String cluster, String user, String message) {
-    assertThatExceptionOfType(RefusedException.class)
+    assertThatExceptionOfType(KubeconfigException.class)
         .isThrownBy(() -> read(SERVER + ", " + cluster, user))
         .withMessageContaining(message)
         .withMessageNotContaining("hunter2");
@@ -93,16 +119,16 @@ class KubeconfigTest {
         "https://hub.example/k8s/c-1/../c-2"
       })
   void onlyAListedServerIsAllowed(String server) {
-    assertThatExceptionOfType(RefusedException.class)
+    assertThatExceptionOfType(KubeconfigException.class)
         .isThrownBy(() -> read("server: '" + server + "'", TOKEN))
         .withMessageNotContaining("hunter2");
   }
 
   @Test
   void nothingIsAllowedUntilAnAdministratorSaysSo() {
-    ObjectNode secret = secret("kubeconfig", file(SERVER, TOKEN));
+    Secret secret = secret("kubeconfig", file(SERVER, TOKEN));
 
-    assertThatExceptionOfType(RefusedException.class)
+    assertThatExceptionOfType(KubeconfigException.class)
         .isThrownBy(() -> Kubeconfig.from(secret, AllowedServers.of(List.of())))
         .withMessageContaining("add https://far.example to the operator's --member-clusters");
     assertThatIllegalArgumentException()
@@ -112,16 +138,16 @@ class KubeconfigTest {
 
   @Test
   void aSecretWithoutTheKeyOrWithABrokenCertificateIsExplained() {
-    assertThatExceptionOfType(RefusedException.class)
+    assertThatExceptionOfType(KubeconfigException.class)
         .isThrownBy(() -> Kubeconfig.from(secret("config", file(SERVER, TOKEN)), ALLOWED))
         .withMessageContaining("no key named kubeconfig");
-    assertThatExceptionOfType(RefusedException.class)
+    assertThatExceptionOfType(KubeconfigException.class)
         .isThrownBy(
             () -> read(SERVER, "client-certificate-data: AAAA, client-key-data: hunter2").connect())
         .withMessageContaining("not base64 of PEM");
   }
 
-  private static Kubeconfig read(String cluster, String user) throws RefusedException {
+  private static Kubeconfig read(String cluster, String user) throws KubeconfigException {
     return Kubeconfig.from(secret("kubeconfig", file(cluster, user)), ALLOWED);
   }
 
@@ -141,9 +167,11 @@ class KubeconfigTest {
         .formatted(cluster, user);
   }
 
-  private static ObjectNode secret(String key, String text) {
-    ObjectNode secret = Json.object();
-    secret.putObject("data").put(key, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
-    return secret;
+  private static Secret secret(String key, String text) {
+    return secret(key, text.getBytes(UTF_8));
+  }
+
+  private static Secret secret(String key, byte[] bytes) {
+    return new SecretBuilder().addToData(key, Base64.getEncoder().encodeToString(bytes)).build();
   }
 }

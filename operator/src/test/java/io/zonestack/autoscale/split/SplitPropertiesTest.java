@@ -2,8 +2,8 @@ package io.zonestack.autoscale.split;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.zonestack.autoscale.split.Claim.Load;
-import io.zonestack.autoscale.split.Claim.Standing;
+import io.zonestack.autoscale.split.Demand.Eligibility;
+import io.zonestack.autoscale.split.Demand.Load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -25,10 +25,11 @@ class SplitPropertiesTest {
   private static final String SEED = "6";
 
   @Property(seed = SEED)
-  void maximaSumToTheMaximum(@ForAll("ranges") Share range, @ForAll("claims") List<Claim> claims) {
-    List<Share> plan = Split.balanced(range, claims);
-    int frozen = sum(with(Standing.FROZEN, claims, plan), Share::max);
-    List<Share> open = with(Standing.OPEN, claims, plan);
+  void maximaSumToTheMaximum(
+      @ForAll("ranges") Share range, @ForAll("demands") List<Demand> demands) {
+    List<Share> plan = Split.balanced(range, demands);
+    int frozen = sum(with(Eligibility.FROZEN, demands, plan), Share::max);
+    List<Share> open = with(Eligibility.ADJUSTABLE, demands, plan);
 
     if (sum(plan, Share::max) > range.max()) {
       assertThat(frozen).as("only a frozen share can force an excess").isPositive();
@@ -40,10 +41,11 @@ class SplitPropertiesTest {
   }
 
   @Property(seed = SEED)
-  void minimaCoverTheMinimum(@ForAll("ranges") Share range, @ForAll("claims") List<Claim> claims) {
-    List<Share> plan = Split.balanced(range, claims);
-    List<Share> open = with(Standing.OPEN, claims, plan);
-    int frozen = sum(with(Standing.FROZEN, claims, plan), Share::min);
+  void minimaCoverTheMinimum(
+      @ForAll("ranges") Share range, @ForAll("demands") List<Demand> demands) {
+    List<Share> plan = Split.balanced(range, demands);
+    List<Share> open = with(Eligibility.ADJUSTABLE, demands, plan);
+    int frozen = sum(with(Eligibility.FROZEN, demands, plan), Share::min);
     int reachable = frozen + sum(open, Share::max);
     int oneEach = frozen + sum(open, share -> share.exists() ? 1 : 0);
 
@@ -53,40 +55,40 @@ class SplitPropertiesTest {
 
   @Property(seed = SEED)
   void frozenSharesStayAndTheOutGetNone(
-      @ForAll("ranges") Share range, @ForAll("claims") List<Claim> claims) {
-    List<Share> before = claims.stream().map(Claim::share).toList();
-    for (List<Share> plan : List.of(Split.balanced(range, claims), Split.equal(range, claims))) {
-      assertThat(with(Standing.FROZEN, claims, plan))
-          .isEqualTo(with(Standing.FROZEN, claims, before));
-      assertThat(with(Standing.OUT, claims, plan)).noneMatch(Share::exists);
+      @ForAll("ranges") Share range, @ForAll("demands") List<Demand> demands) {
+    List<Share> before = demands.stream().map(Demand::share).toList();
+    for (List<Share> plan : List.of(Split.balanced(range, demands), Split.equal(range, demands))) {
+      assertThat(with(Eligibility.FROZEN, demands, plan))
+          .isEqualTo(with(Eligibility.FROZEN, demands, before));
+      assertThat(with(Eligibility.EXCLUDED, demands, plan)).noneMatch(Share::exists);
     }
   }
 
   @Property(seed = SEED)
   void unchangedLoadComesToRest(
-      @ForAll("ranges") Share range, @ForAll("claims") List<Claim> claims) {
-    List<Share> plan = Split.balanced(range, claims);
-    assertThat(Split.balanced(range, claims)).isEqualTo(plan);
+      @ForAll("ranges") Share range, @ForAll("demands") List<Demand> demands) {
+    List<Share> plan = Split.balanced(range, demands);
+    assertThat(Split.balanced(range, demands)).isEqualTo(plan);
 
     // A member that runs more than its share doubles each round until it fits.
     List<Share> rest = plan;
     for (int round = 0; round < 6; round++) {
-      rest = Split.balanced(range, holding(claims, rest));
+      rest = Split.balanced(range, holding(demands, rest));
     }
-    assertThat(Split.balanced(range, holding(claims, rest))).isEqualTo(rest);
+    assertThat(Split.balanced(range, holding(demands, rest))).isEqualTo(rest);
   }
 
   @Property(seed = SEED)
   void nobodyLosesRoomInUseOrInsideItsWindow(
       @ForAll("ranges") Share range,
-      @ForAll("claims") List<Claim> claims,
-      @ForAll("claims") List<Claim> later) {
-    List<Share> before = Split.balanced(range, claims);
-    List<Claim> now = new ArrayList<>();
-    for (int i = 0; i < claims.size(); i++) {
-      Claim load = later.isEmpty() ? claims.get(i) : later.get(i % later.size());
-      Standing standing = claims.get(i).standing();
-      now.add(new Claim(standing, before.get(i), load.used(), load.load(), load.settled()));
+      @ForAll("demands") List<Demand> demands,
+      @ForAll("demands") List<Demand> later) {
+    List<Share> before = Split.balanced(range, demands);
+    List<Demand> now = new ArrayList<>();
+    for (int i = 0; i < demands.size(); i++) {
+      Demand load = later.isEmpty() ? demands.get(i) : later.get(i % later.size());
+      Eligibility eligibility = demands.get(i).eligibility();
+      now.add(new Demand(eligibility, before.get(i), load.used(), load.load(), load.settled()));
     }
 
     List<Share> after = Split.balanced(range, now);
@@ -101,7 +103,7 @@ class SplitPropertiesTest {
   @Property(seed = SEED)
   void equalSharesDifferByOneAtMost(@ForAll("ranges") Share range, @ForAll("counts") int count) {
     List<Share> plan =
-        Split.equal(range, IntStream.range(0, count).mapToObj(Claim::newcomer).toList());
+        Split.equal(range, IntStream.range(0, count).mapToObj(Demand::newcomer).toList());
 
     assertThat(sum(plan, Share::max)).isEqualTo(range.max());
     assertThat(sum(plan, Share::min)).isGreaterThanOrEqualTo(range.min());
@@ -111,27 +113,27 @@ class SplitPropertiesTest {
   /** Half of all writes are lost, and the plan is made afresh from whatever is in force. */
   @Property(seed = SEED)
   void noWriteEverExceedsTheMaximum(
-      @ForAll("ranges") Share range, @ForAll("claims") List<Claim> claims, @ForAll long seed) {
+      @ForAll("ranges") Share range, @ForAll("demands") List<Demand> demands, @ForAll long seed) {
     Random random = new Random(seed);
-    List<Share> live = new ArrayList<>(claims.stream().map(Claim::share).toList());
+    List<Share> live = new ArrayList<>(demands.stream().map(Demand::share).toList());
     for (int round = 0; round < 20; round++) {
-      List<Handover> steps =
-          Handover.towards(
+      List<ShareStep> steps =
+          ShareStep.towards(
               range.max(),
               live.stream().map(Share::max).toList(),
-              Split.balanced(range, holding(claims, live)));
+              Split.balanced(range, holding(demands, live)));
       for (int i = 0; i < live.size(); i++) {
         Share old = live.get(i);
         if (round >= 10 || random.nextBoolean()) {
           live.set(i, steps.get(i).write());
         }
-        assertThat(live.get(i).max()).isLessThanOrEqualTo(steps.get(i).held().max());
+        assertThat(live.get(i).max()).isLessThanOrEqualTo(steps.get(i).ceiling().max());
         if (live.get(i).max() > old.max()) {
           assertThat(sum(live, Share::max)).isLessThanOrEqualTo(range.max());
         }
       }
     }
-    assertThat(live).isEqualTo(Split.balanced(range, holding(claims, live)));
+    assertThat(live).isEqualTo(Split.balanced(range, holding(demands, live)));
   }
 
   @Provide
@@ -145,17 +147,17 @@ class SplitPropertiesTest {
   }
 
   @Provide
-  Arbitrary<List<Claim>> claims() {
+  Arbitrary<List<Demand>> demands() {
     return Combinators.combine(
             Arbitraries.frequency(
-                Tuple.of(6, Standing.OPEN),
-                Tuple.of(1, Standing.FROZEN),
-                Tuple.of(1, Standing.OUT)),
+                Tuple.of(6, Eligibility.ADJUSTABLE),
+                Tuple.of(1, Eligibility.FROZEN),
+                Tuple.of(1, Eligibility.EXCLUDED)),
             Arbitraries.oneOf(shares(0, 15), shares(0, 2)),
             Arbitraries.integers().between(0, 20),
             Arbitraries.of(Load.class),
             Arbitraries.of(true, true, false))
-        .as(Claim::new)
+        .as(Demand::new)
         .list()
         .ofMaxSize(7);
   }
@@ -165,18 +167,19 @@ class SplitPropertiesTest {
     return Combinators.combine(bound, bound).as(Share::within);
   }
 
-  private static List<Claim> holding(List<Claim> claims, List<Share> shares) {
-    List<Claim> next = new ArrayList<>();
-    for (Claim old : claims) {
+  private static List<Demand> holding(List<Demand> demands, List<Share> shares) {
+    List<Demand> next = new ArrayList<>();
+    for (Demand old : demands) {
       Share share = shares.get(next.size());
-      next.add(new Claim(old.standing(), share, old.used(), old.load(), old.settled()));
+      next.add(new Demand(old.eligibility(), share, old.used(), old.load(), old.settled()));
     }
     return next;
   }
 
-  private static List<Share> with(Standing standing, List<Claim> claims, List<Share> shares) {
-    return IntStream.range(0, claims.size())
-        .filter(i -> claims.get(i).standing() == standing)
+  private static List<Share> with(
+      Eligibility eligibility, List<Demand> demands, List<Share> shares) {
+    return IntStream.range(0, demands.size())
+        .filter(i -> demands.get(i).eligibility() == eligibility)
         .mapToObj(shares::get)
         .toList();
   }

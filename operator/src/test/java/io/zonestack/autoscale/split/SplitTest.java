@@ -2,8 +2,8 @@ package io.zonestack.autoscale.split;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.zonestack.autoscale.split.Claim.Load;
-import io.zonestack.autoscale.split.Claim.Standing;
+import io.zonestack.autoscale.split.Demand.Eligibility;
+import io.zonestack.autoscale.split.Demand.Load;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -36,7 +36,7 @@ class SplitTest {
           3-8  | 2-8 2-8                | 1-4 2-4
           """)
   void agreesWithTheFederatedAutoscaler(String range, String before, String after) {
-    assertThat(text(Split.balanced(share(range), claims(before)))).isEqualTo(after);
+    assertThat(text(Split.balanced(share(range), demands(before)))).isEqualTo(after);
   }
 
   @ParameterizedTest(name = "{0}")
@@ -66,7 +66,7 @@ class SplitTest {
           an unusable target       | 2-10 | 1-5@1 out                | 2-10 none
           """)
   void balances(String name, String range, String before, String after) {
-    assertThat(text(Split.balanced(share(range), claims(before)))).as(name).isEqualTo(after);
+    assertThat(text(Split.balanced(share(range), demands(before)))).as(name).isEqualTo(after);
   }
 
   @ParameterizedTest
@@ -80,33 +80,36 @@ class SplitTest {
           1-2  | none none none          | 1-1 1-1 none
           """)
   void equalSharesIgnoreLoad(String range, String before, String after) {
-    assertThat(text(Split.equal(share(range), claims(before)))).isEqualTo(after);
+    assertThat(text(Split.equal(share(range), demands(before)))).isEqualTo(after);
   }
 
   @Test
   void takesNoMembersAndTheGreatestRange() {
     assertThat(Split.balanced(share("1-10"), List.of())).isEmpty();
     assertThat(Split.equal(share("1-10"), List.of())).isEmpty();
-    assertThat(Split.balanced(share("1000000-1000000"), Collections.nCopies(64, Claim.newcomer(0))))
+    assertThat(
+            Split.balanced(share("1000000-1000000"), Collections.nCopies(64, Demand.newcomer(0))))
         .containsOnly(share("15625-15625"));
   }
 
-  private static List<Claim> claims(String text) {
-    return Arrays.stream(text.split(" +")).map(SplitTest::claim).toList();
+  private static List<Demand> demands(String text) {
+    return Arrays.stream(text.split(" +")).map(SplitTest::demand).toList();
   }
 
-  private static Claim claim(String text) {
+  private static Demand demand(String text) {
     Matcher member = MEMBER.matcher(text);
     if (!member.matches()) {
       assertThat(text).isEqualTo("out");
-      return Claim.out();
+      return Demand.excluded();
     }
     String marks = member.group(3);
-    return new Claim(
-        marks.contains("~") ? Standing.FROZEN : Standing.OPEN,
+    return new Demand(
+        marks.contains("~") ? Eligibility.FROZEN : Eligibility.ADJUSTABLE,
         share(member.group(1)),
         member.group(2) == null ? 0 : Integer.parseInt(member.group(2)),
-        marks.contains("!") ? Load.LIMITED : marks.contains("?") ? Load.STUCK : Load.CONTENT,
+        marks.contains("!")
+            ? Load.LIMITED
+            : marks.contains("?") ? Load.UNSCHEDULABLE : Load.WITHIN_SHARE,
         member.group(2) != null && !marks.contains("*") && !text.startsWith("none"));
   }
 

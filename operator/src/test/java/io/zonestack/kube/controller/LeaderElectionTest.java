@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.ManualClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
 import io.zonestack.kube.StubApiServer;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,12 +35,10 @@ class LeaderElectionTest {
 
   private final StubApiServer server = new StubApiServer();
   private final StubLease lease = new StubLease();
-
-  // The clock overflows during each test, as System.nanoTime() may.
-  private final AtomicLong nanos = new AtomicLong(Long.MAX_VALUE - 1);
+  private final ManualClock clock = new ManualClock();
   private final Watches watches =
       new Watches(
-          new Rest(server.client()), new Scope("ns", Set.of()), Duration.ofMinutes(5), nanos::get);
+          new Rest(server.client()), new Scope("ns", Set.of()), Duration.ofMinutes(5), clock);
   private int replicas;
 
   @BeforeEach
@@ -197,7 +195,7 @@ class LeaderElectionTest {
   private LeaderElection replica(String name, Duration duration) {
     LeaderElection election =
         new LeaderElection(
-            server.client(), watches, new Key("ns", "lock"), name, duration, WALL, nanos::get);
+            server.client(), watches, new Key("ns", "lock"), name, duration, WALL, clock);
     replicas++;
     pass(0);
     return election;
@@ -210,7 +208,7 @@ class LeaderElectionTest {
 
   /** Lets every replica see the Lease as it is, and then moves the clock. */
   private void pass(int seconds) {
-    eventually(() -> assertThat(lease.watchersUpToDate()).isEqualTo(replicas));
-    nanos.addAndGet(Duration.ofSeconds(seconds).toNanos());
+    lease.awaitWatchers(replicas);
+    clock.advance(Duration.ofSeconds(seconds));
   }
 }

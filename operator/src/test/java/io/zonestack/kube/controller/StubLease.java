@@ -1,10 +1,13 @@
 package io.zonestack.kube.controller;
 
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.StubApiServer.Call;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,8 +33,16 @@ final class StubLease implements Consumer<Call> {
     return lease.path("spec");
   }
 
-  /** How many replicas have seen every change. */
-  synchronized int watchersUpToDate() {
+  /** Waits until this many replicas have seen every change. */
+  void awaitWatchers(int count) {
+    await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(2))
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> watchers() == count);
+  }
+
+  private synchronized int watchers() {
     return watches.size();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.ManualClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
 import io.zonestack.kube.StubApiServer;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,7 @@ class CacheTest {
   private static final Duration PERIOD = Duration.ofMinutes(1);
 
   private final StubApiServer server = new StubApiServer();
-  private final AtomicLong nanos = new AtomicLong();
+  private final ManualClock clock = new ManualClock();
   private final List<String> heard = new CopyOnWriteArrayList<>();
   private Watches watches = watches(Set.of(), PERIOD);
 
@@ -175,14 +175,28 @@ class CacheTest {
     open(ListSelector.of(Kind.POD));
     Call watch = listThenWatch();
 
-    nanos.addAndGet(3 * PERIOD.toNanos());
+    clock.advance(PERIOD.multipliedBy(3));
     assertThat(watches.silent()).isEmpty();
-    nanos.incrementAndGet();
+    clock.advance(Duration.ofNanos(1));
     assertThat(watches.silent()).containsExactly("pods");
 
     watch.refuse(403);
     server.next();
     assertThat(watches.silent()).as("a refusal is an answer").isEmpty();
+  }
+
+  @Test
+  void failuresInARowBackOffButAWatchThatLastedIsReplacedAtOnce() throws Exception {
+    open(ListSelector.of(Kind.POD));
+    for (int i = 0; i < 6; i++) {
+      server.next().refuse(403);
+    }
+    Call watch = listThenWatch();
+    clock.advance(PERIOD);
+    watch.answer(200, "");
+    server.next();
+
+    assertThat(clock.sleeps()).containsExactly(150L, 350L, 750L, 1550L, 3000L, 3000L, 0L);
   }
 
   @Test
@@ -207,7 +221,7 @@ class CacheTest {
   }
 
   private Watches watches(Set<String> namespaces, Duration period) {
-    return new Watches(new Rest(server.client()), new Scope("ns", namespaces), period, nanos::get);
+    return new Watches(new Rest(server.client()), new Scope("ns", namespaces), period, clock);
   }
 
   private Cache<Integer> open(ListSelector selector) {

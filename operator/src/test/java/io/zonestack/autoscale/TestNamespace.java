@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One namespace of one cluster, as its user sees it. Its ZoneAutoscaler is named {@code web}. */
-record Space(DevCluster cluster, String name) {
-  static Space fresh() {
-    return new Space(TestCluster.get(), TestCluster.namespace("autoscale"));
+record TestNamespace(DevCluster cluster, String name) {
+  static TestNamespace fresh() {
+    return new TestNamespace(TestCluster.get(), TestCluster.namespace("autoscale"));
   }
 
   /** The member {@code name}, which scales the Deployment {@code web-name}. */
@@ -151,7 +151,8 @@ record Space(DevCluster cluster, String name) {
         .toList();
   }
 
-  private List<AuditLog.Request> operatorRequests(int mark) {
+  /** What the operator asked for in this namespace, from a position in the audit log on. */
+  List<AuditLog.Request> operatorRequests(int mark) {
     return cluster.audit().requests().stream()
         .skip(mark)
         .filter(r -> r.user().equals(TestCluster.OPERATOR) && r.namespace().equals(name))

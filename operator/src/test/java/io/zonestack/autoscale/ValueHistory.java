@@ -10,13 +10,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToIntFunction;
 
 /** One number of each object of a kind, after every write that a watch saw. */
-final class History<T extends HasMetadata> implements ResourceEventHandler<T>, AutoCloseable {
+final class ValueHistory<T extends HasMetadata> implements ResourceEventHandler<T>, AutoCloseable {
   private final Map<String, Integer> now = new TreeMap<>();
   private final List<Map<String, Integer>> states = new CopyOnWriteArrayList<>();
   private final ToIntFunction<T> number;
   private final SharedIndexInformer<T> informer;
 
-  History(Space space, Class<T> type, ToIntFunction<T> number) {
+  ValueHistory(TestNamespace space, Class<T> type, ToIntFunction<T> number) {
     this.number = number;
     informer = space.cluster().client().resources(type).inNamespace(space.name()).inform(this);
   }
