@@ -28,7 +28,7 @@ final class FaultInjector {
    * has not hit a request yet.
    */
   private record Interference(
-      Fault fault,
+      FaultKind fault,
       List<Replica> victims,
       Predicate<Call> calls,
       FaultyProxy.Fault effect,
@@ -40,7 +40,7 @@ final class FaultInjector {
   }
 
   /** How many requests and watches each kind of fault has hit. */
-  final Map<Fault, Integer> hits = new ConcurrentHashMap<>();
+  final Map<FaultKind, Integer> hits = new ConcurrentHashMap<>();
 
   private final DevCluster cluster;
   private final AdminClient api;
@@ -57,7 +57,7 @@ final class FaultInjector {
   }
 
   /** Returns false if there was nothing to kill, to stall or to delete. */
-  boolean inject(Fault fault, Random random) {
+  boolean inject(FaultKind fault, Random random) {
     return switch (fault) {
       case KILL_LEADER -> await(() -> restart(replicas.leader().stream().toList()));
       case KILL_BOTH -> restart(replicas.all);
@@ -103,7 +103,7 @@ final class FaultInjector {
 
   /** Stalls the watches first, because a compaction only affects a watch that has fallen behind. */
   private boolean compact() {
-    if (!stall(Fault.COMPACT_ETCD, replicas.all, call -> !isLease(call))) {
+    if (!stall(FaultKind.COMPACT_ETCD, replicas.all, call -> !isLease(call))) {
       return false;
     }
     Timing.pause(Duration.ofSeconds(1));
@@ -113,11 +113,11 @@ final class FaultInjector {
 
   private boolean stall(Random random) {
     String resource = pick(List.of("/", "/pods", "/statefulsets", "/configmaps"), random);
-    return stall(Fault.STALL_WATCHES, victims(random), call -> call.uri().contains(resource));
+    return stall(FaultKind.STALL_WATCHES, victims(random), call -> call.uri().contains(resource));
   }
 
   /** A replica that has just started has no watch yet, so this waits for one. */
-  private boolean stall(Fault fault, List<Replica> victims, Predicate<Call> watches) {
+  private boolean stall(FaultKind fault, List<Replica> victims, Predicate<Call> watches) {
     int before = hits.getOrDefault(fault, 0);
     return await(
         () -> {
@@ -126,7 +126,7 @@ final class FaultInjector {
         });
   }
 
-  private boolean hit(Fault fault) {
+  private boolean hit(FaultKind fault) {
     hits.merge(fault, 1, Integer::sum);
     return true;
   }
@@ -135,12 +135,12 @@ final class FaultInjector {
   private boolean delay(Random random) {
     Duration delay = Duration.ofMillis(pick(List.of(200, 1000, 5000), random));
     Predicate<Call> calls = random.nextBoolean() ? Call::isWrite : call -> true;
-    return interfere(Fault.DELAY_REQUESTS, random, calls, FaultyProxy.Fault.delayed(delay));
+    return interfere(FaultKind.DELAY_REQUESTS, random, calls, FaultyProxy.Fault.delayed(delay));
   }
 
   /** Half of the time the Lease is spared, so that the leader keeps working through the fault. */
   private boolean interfere(
-      Fault fault, Random random, Predicate<Call> calls, FaultyProxy.Fault effect) {
+      FaultKind fault, Random random, Predicate<Call> calls, FaultyProxy.Fault effect) {
     boolean sparesLease = random.nextBoolean();
     double share = random.nextBoolean() ? 1 : 0.5;
     Random chance = new Random(random.nextLong());

@@ -3,7 +3,7 @@ package io.zonestack.bench;
 import io.zonestack.bench.Invariant.Violation;
 import io.zonestack.bench.ObjectState.PodState;
 import io.zonestack.bench.OperatorReplicas.Replica;
-import io.zonestack.bench.Replay.Cause;
+import io.zonestack.bench.Replay.DeletionCause;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.testing.OperatorBuild;
@@ -43,7 +43,7 @@ final class FaultRun implements AutoCloseable {
   final AdminClient api;
   final OperatorReplicas replicas;
   final UserLoad workload;
-  final Map<Fault, Integer> injected = new EnumMap<>(Fault.class);
+  final Map<FaultKind, Integer> injected = new EnumMap<>(FaultKind.class);
 
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private final Queue<ObjectState> history = new ConcurrentLinkedQueue<>();
@@ -98,7 +98,7 @@ final class FaultRun implements AutoCloseable {
     Random seeds = new Random(seed);
     workload.start(seeds);
     long began = System.nanoTime();
-    List<Fault> faults = Fault.sequence(count, seeds);
+    List<FaultKind> faults = FaultKind.sequence(count, seeds);
     for (int n = 0; n < count; n++) {
       Random random = new Random(seeds.nextLong());
       Timing.pause(Duration.ofMillis(random.nextInt(200, 2500)));
@@ -106,7 +106,7 @@ final class FaultRun implements AutoCloseable {
       // recovering.
       boolean overlaps = random.nextInt(4) == 0;
       injector.await(() -> overlaps || replicas.leader().isPresent());
-      Fault fault = faults.get(n);
+      FaultKind fault = faults.get(n);
       say("%d/%d %s".formatted(n + 1, count, words(fault)));
       if (!injector.inject(fault, random)) {
         missed.add(Invariant.RECOVERY.violation("nothing came back in time to " + words(fault)));
@@ -149,7 +149,7 @@ final class FaultRun implements AutoCloseable {
   }
 
   /** How many requests or watches each kind of fault has spoiled. */
-  Map<Fault, Integer> hits() {
+  Map<FaultKind, Integer> hits() {
     return new TreeMap<>(injector.hits);
   }
 
@@ -195,7 +195,9 @@ final class FaultRun implements AutoCloseable {
     replay.departures.forEach(
         (cause, count) ->
             table.add(
-                "work", cause == Cause.NONE ? "needless" : "pods gone by " + words(cause), count));
+                "work",
+                cause == DeletionCause.NONE ? "needless" : "pods gone by " + words(cause),
+                count));
     table.add("work", "evictions refused", workload.refusedEvictions);
     table.add("seen", "states of pods and sets", history.size());
     table.add("seen", "gaps in the pods' history", pods.gaps());

@@ -22,7 +22,7 @@ import java.util.Set;
  */
 final class Replay {
   /** Why a stack's pod was deleted. */
-  enum Cause {
+  enum DeletionCause {
     ROLLOUT,
     DOWNSCALE,
     EVICTION,
@@ -31,7 +31,7 @@ final class Replay {
     NONE
   }
 
-  private record Outage(PodState pod, String zone, Cause cause) {
+  private record Outage(PodState pod, String zone, DeletionCause cause) {
     @Override
     public String toString() {
       return "%s in %s (%s at revision %d)".formatted(pod.key(), zone, cause, pod.version());
@@ -43,10 +43,10 @@ final class Replay {
   /** Times when two zones were down, one of them by an eviction that no guard was asked about. */
   final List<String> excused = new ArrayList<>();
 
-  final Map<Cause, Integer> departures = new EnumMap<>(Cause.class);
+  final Map<DeletionCause, Integer> departures = new EnumMap<>(DeletionCause.class);
 
   private final Map<String, String> zonesOfNodes;
-  private final Map<String, Cause> evictions;
+  private final Map<String, DeletionCause> evictions;
   private final Map<String, PodState> pods = new HashMap<>();
   private final Map<ObjectKey, SetState> sets = new HashMap<>();
   private final Map<ObjectKey, Outage> outages = new HashMap<>();
@@ -55,7 +55,9 @@ final class Replay {
 
   /** {@code evictions} has each eviction that may have been admitted, by the UID of its pod. */
   Replay(
-      List<ObjectState> history, Map<String, String> zonesOfNodes, Map<String, Cause> evictions) {
+      List<ObjectState> history,
+      Map<String, String> zonesOfNodes,
+      Map<String, DeletionCause> evictions) {
     this.zonesOfNodes = zonesOfNodes;
     this.evictions = evictions;
     for (ObjectState next :
@@ -86,9 +88,9 @@ final class Replay {
       return;
     }
     if (pod.isDeleted() && !before.isDeleted()) {
-      Cause cause = causeOf(pod, before.evicted() || pod.evicted());
+      DeletionCause cause = causeOf(pod, before.evicted() || pod.evicted());
       departures.merge(cause, 1, Integer::sum);
-      if (cause == Cause.NONE) {
+      if (cause == DeletionCause.NONE) {
         violations.add(
             Invariant.NO_NEEDLESS_RESTART.violation(
                 pod.key() + " was up to date, and went at revision " + pod.version()));
@@ -131,21 +133,21 @@ final class Replay {
    * that the guard admits after an unguarded one is not: the guard should have seen the first pod
    * go.
    */
-  private static boolean isExcused(Cause second, Cause first) {
-    return second == Cause.UNGUARDED_EVICTION
-        || (first == Cause.UNGUARDED_EVICTION
-            && (second == Cause.ROLLOUT || second == Cause.DOWNSCALE));
+  private static boolean isExcused(DeletionCause second, DeletionCause first) {
+    return second == DeletionCause.UNGUARDED_EVICTION
+        || (first == DeletionCause.UNGUARDED_EVICTION
+            && (second == DeletionCause.ROLLOUT || second == DeletionCause.DOWNSCALE));
   }
 
-  private Cause causeOf(PodState pod, boolean evicted) {
+  private DeletionCause causeOf(PodState pod, boolean evicted) {
     if (evicted && evictions.containsKey(pod.uid())) {
       return evictions.get(pod.uid());
     }
     if (surplus.contains(pod.uid())) {
-      return Cause.DOWNSCALE;
+      return DeletionCause.DOWNSCALE;
     }
     boolean outdated = setOf(pod).filter(set -> !set.release().equals(pod.release())).isPresent();
-    return outdated ? Cause.ROLLOUT : Cause.NONE;
+    return outdated ? DeletionCause.ROLLOUT : DeletionCause.NONE;
   }
 
   private boolean isSurplus(PodState pod) {

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.zonestack.api.Keys;
 import io.zonestack.bench.ObjectState.PodState;
-import io.zonestack.bench.Replay.Cause;
+import io.zonestack.bench.Replay.DeletionCause;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Kubelets;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class UserLoad {
   private record IngesterSpec(int replicas, int release) {}
 
   /** The evictions that were admitted, or got no answer, by the pod's UID. */
-  final Map<String, Cause> evictions = new ConcurrentHashMap<>();
+  final Map<String, DeletionCause> evictions = new ConcurrentHashMap<>();
 
   final AtomicInteger refusedEvictions = new AtomicInteger();
   final AtomicInteger churnedPods = new AtomicInteger();
@@ -178,7 +178,8 @@ final class UserLoad {
     long began = System.nanoTime();
     AdminClient.Reply reply =
         api.post(Resource.POD.path(pod.key()) + "/eviction", eviction.build());
-    Cause cause = guard.inForceSince(began) ? Cause.EVICTION : Cause.UNGUARDED_EVICTION;
+    DeletionCause cause =
+        guard.inForceSince(began) ? DeletionCause.EVICTION : DeletionCause.UNGUARDED_EVICTION;
     if (reply.isOk()) {
       evictions.put(pod.uid(), cause);
     } else if (reply.code() == 0 || reply.code() == 504) {

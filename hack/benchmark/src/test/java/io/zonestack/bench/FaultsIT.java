@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.bench.Invariant.Violation;
-import io.zonestack.bench.Replay.Cause;
+import io.zonestack.bench.Replay.DeletionCause;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -33,22 +33,22 @@ class FaultsIT {
   @Test
   @Order(1)
   void everyInvariantOutlastsEachKindOfFault() {
-    List<Violation> violations = run.run(Fault.values().length, 1);
+    List<Violation> violations = run.run(FaultKind.values().length, 1);
     System.out.print(run.table(violations));
 
     assertThat(violations).isEmpty();
-    assertThat(run.injected).containsOnlyKeys(Fault.values());
+    assertThat(run.injected).containsOnlyKeys(FaultKind.values());
     assertThat(run.hits())
         .containsOnlyKeys(
-            Fault.COMPACT_ETCD,
-            Fault.STALL_WATCHES,
-            Fault.ANSWER_429,
-            Fault.ANSWER_500,
-            Fault.LOSE_ANSWERS,
-            Fault.DELAY_REQUESTS);
+            FaultKind.COMPACT_ETCD,
+            FaultKind.STALL_WATCHES,
+            FaultKind.ANSWER_429,
+            FaultKind.ANSWER_500,
+            FaultKind.LOSE_ANSWERS,
+            FaultKind.DELAY_REQUESTS);
     assertThat(run.expiredWatches()).isPositive();
     assertThat(run.replay().departures)
-        .containsKeys(Cause.ROLLOUT, Cause.DOWNSCALE, Cause.EVICTION);
+        .containsKeys(DeletionCause.ROLLOUT, DeletionCause.DOWNSCALE, DeletionCause.EVICTION);
   }
 
   @Test

@@ -10,7 +10,7 @@ import io.zonestack.bench.Invariant.Violation;
 import io.zonestack.bench.ObjectState.Phase;
 import io.zonestack.bench.ObjectState.PodState;
 import io.zonestack.bench.ObjectState.SetState;
-import io.zonestack.bench.Replay.Cause;
+import io.zonestack.bench.Replay.DeletionCause;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Which histories count as a violation, and which as ordinary work. */
 class ReplayTest {
   private final List<ObjectState> history = new ArrayList<>();
-  private final Map<String, Cause> evictions = new HashMap<>();
+  private final Map<String, DeletionCause> evictions = new HashMap<>();
 
   @BeforeEach
   void twoZonesOfOnePod() {
@@ -39,7 +39,7 @@ class ReplayTest {
     pod(name, release, phase, false);
   }
 
-  private void evict(String name, Cause cause) {
+  private void evict(String name, DeletionCause cause) {
     pod(name, "old", TERMINATING, true);
     evictions.put(name + "old", cause);
   }
@@ -100,25 +100,25 @@ class ReplayTest {
 
   @Test
   void onlyAnEvictionThatNoGuardSawIsExcused() {
-    evict("a-0", Cause.EVICTION);
-    evict("b-0", Cause.EVICTION);
+    evict("a-0", DeletionCause.EVICTION);
+    evict("b-0", DeletionCause.EVICTION);
     assertThat(broken()).containsExactly(Invariant.ONE_ZONE_DOWN);
 
-    evictions.put("b-0old", Cause.UNGUARDED_EVICTION);
+    evictions.put("b-0old", DeletionCause.UNGUARDED_EVICTION);
     assertThat(broken()).isEmpty();
     assertThat(replay().excused).hasSize(1);
   }
 
   @Test
   void aGuardMustSeeThePodThatAnUnguardedEvictionTook() {
-    evict("a-0", Cause.UNGUARDED_EVICTION);
-    evict("b-0", Cause.EVICTION);
+    evict("a-0", DeletionCause.UNGUARDED_EVICTION);
+    evict("b-0", DeletionCause.EVICTION);
     assertThat(broken()).containsExactly(Invariant.ONE_ZONE_DOWN);
   }
 
   @Test
   void anEvictionThatNeverLandedExcusesNothing() {
-    evictions.put("b-0old", Cause.UNGUARDED_EVICTION);
+    evictions.put("b-0old", DeletionCause.UNGUARDED_EVICTION);
     set("a", 1, "new");
     pod("a-0", "old", TERMINATING);
     pod("b-0", "old", TERMINATING);

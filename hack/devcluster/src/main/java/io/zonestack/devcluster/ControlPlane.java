@@ -32,10 +32,10 @@ final class ControlPlane implements AutoCloseable {
 
   private final Path directory;
   private final Options options;
-  private final Identity identity = Identity.generate();
+  private final LoopbackCertificate certificate = LoopbackCertificate.generate();
   private final HttpClient http =
       HttpClient.newBuilder()
-          .sslContext(identity.tls())
+          .sslContext(certificate.tls())
           .proxy(HttpClient.Builder.NO_PROXY)
           .version(HttpClient.Version.HTTP_1_1)
           .build();
@@ -49,8 +49,8 @@ final class ControlPlane implements AutoCloseable {
     this.options = options;
   }
 
-  Identity identity() {
-    return identity;
+  LoopbackCertificate certificate() {
+    return certificate;
   }
 
   String url() {
@@ -62,7 +62,7 @@ final class ControlPlane implements AutoCloseable {
   }
 
   synchronized void start() throws IOException {
-    identity.writeTo(directory);
+    certificate.writeTo(directory);
     Files.writeString(directory.resolve("audit.yaml"), AuditLog.POLICY);
     Files.write(
         directory.resolve("tokens.csv"),
@@ -201,7 +201,7 @@ final class ControlPlane implements AutoCloseable {
           - name: devcluster
             context: {cluster: devcluster, user: devcluster, namespace: "%s"}
         """
-            .formatted(url(), identity.caBundle(), token, namespace));
+            .formatted(url(), certificate.caBundle(), token, namespace));
   }
 
   private Child spawn(String program, String flags, List<String> extra) {

@@ -109,12 +109,12 @@ public final class DevCluster implements AutoCloseable {
 
   /** TLS for a loopback server of the caller's, such as a webhook or an aggregated API. */
   public SSLContext tls() {
-    return controlPlane.identity().tls();
+    return controlPlane.certificate().tls();
   }
 
   /** The certificate of {@link #tls()} and the API server, as a {@code caBundle} field takes it. */
   public String caBundle() {
-    return controlPlane.identity().caBundle();
+    return controlPlane.certificate().caBundle();
   }
 
   public Nodes nodes() {

@@ -3,6 +3,8 @@ package io.zonestack.devcluster;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +30,12 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemWriter;
 
 /** A cluster's one key and self-signed loopback certificate. */
-record Identity(KeyPair keys, X509Certificate certificate) {
-  static Identity generate() {
+record LoopbackCertificate(KeyPair keys, X509Certificate certificate) {
+  static LoopbackCertificate generate() {
     try {
       var generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(256);
@@ -53,7 +57,8 @@ record Identity(KeyPair keys, X509Certificate certificate) {
               .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
               .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(hosts))
               .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));
-      return new Identity(keys, new JcaX509CertificateConverter().getCertificate(signed));
+      return new LoopbackCertificate(
+          keys, new JcaX509CertificateConverter().getCertificate(signed));
     } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
       throw new IllegalStateException("cannot make a certificate", e);
     }
@@ -97,7 +102,12 @@ record Identity(KeyPair keys, X509Certificate certificate) {
   }
 
   private static String pem(String type, byte[] der) {
-    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
-    return "-----BEGIN " + type + "-----\n" + body + "\n-----END " + type + "-----\n";
+    var text = new StringWriter();
+    try (var writer = new PemWriter(text)) {
+      writer.writeObject(new PemObject(type, der));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 }

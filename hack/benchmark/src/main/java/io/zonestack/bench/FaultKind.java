@@ -8,7 +8,7 @@ import java.util.Random;
 /**
  * The kinds of fault. Those that stop all work for seconds have a lower weight, so they are rarer.
  */
-enum Fault {
+enum FaultKind {
   KILL_LEADER(2),
   KILL_BOTH(1),
   RESTART_API_SERVER(1),
@@ -25,16 +25,16 @@ enum Fault {
 
   private final int weight;
 
-  Fault(int weight) {
+  FaultKind(int weight) {
     this.weight = weight;
   }
 
   /** Draws a random sequence that starts with each kind once, and then follows the weights. */
-  static List<Fault> sequence(int count, Random random) {
-    List<Fault> faults = new ArrayList<>();
+  static List<FaultKind> sequence(int count, Random random) {
+    List<FaultKind> faults = new ArrayList<>();
     while (faults.size() < count) {
-      List<Fault> round = new ArrayList<>();
-      for (Fault fault : values()) {
+      List<FaultKind> round = new ArrayList<>();
+      for (FaultKind fault : values()) {
         round.addAll(Collections.nCopies(faults.isEmpty() ? 1 : fault.weight, fault));
       }
       Collections.shuffle(round, random);
