@@ -6,7 +6,10 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Narrows a webhook to named objects, so that an outage of ours blocks no others. */
+/**
+ * Builds CEL match conditions that narrow a webhook to named objects, so that an operator outage
+ * blocks no others.
+ */
 public final class MatchConditions {
   private MatchConditions() {}
 
@@ -15,10 +18,10 @@ public final class MatchConditions {
   }
 
   /**
-   * A CEL condition that holds for requests on these objects. Names hold only letters, digits,
-   * hyphens and dots; anything else is matched as any character, and so never ends the string.
+   * A condition that holds for requests on these objects. Any character that a valid name cannot
+   * have becomes a regular expression's dot, so no name can break out of the CEL string.
    *
-   * @param suffix a pattern for what follows the name
+   * @param suffix a regular expression for what follows the name
    */
   public static String condition(Collection<Key> objects, String suffix) {
     String names =

@@ -11,9 +11,12 @@ import io.zonestack.guard.eviction.EvictionCoverage;
 import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
-import io.zonestack.guard.ledger.LedgerKeeper;
+import io.zonestack.guard.ledger.GroupReader;
+import io.zonestack.guard.ledger.LedgerController;
 import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.guard.rollout.RolloutController;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -22,6 +25,7 @@ import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +63,7 @@ public final class Guard implements Controller {
     evictions = new EvictionWebhook(context, groups, webhooks);
     controllers =
         List.of(
-            new LedgerKeeper(context, groups),
+            new LedgerController(context, groups),
             new GroupMonitor(context, groups),
             new RolloutController(context, groups),
             evictions,
@@ -115,7 +119,7 @@ public final class Guard implements Controller {
   public Optional<Boolean> guardsEvictions(String namespace, Collection<Key> sets) {
     Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
     return webhooks
-        .registered(Webhooks.EVICTION)
+        .registered(EvictionWebhook.NAME)
         .map(hook -> EvictionCoverage.covers(hook, null, evictions.coveredSets(), labels, sets))
         .orElse(Optional.of(false));
   }
@@ -130,9 +134,29 @@ public final class Guard implements Controller {
         rest.get(WEBHOOK_CONFIGURATION, new Key("", Keys.MANAGER)).orElseGet(Json::object);
     String annotation =
         configuration.at("/metadata/annotations").path(EvictionCoverage.ANNOTATION).textValue();
-    return Registered.in(configuration, Webhooks.EVICTION)
+    return Registered.in(configuration, EvictionWebhook.NAME)
         .map(hook -> EvictionCoverage.covers(hook, annotation, sets, namespaceLabels, sets))
         .orElse(Optional.of(false));
+  }
+
+  /** Where each of a stack's ingesters last ran, by pod name, from the cached ledger. */
+  public Map<String, String> lastZones(Key stack) {
+    return groups.ledger(GroupId.stack(stack.namespace(), stack.name())).zones();
+  }
+
+  /** Answers as {@link #lastZones} does, from one read of the ledger. */
+  public static Map<String, String> readLastZones(Rest rest, Key stack) {
+    return new GroupReader(rest).lastZones(GroupId.stack(stack.namespace(), stack.name()));
+  }
+
+  /** The group that a StatefulSet's labels put it in. Only a stack's needs no namespace opt-in. */
+  public static Optional<GroupId> groupOf(Key set, Map<String, String> labels) {
+    return DisruptionPolicyReader.groupOf(set.namespace(), set.name(), labels);
+  }
+
+  /** Reads what is rolling and what is held in a group, as {@link GroupReader#report} does. */
+  public static GroupReport readReport(Rest rest, GroupId group, Instant now) {
+    return new GroupReader(rest).report(group, now);
   }
 
   /** What holds up a stack's rollout, or else its downscale. */

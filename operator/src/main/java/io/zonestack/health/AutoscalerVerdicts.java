@@ -7,8 +7,8 @@ import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerCon
 import java.util.Optional;
 
 /**
- * Judges a HorizontalPodAutoscaler. Its controller fills no observedGeneration and never clears a
- * condition.
+ * Judges a HorizontalPodAutoscaler by its conditions alone, since its controller sets no
+ * observedGeneration. Conditions are never cleared, so some may be stale.
  */
 final class AutoscalerVerdicts {
   private AutoscalerVerdicts() {}

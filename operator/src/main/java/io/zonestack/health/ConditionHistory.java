@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a resource's next conditions. A transition time moves only when a status does. */
+/** Makes a resource's next conditions, keeping each lastTransitionTime until its status changes. */
 public final class ConditionHistory {
   private final List<Condition> before;
   private final @Nullable Long generation;

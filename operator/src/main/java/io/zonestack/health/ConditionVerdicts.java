@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges custom resources by their conditions: ours, and others' that follow the convention. */
@@ -50,10 +51,7 @@ final class ConditionVerdicts {
   static Verdict of(GenericKubernetesResource object) {
     Map<?, ?> status =
         object.getAdditionalProperties().get("status") instanceof Map<?, ?> map ? map : Map.of();
-    Optional<Verdict> stale =
-        status.get("observedGeneration") instanceof Number observed
-            ? Verdict.ifStale(object.getMetadata().getGeneration(), observed.longValue())
-            : Optional.empty();
+
     List<Condition> conditions =
         status.get("conditions") instanceof List<?> list
             ? list.stream().map(ConditionVerdicts::condition).toList()
@@ -62,20 +60,16 @@ final class ConditionVerdicts {
       return readiness(conditions, "Established")
           .orElse(Verdict.waiting("Pending", "it is not established yet"));
     }
-    return stale
-        .or(
-            () ->
-                conditions.stream()
-                    .filter(
-                        condition ->
-                            "Ready".equals(condition.getType())
-                                && condition.getObservedGeneration() != null)
-                    .findFirst()
-                    .flatMap(
-                        ready ->
-                            Verdict.ifStale(
-                                object.getMetadata().getGeneration(),
-                                ready.getObservedGeneration())))
+    // The generation that was seen may be in the status, in the Ready condition, or in both.
+    return Stream.concat(
+            Stream.ofNullable(generation(status)),
+            conditions.stream()
+                .filter(c -> "Ready".equals(c.getType()))
+                .map(Condition::getObservedGeneration)
+                .filter(Objects::nonNull)
+                .limit(1))
+        .flatMap(seen -> Verdict.ifStale(object.getMetadata().getGeneration(), seen).stream())
+        .findFirst()
         .or(() -> when(conditions, "Stalled", "True", Outcome.FAILED))
         .or(() -> readiness(conditions, "Ready"))
         .orElse(Verdicts.EXISTS);
@@ -88,11 +82,12 @@ final class ConditionVerdicts {
         .withStatus(Objects.toString(fields.get("status"), null))
         .withReason(Objects.toString(fields.get("reason"), null))
         .withMessage(Objects.toString(fields.get("message"), null))
-        .withObservedGeneration(
-            fields.get("observedGeneration") instanceof Number seen
-                ? Long.valueOf(seen.longValue())
-                : null)
+        .withObservedGeneration(generation(fields))
         .build();
+  }
+
+  private static @Nullable Long generation(Map<?, ?> fields) {
+    return fields.get("observedGeneration") instanceof Number seen ? seen.longValue() : null;
   }
 
   private static Optional<Verdict> readiness(List<Condition> conditions, String type) {

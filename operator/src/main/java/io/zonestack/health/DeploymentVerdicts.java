@@ -3,6 +3,8 @@ package io.zonestack.health;
 import static io.zonestack.health.WorkloadVerdicts.count;
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentCondition;
@@ -19,7 +21,7 @@ final class DeploymentVerdicts {
 
   private DeploymentVerdicts() {}
 
-  static Verdict of(Deployment deployment, RelatedObjects around) {
+  static Verdict of(Deployment deployment, RelatedObjects related) {
     DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(deployment.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -30,15 +32,15 @@ final class DeploymentVerdicts {
     int available = count(status.getAvailableReplicas());
     int updated = count(status.getUpdatedReplicas());
     String counts = WorkloadVerdicts.counts(available, updated, desired);
-    // Available pods may be old ones, until none of those is left.
+    // The available count includes old pods, so also check that none of those is left.
     if (available == desired && updated == desired && count(status.getReplicas()) == desired) {
       return Verdict.succeeded("Ready", counts);
     }
-    List<Pod> newest = newestPods(deployment, status, around);
+    List<Pod> newest = newestPods(deployment, status, related);
     boolean allFailed =
-        newest.stream().allMatch(pod -> Verdicts.of(pod, around).outcome() == Outcome.FAILED);
+        newest.stream().allMatch(pod -> Verdicts.of(pod, related).outcome() == Outcome.FAILED);
     Verdict verdict =
-        WorkloadVerdicts.explain(counts, WorkloadVerdicts.cause(newest, pod -> allFailed, around));
+        WorkloadVerdicts.explain(counts, WorkloadVerdicts.cause(newest, pod -> allFailed, related));
     if (verdict.outcome() == Outcome.FAILED) {
       return verdict;
     }
@@ -57,17 +59,15 @@ final class DeploymentVerdicts {
   }
 
   private static List<Pod> newestPods(
-      Deployment deployment, DeploymentStatus status, RelatedObjects around) {
+      Deployment deployment, DeploymentStatus status, RelatedObjects related) {
     String revision = deployment.getMetadata().getAnnotations().get(REVISION);
-    // Where ReplicaSets are not known, the controller's own message names the newest.
+    // Without the ReplicaSets, take the name of the newest from the Progressing message.
     Optional<String> newest =
-        around.replicaSets().stream()
+        related.replicaSets().stream()
             .filter(set -> set.hasOwnerReferenceFor(deployment))
-            .filter(
-                set ->
-                    revision != null
-                        && revision.equals(set.getMetadata().getAnnotations().get(REVISION)))
-            .map(set -> set.getMetadata().getName())
+            .map(HasMetadata::getMetadata)
+            .filter(set -> revision != null && revision.equals(set.getAnnotations().get(REVISION)))
+            .map(ObjectMeta::getName)
             .findFirst()
             .or(
                 () ->
@@ -76,7 +76,7 @@ final class DeploymentVerdicts {
                         .flatMap(message -> NAMED_SET.matcher(message).results().findFirst())
                         .map(match -> match.group(1)));
     String hash = newest.map(name -> name.substring(name.lastIndexOf('-') + 1)).orElse(null);
-    return around.podsOf(deployment, deployment.getSpec().getSelector()).stream()
+    return related.podsOf(deployment, deployment.getSpec().getSelector()).stream()
         .filter(pod -> WorkloadVerdicts.hasLabel(pod, "pod-template-hash", hash))
         .filter(pod -> !pod.isMarkedForDeletion())
         .toList();

@@ -4,68 +4,72 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
+import io.zonestack.topology.OrdinalZones;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An ordinal that a StatefulSet asks for, whether or not it has a pod.
  *
- * @param count 1, but for the one entry that stands for the missing tail of a huge set
+ * @param count 1, except in the last entry of a huge set, which stands for all remaining ordinals
  * @param zone where it is or will be, if that is known
  */
 record OrdinalStatus(int count, @Nullable String zone, boolean ready, boolean updated) {
-  /** Ordinals further than this beyond the number of pods are not looked at one by one. */
+  /** The most missing pods that get an entry each, so that a mistyped count cannot fill memory. */
   private static final int MOST_MISSING = 1000;
 
-  static List<OrdinalStatus> of(StatefulSet set, RelatedObjects around) {
+  static List<OrdinalStatus> of(StatefulSet set, RelatedObjects related) {
     var ordinals = set.getSpec().getOrdinals();
     long first = ordinals == null ? 0 : WorkloadVerdicts.count(ordinals.getStart());
     int desired = WorkloadVerdicts.replicas(set.getSpec().getReplicas());
-    List<Pod> pods = WorkloadVerdicts.podsOf(set, around);
-    Optional<String> pinned = pinnedZone(set, pods, first, around);
+    List<Pod> pods = WorkloadVerdicts.podsOf(set, related);
+    Optional<String> pinnedTo =
+        Optional.ofNullable(set.getMetadata().getAnnotations().get(Keys.PINNED_TO));
+    String templateZone = template(set).getAnnotations().get(Keys.ZONE);
+    var zones = new OrdinalZones(pinnedTo.isPresent(), templateZone, related.lastZones());
     Map<String, Pod> byName = new HashMap<>();
-    pods.forEach(pod -> byName.put(pod.getMetadata().getName(), pod));
+    for (Pod pod : pods) {
+      byName.put(pod.getMetadata().getName(), pod);
+      zones.addPod(pod.getMetadata().getName(), PodZones.annotated(pod).orElse(null));
+    }
+    String prefix = set.getMetadata().getName() + "-";
+    // With several topology keys the pinned value is only part of the zone's name, so it comes
+    // last.
+    Optional<String> pinned =
+        pinnedTo.map(value -> zoneOfClaims(set, prefix + first, related).orElse(value));
+    Function<String, Optional<String>> zoneOf =
+        pod -> zones.zoneOf(pod, () -> zoneOfClaims(set, pod, related).or(() -> pinned));
 
     int known = Math.min(desired, pods.size() + MOST_MISSING);
     List<OrdinalStatus> replicas = new ArrayList<>();
     for (long ordinal = first; ordinal < first + known; ordinal++) {
-      String name = set.getMetadata().getName() + "-" + ordinal;
+      String name = prefix + ordinal;
       Pod pod = byName.get(name);
-      boolean ready = pod != null && PodVerdicts.isReady(pod);
-      Optional<String> zone = Optional.ofNullable(pod).flatMap(PodZones::annotated);
-      if (!ready) {
-        zone = zone.or(() -> pinned).or(() -> zoneOfClaims(set, name, around));
-      }
+      boolean ready = pod != null && PodReadiness.isServing(pod);
+      // A ready pod without the annotation has joined the ring without a zone, wherever it runs.
+      Optional<String> zone = pod != null && ready ? PodZones.annotated(pod) : zoneOf.apply(name);
       boolean updated = pod != null && WorkloadVerdicts.isUpdated(pod, set);
       replicas.add(new OrdinalStatus(1, zone.orElse(null), ready, updated));
     }
     if (known < desired) {
-      replicas.add(new OrdinalStatus(desired - known, pinned.orElse(null), false, false));
+      String zone = zoneOf.apply(prefix + (first + known)).orElse(null);
+      replicas.add(new OrdinalStatus(desired - known, zone, false, false));
     }
     return replicas;
   }
 
-  private static Optional<String> pinnedZone(
-      StatefulSet set, List<Pod> pods, long first, RelatedObjects around) {
-    String value = set.getMetadata().getAnnotations().get(Keys.PINNED_TO);
-    if (value == null) {
-      return Optional.empty();
-    }
-    // The pinned value is only a part of the zone's name when there are several keys.
-    return Optional.ofNullable(template(set).getAnnotations().get(Keys.ZONE))
-        .or(() -> pods.stream().flatMap(pod -> PodZones.annotated(pod).stream()).findFirst())
-        .or(() -> zoneOfClaims(set, set.getMetadata().getName() + "-" + first, around))
-        .or(() -> Optional.of(value));
-  }
-
-  private static Optional<String> zoneOfClaims(StatefulSet set, String pod, RelatedObjects around) {
+  private static Optional<String> zoneOfClaims(
+      StatefulSet set, String pod, RelatedObjects related) {
     return set.getSpec().getVolumeClaimTemplates().stream()
-        .flatMap(claim -> around.claim(set, claim.getMetadata().getName() + "-" + pod).stream())
-        .flatMap(claim -> PodZones.ofNode(template(set), Claims.firstNode(claim), around).stream())
+        .flatMap(claim -> related.claim(set, claim.getMetadata().getName() + "-" + pod).stream())
+        .flatMap(
+            claim ->
+                PodZones.ofNode(template(set), ClaimVerdicts.firstNode(claim), related).stream())
         .findFirst();
   }
 

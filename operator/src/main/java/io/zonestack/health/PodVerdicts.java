@@ -17,13 +17,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a pod by its phase, its containers and the scheduler's word. */
+/** Judges a pod by its phase, its containers and the scheduler's message. */
 final class PodVerdicts {
-  /** A registry's ways to say that an image is absent. Other pull errors may pass. */
+  /** How registries say that an image does not exist. Other pull errors may be temporary. */
   private static final Pattern NO_SUCH_IMAGE =
       Pattern.compile("not found|manifest unknown|name unknown|does not exist");
 
-  /** Ends that say nothing against the pod, whose owner makes another. */
+  /** Reasons for a Failed phase that are not the pod's fault. Its owner creates another. */
   private static final Set<String> DISPLACED =
       Set.of("Evicted", "Preempting", "Terminated", "NodeShutdown", "NodeLost");
 
@@ -31,7 +31,7 @@ final class PodVerdicts {
 
   private PodVerdicts() {}
 
-  static Verdict of(Pod pod, RelatedObjects around) {
+  static Verdict of(Pod pod, RelatedObjects related) {
     PodStatus status = status(pod);
     boolean owned = !pod.getMetadata().getOwnerReferences().isEmpty();
     if ("Succeeded".equals(status.getPhase())) {
@@ -53,30 +53,26 @@ final class PodVerdicts {
     if (stale.isPresent()) {
       return stale.get();
     }
-    if (isReady(pod)) {
+    if (PodReadiness.isServing(pod)) {
       String restarts = requireNonNullElse(pod.getSpec().getRestartPolicy(), "Always");
       return owned || restarts.equals("Always")
           ? Verdict.succeeded("Ready", "it is running and ready")
           : Verdict.waiting(Verdict.PROGRESSING, "it has not run to its end yet");
     }
     List<Verdict> containers =
-        containers(status).flatMap(c -> container(c, pod, around).stream()).toList();
-    return Verdict.worst(containers).orElseGet(() -> unready(pod, around));
+        containers(status).flatMap(c -> container(c, pod, related).stream()).toList();
+    return Verdict.worst(containers).orElseGet(() -> unready(pod, related));
   }
 
-  static boolean isReady(Pod pod) {
-    return !pod.isMarkedForDeletion() && holds(pod, "Ready");
-  }
-
-  private static Verdict unready(Pod pod, RelatedObjects around) {
+  private static Verdict unready(Pod pod, RelatedObjects related) {
     if (pod.getSpec().getNodeName() == null) {
       return condition(pod, "PodScheduled")
           .filter(c -> "False".equals(c.getStatus()))
-          .map(c -> unscheduled(pod, requireNonNullElse(c.getMessage(), "no node fits"), around))
+          .map(c -> unscheduled(pod, requireNonNullElse(c.getMessage(), "no node fits"), related))
           .orElse(Verdict.waiting("Pending", "it has not been scheduled yet"));
     }
     String node = pod.getSpec().getNodeName();
-    if (around.nodeLabels() != null && around.labelsOf(node).isEmpty()) {
+    if (related.nodeLabels() != null && related.labelsOf(node).isEmpty()) {
       return Verdict.waiting("NodeNotFound", "its node " + node + " does not exist");
     }
     if (!"Running".equals(status(pod).getPhase())) {
@@ -87,14 +83,14 @@ final class PodVerdicts {
         "NotReady", "it is running on node " + node + " but not ready" + after(why));
   }
 
-  private static Verdict unscheduled(Pod pod, String schedulerSays, RelatedObjects around) {
-    // What follows is the scheduler's account of why preemption is no help either.
+  private static Verdict unscheduled(Pod pod, String schedulerSays, RelatedObjects related) {
+    // Cut the scheduler's explanation of why preemption would not help.
     String why = schedulerSays.replaceFirst("(?s)\\.? (no new claims to|preemption:) .*", "");
-    return Claims.holding(pod, why, around).orElse(Verdict.waiting("Unschedulable", why));
+    return ClaimVerdicts.holding(pod, why, related).orElse(Verdict.waiting("Unschedulable", why));
   }
 
   private static Optional<Verdict> container(
-      ContainerStatus status, Pod pod, RelatedObjects around) {
+      ContainerStatus status, Pod pod, RelatedObjects related) {
     ContainerState state = requireNonNullElse(status.getState(), new ContainerState());
     String name = "container " + status.getName();
     ContainerStateTerminated last =
@@ -130,7 +126,7 @@ final class PodVerdicts {
           case "CreateContainerConfigError" -> {
             if (isZoneGate(pod, says)) {
               yield Verdict.waiting(
-                  "ZoneGate", "it waits for its zone: " + PodZones.whyNone(pod, around));
+                  "ZoneGate", "it waits for its zone: " + PodZones.whyNone(pod, related));
             }
             yield says.contains("failed to sync")
                 ? Verdict.waiting(reason, message)
@@ -140,7 +136,7 @@ final class PodVerdicts {
         });
   }
 
-  /** Whether the kubelet misses a variable that is, or is filled from, the zone annotation. */
+  /** Whether the kubelet is waiting for a variable that is filled from the zone annotation. */
   private static boolean isZoneGate(Pod pod, String kubeletSays) {
     Stream<String> zoneVariables =
         Stream.concat(

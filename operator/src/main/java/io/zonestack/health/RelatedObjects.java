@@ -16,53 +16,69 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known around the object under judgement. Pods, claims and node labels are enough for a
- * sound verdict; the rest sharpens messages. The lists may hold unrelated objects.
+ * The objects that help to judge another. Pods, claims and node labels are enough for a sound
+ * verdict; the rest makes messages more precise. The lists may also hold unrelated objects.
  *
- * @param nodeLabels labels by node name, or null when nodes could not be read
- * @param storageClasses all classes of the cluster, or null when they are not known
+ * @param nodeLabels labels by node name, or null if nodes could not be read
+ * @param storageClasses all classes of the cluster, or null if they are not known
+ * @param lastZones where each of a stack's ingesters last ran, by pod name, from the guard
  */
 public record RelatedObjects(
     List<Pod> pods,
-    List<PersistentVolumeClaim> claims,
+    List<PersistentVolumeClaim> reservations,
     @Nullable Map<String, Map<String, String>> nodeLabels,
     List<PersistentVolume> volumes,
     List<ReplicaSet> replicaSets,
     List<StatefulSet> statefulSets,
-    @Nullable List<StorageClass> storageClasses) {
+    @Nullable List<StorageClass> storageClasses,
+    Map<String, String> lastZones) {
 
   /** Enough for kinds that are judged by their own status, such as autoscalers. */
   public static final RelatedObjects NONE = of(List.of(), List.of(), null);
 
   public static RelatedObjects of(
       List<Pod> pods,
-      List<PersistentVolumeClaim> claims,
+      List<PersistentVolumeClaim> reservations,
       @Nullable Map<String, Map<String, String>> nodeLabels) {
-    return new RelatedObjects(pods, claims, nodeLabels, List.of(), List.of(), List.of(), null);
+    return new RelatedObjects(
+        pods, reservations, nodeLabels, List.of(), List.of(), List.of(), null, Map.of());
   }
 
   public RelatedObjects withVolumes(List<PersistentVolume> known) {
     return new RelatedObjects(
-        pods, claims, nodeLabels, known, replicaSets, statefulSets, storageClasses);
+        pods,
+        reservations,
+        nodeLabels,
+        known,
+        replicaSets,
+        statefulSets,
+        storageClasses,
+        lastZones);
   }
 
   public RelatedObjects withReplicaSets(List<ReplicaSet> known) {
     return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, known, statefulSets, storageClasses);
+        pods, reservations, nodeLabels, volumes, known, statefulSets, storageClasses, lastZones);
   }
 
   public RelatedObjects withStatefulSets(List<StatefulSet> known) {
     return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, replicaSets, known, storageClasses);
+        pods, reservations, nodeLabels, volumes, replicaSets, known, storageClasses, lastZones);
   }
 
   public RelatedObjects withStorageClasses(@Nullable List<StorageClass> all) {
-    return new RelatedObjects(pods, claims, nodeLabels, volumes, replicaSets, statefulSets, all);
+    return new RelatedObjects(
+        pods, reservations, nodeLabels, volumes, replicaSets, statefulSets, all, lastZones);
+  }
+
+  public RelatedObjects withLastZones(Map<String, String> known) {
+    return new RelatedObjects(
+        pods, reservations, nodeLabels, volumes, replicaSets, statefulSets, storageClasses, known);
   }
 
   /** The pods in the owner's namespace that the selector matches, by name. */
@@ -74,26 +90,24 @@ public record RelatedObjects(
         .toList();
   }
 
-  /** The replicas that each workload asks for whose pods a Service would select. */
+  /** The replica count of each workload whose pods the Service would select. */
   List<Integer> replicasBehind(Service service) {
     var selector = new LabelSelector(List.of(), service.getSpec().getSelector());
-    Predicate<PodTemplateSpec> selected = pod -> matches(selector, pod.getMetadata().getLabels());
+    BiPredicate<HasMetadata, PodTemplateSpec> selected =
+        (set, pod) ->
+            inSameNamespace(set, service) && matches(selector, pod.getMetadata().getLabels());
     return Stream.concat(
             replicaSets.stream()
-                .filter(
-                    set ->
-                        inSameNamespace(set, service) && selected.test(set.getSpec().getTemplate()))
+                .filter(set -> selected.test(set, set.getSpec().getTemplate()))
                 .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())),
             statefulSets.stream()
-                .filter(
-                    set ->
-                        inSameNamespace(set, service) && selected.test(set.getSpec().getTemplate()))
+                .filter(set -> selected.test(set, set.getSpec().getTemplate()))
                 .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())))
         .toList();
   }
 
   Optional<PersistentVolumeClaim> claim(HasMetadata neighbour, String name) {
-    return claims.stream()
+    return reservations.stream()
         .filter(c -> name.equals(c.getMetadata().getName()) && inSameNamespace(c, neighbour))
         .findFirst();
   }

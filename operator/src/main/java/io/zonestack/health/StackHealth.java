@@ -25,12 +25,12 @@ import java.util.stream.Stream;
  */
 public record StackHealth(
     Verdict verdict, List<Component> components, List<Zone> zones, ZoneLoss zoneLoss) {
-  public static final String INGESTER = "ingester";
+  public static final String INGESTER = Keys.INGESTER;
 
   /** The pods of one component, and the worst verdict on its objects. */
   public record Component(String name, int desired, int ready, int updated, Verdict verdict) {}
 
-  /** The ingesters of one zone. A missing pod counts where its set or its volume is. */
+  /** The ingesters of one zone. A missing pod counts in the zone that its ordinal belongs to. */
   public record Zone(String name, int desired, int ready, int updated) {}
 
   /**
@@ -39,7 +39,7 @@ public record StackHealth(
    * @param objects its Deployments and StatefulSets, and anything else of it that should count
    *     towards a component's verdict, such as autoscalers
    */
-  public static StackHealth of(List<? extends HasMetadata> objects, RelatedObjects around) {
+  public static StackHealth of(List<? extends HasMetadata> objects, RelatedObjects related) {
     Map<String, List<HasMetadata>> byComponent =
         new TreeMap<>(
             Comparator.comparing((String name) -> !name.equals(INGESTER))
@@ -52,9 +52,9 @@ public record StackHealth(
     Map<String, List<Pod>> requestPath = new LinkedHashMap<>();
     byComponent.forEach(
         (name, members) -> {
-          components.add(component(name, members, around));
-          if (!name.equals(INGESTER) && !name.equals("compactor")) {
-            requestPath.put(name, members.stream().flatMap(m -> readyPods(m, around)).toList());
+          components.add(component(name, members, related));
+          if (!name.equals(INGESTER) && isOnRequestPath(name)) {
+            requestPath.put(name, members.stream().flatMap(m -> readyPods(m, related)).toList());
           }
         });
 
@@ -64,13 +64,17 @@ public record StackHealth(
             .map(StatefulSet.class::cast)
             .toList();
     List<OrdinalStatus> ingesters =
-        sets.stream().flatMap(s -> OrdinalStatus.of(s, around).stream()).toList();
+        sets.stream().flatMap(s -> OrdinalStatus.of(s, related).stream()).toList();
     List<Zone> zones = zones(ingesters);
     return new StackHealth(
         overall(components),
         List.copyOf(components),
         zones,
         zoneLoss(sets, ingesters, zones, requestPath));
+  }
+
+  private static boolean isOnRequestPath(String component) {
+    return io.zonestack.plan.Component.byId(component).filter(c -> c.onRequestPath()).isPresent();
   }
 
   private static ZoneLoss zoneLoss(
@@ -102,7 +106,7 @@ public record StackHealth(
   }
 
   private static Component component(
-      String name, List<HasMetadata> members, RelatedObjects around) {
+      String name, List<HasMetadata> members, RelatedObjects related) {
     long desired = 0;
     int ready = 0;
     int updated = 0;
@@ -114,14 +118,15 @@ public record StackHealth(
         updated += status == null ? 0 : count(status.getUpdatedReplicas());
       } else if (member instanceof StatefulSet set) {
         desired += replicas(set.getSpec().getReplicas());
-        for (OrdinalStatus pod : OrdinalStatus.of(set, around)) {
+        for (OrdinalStatus pod : OrdinalStatus.of(set, related)) {
           ready += pod.ready() ? 1 : 0;
           updated += pod.updated() ? 1 : 0;
         }
       }
     }
     Verdict worst =
-        Verdict.worst(members.stream().map(m -> Verdicts.of(m, around).about(describe(m))).toList())
+        Verdict.worst(
+                members.stream().map(m -> Verdicts.of(m, related).about(describe(m))).toList())
             .orElseThrow();
     int total = (int) Math.min(desired, Integer.MAX_VALUE);
     return new Component(
@@ -149,14 +154,14 @@ public record StackHealth(
     return List.copyOf(zones.values());
   }
 
-  private static Stream<Pod> readyPods(HasMetadata workload, RelatedObjects around) {
+  private static Stream<Pod> readyPods(HasMetadata workload, RelatedObjects related) {
     List<Pod> pods = List.of();
     if (workload instanceof Deployment deployment) {
-      pods = around.podsOf(deployment, deployment.getSpec().getSelector());
+      pods = related.podsOf(deployment, deployment.getSpec().getSelector());
     } else if (workload instanceof StatefulSet set) {
-      pods = WorkloadVerdicts.podsOf(set, around);
+      pods = WorkloadVerdicts.podsOf(set, related);
     }
-    return pods.stream().filter(PodVerdicts::isReady);
+    return pods.stream().filter(PodReadiness::isServing);
   }
 
   private static String component(HasMetadata object) {

@@ -41,7 +41,7 @@ public record Verdict(Outcome outcome, String status, String message) {
     return new Verdict(Outcome.FAILED, status, message);
   }
 
-  /** The first of the worst. Among the waiting, one that is held beats one that is only slow. */
+  /** The worst verdict, or the first of several equally bad. Held is worse than merely slow. */
   public static Optional<Verdict> worst(Collection<Verdict> verdicts) {
     Comparator<Verdict> order =
         Comparator.comparing(Verdict::outcome).thenComparing(Verdict::isHeld);
@@ -56,7 +56,7 @@ public record Verdict(Outcome outcome, String status, String message) {
     return Optional.of(waiting(STALE, "its controller has not yet seen generation " + generation));
   }
 
-  /** The same verdict, its message led by the name of what it is about. */
+  /** The same verdict, with the subject's name in front of its message. */
   public Verdict about(String subject) {
     return new Verdict(outcome, status, subject + ": " + message);
   }

@@ -28,26 +28,26 @@ public final class Verdicts {
 
   private Verdicts() {}
 
-  /** The message does not name the object itself: see {@link Verdict#about}. */
-  public static Verdict of(HasMetadata object, RelatedObjects around) {
+  /** Judges an object. The message does not name it: {@link Verdict#about} does. */
+  public static Verdict of(HasMetadata object, RelatedObjects related) {
     if (object.isMarkedForDeletion()) {
       return Verdict.waiting("Terminating", "it is being deleted");
     } else if (object instanceof Pod pod) {
-      return PodVerdicts.of(pod, around);
+      return PodVerdicts.of(pod, related);
     } else if (object instanceof Deployment deployment) {
-      return DeploymentVerdicts.of(deployment, around);
+      return DeploymentVerdicts.of(deployment, related);
     } else if (object instanceof StatefulSet set) {
-      return WorkloadVerdicts.of(set, around);
+      return WorkloadVerdicts.of(set, related);
     } else if (object instanceof DaemonSet set) {
-      return WorkloadVerdicts.of(set, around);
+      return WorkloadVerdicts.of(set, related);
     } else if (object instanceof Job job) {
-      return WorkloadVerdicts.of(job, around);
+      return WorkloadVerdicts.of(job, related);
     } else if (object instanceof PersistentVolumeClaim claim) {
-      return Claims.verdict(claim, around);
+      return ClaimVerdicts.verdict(claim, related);
     } else if (object instanceof PodDisruptionBudget budget) {
       return budget(budget);
     } else if (object instanceof Service service) {
-      return service(service, around);
+      return service(service, related);
     } else if (object instanceof HorizontalPodAutoscaler autoscaler) {
       return AutoscalerVerdicts.of(autoscaler);
     } else if (object instanceof ZoneStack stack) {
@@ -80,7 +80,7 @@ public final class Verdicts {
         .orElse(Verdict.succeeded("Available", "it is in force"));
   }
 
-  private static Verdict service(Service service, RelatedObjects around) {
+  private static Verdict service(Service service, RelatedObjects related) {
     ServiceSpec spec = service.getSpec();
     if ("LoadBalancer".equals(spec.getType())
         && (service.getStatus() == null
@@ -91,10 +91,10 @@ public final class Verdicts {
     if ("ExternalName".equals(spec.getType()) || spec.getSelector().isEmpty()) {
       return Verdict.succeeded("Available", "it needs no pods");
     }
-    if (!around.podsOf(service, new LabelSelector(List.of(), spec.getSelector())).isEmpty()) {
+    if (!related.podsOf(service, new LabelSelector(List.of(), spec.getSelector())).isEmpty()) {
       return Verdict.succeeded("Available", "it selects at least one pod");
     }
-    List<Integer> behind = around.replicasBehind(service);
+    List<Integer> behind = related.replicasBehind(service);
     if (!behind.isEmpty() && behind.stream().allMatch(replicas -> replicas == 0)) {
       return Verdict.succeeded("Available", "its workload is scaled to zero");
     }

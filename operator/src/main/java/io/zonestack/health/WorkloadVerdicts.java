@@ -12,6 +12,8 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import io.zonestack.api.Keys;
 import io.zonestack.health.Verdict.Outcome;
+import io.zonestack.topology.PodName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkloadVerdicts {
   private WorkloadVerdicts() {}
 
-  static Verdict of(StatefulSet set, RelatedObjects around) {
+  static Verdict of(StatefulSet set, RelatedObjects related) {
     StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -33,7 +35,7 @@ final class WorkloadVerdicts {
     int ready = count(status.getReadyReplicas());
     int updated = count(status.getUpdatedReplicas());
     String counts = counts(ready, updated, desired);
-    Optional<Verdict> cause = cause(podsOf(set, around), pod -> isUpdated(pod, set), around);
+    Optional<Verdict> cause = cause(podsOf(set, related), pod -> isUpdated(pod, set), related);
     if (cause.isPresent()) {
       return cause.get().about(counts);
     }
@@ -57,7 +59,7 @@ final class WorkloadVerdicts {
         : Verdict.succeeded("Ready", counts);
   }
 
-  static Verdict of(DaemonSet set, RelatedObjects around) {
+  static Verdict of(DaemonSet set, RelatedObjects related) {
     DaemonSetStatus status = requireNonNullElse(set.getStatus(), new DaemonSetStatus());
     Optional<Verdict> stale =
         Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
@@ -74,10 +76,11 @@ final class WorkloadVerdicts {
     String template =
         set.getMetadata().getAnnotations().get("deprecated.daemonset.template.generation");
     Predicate<Pod> current = pod -> hasLabel(pod, "pod-template-generation", template);
-    return explain(counts, cause(around.podsOf(set, set.getSpec().getSelector()), current, around));
+    return explain(
+        counts, cause(related.podsOf(set, set.getSpec().getSelector()), current, related));
   }
 
-  static Verdict of(Job job, RelatedObjects around) {
+  static Verdict of(Job job, RelatedObjects related) {
     for (var condition : requireNonNullElse(job.getStatus(), new JobStatus()).getConditions()) {
       if ("True".equals(condition.getStatus()) && "Complete".equals(condition.getType())) {
         return Verdict.succeeded("Completed", "it ran to its end");
@@ -91,39 +94,33 @@ final class WorkloadVerdicts {
     // A Job retries pods that ran and failed, but never gives up on one that cannot start.
     Predicate<Pod> neverRan =
         pod -> pod.getStatus() != null && "Pending".equals(pod.getStatus().getPhase());
-    List<Pod> pods = around.podsOf(job, job.getSpec().getSelector());
-    return explain("it has not finished", cause(pods, neverRan, around));
+    List<Pod> pods = related.podsOf(job, job.getSpec().getSelector());
+    return explain("it has not finished", cause(pods, neverRan, related));
   }
 
-  /** The worst pod that is not well, by name. One that is not {@code decisive} only waits. */
-  static Optional<Verdict> cause(List<Pod> pods, Predicate<Pod> decisive, RelatedObjects around) {
-    return Verdict.worst(
-            pods.stream()
-                .map(
-                    pod -> {
-                      Verdict own =
-                          Verdicts.of(pod, around).about("pod " + pod.getMetadata().getName());
-                      return own.outcome() == Outcome.FAILED && !decisive.test(pod)
-                          ? Verdict.waiting(own.status(), own.message())
-                          : own;
-                    })
-                .toList())
-        .filter(worst -> worst.outcome() != Outcome.SUCCEEDED);
+  /**
+   * The verdict on the worst pod, unless all have succeeded. The failure of a pod that is not
+   * {@code decisive}, such as an outdated one, counts only as waiting.
+   */
+  static Optional<Verdict> cause(List<Pod> pods, Predicate<Pod> decisive, RelatedObjects related) {
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Pod pod : pods) {
+      Verdict own = Verdicts.of(pod, related).about("pod " + pod.getMetadata().getName());
+      boolean excused = own.outcome() == Outcome.FAILED && !decisive.test(pod);
+      verdicts.add(excused ? Verdict.waiting(own.status(), own.message()) : own);
+    }
+    return Verdict.worst(verdicts).filter(worst -> worst.outcome() != Outcome.SUCCEEDED);
   }
 
   static Verdict explain(String counts, Optional<Verdict> cause) {
     return cause.map(c -> c.about(counts)).orElse(Verdict.waiting(Verdict.PROGRESSING, counts));
   }
 
-  /** Sets may share a selector, so a pod must also bear the set's name. */
-  static List<Pod> podsOf(StatefulSet set, RelatedObjects around) {
-    return around.podsOf(set, set.getSpec().getSelector()).stream()
-        .filter(
-            pod ->
-                pod.getMetadata()
-                    .getName()
-                    .replaceFirst("-[0-9]+$", "")
-                    .equals(set.getMetadata().getName()))
+  /** The set's pods. Sets may share a selector, so the pod's name must match too. */
+  static List<Pod> podsOf(StatefulSet set, RelatedObjects related) {
+    Optional<String> name = Optional.of(set.getMetadata().getName());
+    return related.podsOf(set, set.getSpec().getSelector()).stream()
+        .filter(pod -> PodName.parse(pod.getMetadata().getName()).map(PodName::set).equals(name))
         .toList();
   }
 

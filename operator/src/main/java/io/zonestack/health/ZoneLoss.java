@@ -5,6 +5,7 @@ import io.zonestack.health.StackHealth.Zone;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -19,8 +20,9 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
   private static final String RECOVER = "take nothing else down until those pods are ready";
 
   /**
-   * Loki puts one copy in each of {@code factor} zones and needs a majority of the factor. One
-   * ingester down fails its whole zone.
+   * Loki writes one copy to each of {@code factor} zones, and needs a majority of them. One
+   * ingester that is down fails its whole zone. So with factor 3 in three zones, one zone is spare
+   * while every ingester is ready.
    *
    * @param requestPath the ready pods of each other component that writes or queries need
    */
@@ -33,7 +35,7 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     List<Zone> lacking = zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
     long unplaced = count(ingesters, false);
     long zoneless = count(ingesters, true);
-    // An ingester with no zone is exempt from one copy a zone, so it counts as a zone of its own.
+    // Loki may put a copy on any ingester without a zone, so each counts as a zone of its own.
     long copies = Math.min(factor, zones.size() + zoneless + unplaced);
     long spare = copies - (factor / 2 + 1) - lacking.size() - unplaced;
     Optional<String> absent =
@@ -41,57 +43,42 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
             .filter(c -> requestPath.getOrDefault(c, List.of()).isEmpty())
             .findFirst();
     boolean serving = spare >= 0 && absent.isEmpty();
+    BiFunction<String, String, ZoneLoss> unsafe =
+        (why, fix) -> new ZoneLoss(serving, false, why, fix);
     if (!zoneAware) {
-      return new ZoneLoss(
-          serving,
-          false,
+      return unsafe.apply(
           "it has no zones, so all copies of a line can be in one",
           "create the stack with spec.replication.zones");
     }
     if (factor < 3) {
-      return new ZoneLoss(
-          serving,
-          false,
+      return unsafe.apply(
           "with replication factor " + factor + ", every copy is needed for a write",
           "set spec.replication.factor to 3");
     }
     if (zoneless > 0) {
-      return new ZoneLoss(
-          serving,
-          false,
+      return unsafe.apply(
           ingesters(zoneless) + " running without a zone",
           "replace those pods one at a time while the operator runs");
     }
     if (spare < 1 && (unplaced > 0 || !lacking.isEmpty())) {
-      return new ZoneLoss(serving, false, shortfall(lacking, unplaced), RECOVER);
+      return unsafe.apply(shortfall(lacking, unplaced), RECOVER);
     }
     if (spare < 1) {
-      return new ZoneLoss(
-          serving,
-          false,
-          "its ingesters are in "
-              + zones.size()
-              + " of the "
-              + factor
-              + " zones that its replication factor needs",
+      return unsafe.apply(
+          "its ingesters are in %s of the %s zones that its replication factor needs"
+              .formatted(zones.size(), factor),
           "add nodes and ingesters in another zone");
     }
     if (absent.isPresent()) {
-      return new ZoneLoss(false, false, "no " + absent.get() + " is ready", RECOVER);
+      return unsafe.apply("no " + absent.get() + " is ready", RECOVER);
     }
+    String safe =
+        "without any one of its %s zones, a majority of each line's %s copies is left"
+            .formatted(zones.size(), copies);
     return requestPath.entrySet().stream()
         .flatMap(entry -> confined(entry.getKey(), entry.getValue()).stream())
         .findFirst()
-        .orElse(
-            new ZoneLoss(
-                true,
-                true,
-                "without any one of its "
-                    + zones.size()
-                    + " zones, a majority of each line's "
-                    + copies
-                    + " copies is left",
-                ""));
+        .orElse(new ZoneLoss(true, true, safe, ""));
   }
 
   private static Optional<ZoneLoss> confined(String component, List<Pod> ready) {

@@ -21,7 +21,7 @@ public record AllowedLabels(List<String> patterns) {
     return false;
   }
 
-  /** Words the refusal of these keys. */
+  /** The message that refuses these keys. */
   public String refusal(List<String> keys) {
     return "the node label %s may not be copied; use one of %s, or ask for it in the operator's --allowed-node-labels"
         .formatted(String.join(", ", keys), String.join(", ", patterns));

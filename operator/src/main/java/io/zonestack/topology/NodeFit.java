@@ -1,5 +1,6 @@
 package io.zonestack.topology;
 
+import io.zonestack.api.Keys;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ public record NodeFit(String reason, String message) {
   private static final int NAMED = 3;
 
   /**
-   * Empty if the nodes will do.
+   * Checks the nodes, and returns nothing if they are enough.
    *
    * @param values the label values that ingesters are pinned to, or none
    * @param nodes the labels of each node that ingesters may run on
@@ -45,7 +46,7 @@ public record NodeFit(String reason, String message) {
       if (parts.contains("")) {
         blank.add(node.getKey());
       } else {
-        zones.add(String.join("_", parts));
+        zones.add(Keys.zoneName(parts));
       }
     }
     if (!anyHasKeys) {

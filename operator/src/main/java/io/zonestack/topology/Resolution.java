@@ -2,10 +2,10 @@ package io.zonestack.topology;
 
 /** A pod's zone, or why it has none. */
 public sealed interface Resolution {
-  /** The node's values, joined. */
+  /** The zone, named by the node's values for the pod's topology keys. */
   record Zone(String name) implements Resolution {}
 
-  /** No zone; the message names the node and every key at fault, and says what to do. */
+  /** There is no zone. The message names the node and each key at fault, and says what to do. */
   record Unresolved(Reason reason, String message) implements Resolution {}
 
   /** Why a pod has no zone. */

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a zone from a node's labels. */
@@ -50,7 +49,7 @@ public final class Zones {
     List<String> missing = keys.stream().filter(key -> !labels.containsKey(key)).toList();
     List<String> empty = keys.stream().filter(key -> "".equals(labels.get(key))).toList();
     if (missing.isEmpty() && empty.isEmpty()) {
-      return new Resolution.Zone(keys.stream().map(labels::get).collect(Collectors.joining("_")));
+      return new Resolution.Zone(Keys.zoneName(keys.stream().map(labels::get).toList()));
     }
     List<String> faults = new ArrayList<>();
     if (!missing.isEmpty()) {

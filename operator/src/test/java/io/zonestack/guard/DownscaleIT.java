@@ -14,7 +14,6 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.zonestack.api.Keys;
 import io.zonestack.devcluster.AuditLog;
-import io.zonestack.guard.ledger.GroupReader;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -370,8 +369,8 @@ class DownscaleIT extends OneOperator {
               .withConfig(fleet.cluster.client().getConfiguration())
               .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("raise", raise))
               .build()) {
-        assertThat(new GroupReader(client).report(fleet.id, Instant.now()).zones())
-            .extracting(GroupReport.Zone::desired)
+        assertThat(Guard.readReport(new Rest(client), fleet.id, Instant.now()).zones())
+            .extracting(GroupReport.ZoneSummary::desired)
             .containsExactly(1, 1, 1);
       }
     }

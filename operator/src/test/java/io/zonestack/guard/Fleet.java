@@ -10,11 +10,10 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Kubelets;
-import io.zonestack.guard.ledger.GroupReader;
+import io.zonestack.guard.ledger.LedgerFormat;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Ledger;
-import io.zonestack.guard.model.LedgerFormat;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -47,8 +46,8 @@ final class Fleet implements AutoCloseable {
   private final List<String> sets = new ArrayList<>();
   private final List<Runnable> cleanups = new ArrayList<>();
 
-  private Fleet(GroupId.Kind kind) {
-    boolean stack = kind == GroupId.Kind.STACK;
+  private Fleet(GroupId.Type kind) {
+    boolean stack = kind == GroupId.Type.STACK;
     namespace =
         TestCluster.namespace(
             "guards", stack ? Map.of() : Map.of(Keys.NAMESPACE_GUARD, Keys.ENABLED));
@@ -60,7 +59,7 @@ final class Fleet implements AutoCloseable {
   /** Sets a, b and c, one in each zone, with rollout-operator's keys. */
   static Fleet rolloutGroup(
       int replicas, Map<String, String> labels, Map<String, String> annotations) {
-    var fleet = new Fleet(GroupId.Kind.ROLLOUT_GROUP);
+    var fleet = new Fleet(GroupId.Type.ROLLOUT_GROUP);
     for (String name : SETS) {
       ObjectNode set = fleet.set(name, replicas, Map.of("rollout-group", "logs"), zoneOf(name));
       labels.forEach(set.withObject("/metadata/labels")::put);
@@ -92,7 +91,7 @@ final class Fleet implements AutoCloseable {
 
   /** A stack's ingester sets as they are rendered: pinned a, b and c, or one spread set s. */
   static Fleet ingesters(boolean pinned, int replicas) {
-    var fleet = new Fleet(GroupId.Kind.STACK);
+    var fleet = new Fleet(GroupId.Type.STACK);
     var labels =
         Map.of(Keys.MANAGED_BY, Keys.MANAGER, Keys.COMPONENT, "ingester", Keys.INSTANCE, "logs");
     for (String name : pinned ? SETS : List.of("s")) {
@@ -205,11 +204,11 @@ final class Fleet implements AutoCloseable {
   }
 
   GroupReport report() {
-    return new GroupReader(cluster.client()).report(id, Instant.now());
+    return Guard.readReport(new Rest(cluster.client()), id, Instant.now());
   }
 
   Key ledgerKey() {
-    return key("zonestack-ledger-" + id.kind().word() + "-logs");
+    return key("zonestack-ledger-" + id.type().word() + "-logs");
   }
 
   Ledger ledger() {
@@ -360,7 +359,7 @@ final class Fleet implements AutoCloseable {
   /** Starts watching for what goes down together. Call it while all pods are ready. */
   Outages watch() {
     var outages =
-        id.kind() == GroupId.Kind.STACK
+        id.type() == GroupId.Type.STACK
             ? Outages.ofIngesters(namespace)
             : Outages.ofSets(namespace);
     cleanups.add(outages::close);

@@ -4,10 +4,10 @@ import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.devcluster.SimulatedIngesters;
-import io.zonestack.guard.ledger.GroupReader;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.time.Instant;
@@ -25,12 +25,15 @@ class StackGuardsIT extends OneOperator {
   private void awaitIngesters(int count) {
     eventually(
         () -> {
-          List<GroupReport.Zone> zones =
-              new GroupReader(TestCluster.get().client())
-                  .report(GroupId.stack(stack.namespace, "logs"), Instant.now())
+          List<GroupReport.ZoneSummary> zones =
+              Guard.readReport(
+                      new Rest(TestCluster.get().client()),
+                      GroupId.stack(stack.namespace, "logs"),
+                      Instant.now())
                   .zones();
           assertThat(zones).allMatch(zone -> zone.down().isEmpty() && zone.outdated() == 0);
-          assertThat(zones.stream().mapToInt(GroupReport.Zone::ready).sum()).isEqualTo(count);
+          assertThat(zones.stream().mapToInt(GroupReport.ZoneSummary::ready).sum())
+              .isEqualTo(count);
         });
   }
 

@@ -11,11 +11,13 @@ import static io.zonestack.health.Samples.unschedulable;
 import static io.zonestack.health.Samples.withoutZone;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.health.StackHealth.Zone;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import net.jqwik.api.ForAll;
@@ -66,6 +68,44 @@ class StackHealthTest {
     assertThat(health.verdict().message()).contains("ingester-2", "data-ingester-2", "zone c");
     assertThat(health.zoneLoss().serving()).isTrue();
     assertThat(health.zoneLoss().reason()).isEqualTo("c has 0 of 1 ingesters ready");
+  }
+
+  @Test
+  void aMissingIngesterCountsWhereTheGuardsLastSawIt() {
+    // Its volume was made for a node that has since been relabelled.
+    var claims = List.of(boundClaim("ingester-2", "node-d"));
+    var related =
+        RelatedObjects.of(ingesters("ab"), claims, NODES).withLastZones(Map.of("ingester-2", "c"));
+
+    assertThat(StackHealth.of(List.of(set("ingester", 3, 2, 2)), related).zones())
+        .extracting(Zone::name)
+        .containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void onlyAComponentOnTheRequestPathStopsAStackFromServing() {
+    var related = RelatedObjects.of(ingesters("abc"), List.of(), NODES);
+    var ingesters = set("ingester", 3, 3, 3);
+    var offPath = List.of(ingesters, set("compactor", 1, 0, 0), deployment("extra", 1, 0, 0, 0));
+    var onPath = List.of(ingesters, deployment("querier", 1, 0, 0, 0));
+
+    assertThat(StackHealth.of(offPath, related).zoneLoss().serving()).isTrue();
+    assertThat(StackHealth.of(onPath, related).zoneLoss().serving()).isFalse();
+  }
+
+  @Test
+  void aContainerThatFailedBeforeTheReadyConditionFollowedIsNotReady() {
+    var pods = ingesters("abc");
+    pods.get(0)
+        .getStatus()
+        .getContainerStatuses()
+        .add(new ContainerStatusBuilder().withReady(false).build());
+
+    assertThat(
+            StackHealth.of(
+                    List.of(set("ingester", 3, 3, 3)), RelatedObjects.of(pods, List.of(), NODES))
+                .zones())
+        .contains(new Zone("a", 1, 0, 1));
   }
 
   @Test

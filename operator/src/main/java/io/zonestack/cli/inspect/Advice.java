@@ -3,11 +3,11 @@ package io.zonestack.cli.inspect;
 import io.zonestack.health.Verdict;
 import java.util.Optional;
 
-/** What to do about a verdict whose message does not say. */
+/** Suggests the next step for a verdict whose message does not give one. */
 final class Advice {
   private Advice() {}
 
-  /** {@code ours} is whether the object's controller is the operator. */
+  /** The advice, if there is any. {@code ours} is whether the operator controls the object. */
   static Optional<String> on(Verdict verdict, boolean ours) {
     if (verdict.outcome() == Verdict.Outcome.SUCCEEDED) {
       return Optional.empty();

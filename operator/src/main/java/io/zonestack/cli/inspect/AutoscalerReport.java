@@ -10,13 +10,15 @@ import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.Rest;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code status} says of a ZoneAutoscaler, whose members only the operator can reach. */
+/**
+ * What {@code status} says of a ZoneAutoscaler. It repeats the stored status, since only the
+ * operator can reach the member clusters.
+ */
 public record AutoscalerReport(
     String namespace,
     String name,
@@ -30,14 +32,8 @@ public record AutoscalerReport(
     implements Report {
 
   public static AutoscalerReport read(KubernetesClient client, Target target) {
-    return read(new Rest(client), target);
-  }
-
-  public static AutoscalerReport read(Rest rest, Target target) {
     var autoscaler =
-        Json.as(
-            rest.get(target.kind(), target.key()).orElseThrow(target::notFound),
-            ZoneAutoscaler.class);
+        new ClusterReader(client).get(target, ZoneAutoscaler.class).orElseThrow(target::notFound);
     var status = Optional.ofNullable(autoscaler.getStatus());
     Verdict verdict = Verdicts.of(autoscaler, RelatedObjects.NONE);
     return new AutoscalerReport(
@@ -50,12 +46,14 @@ public record AutoscalerReport(
         status.map(ZoneAutoscalerStatus::members).orElse(List.of()),
         Advice.on(verdict, true).orElse(null),
         status.map(ZoneAutoscalerStatus::conditions).orElse(List.of()).stream()
-            .filter(
-                c ->
-                    ZoneAutoscalerStatus.OVER_MAXIMUM.equals(c.getType())
-                        && "True".equals(c.getStatus()))
+            .filter(c -> ZoneAutoscalerStatus.OVER_MAXIMUM.equals(c.getType()))
+            .filter(c -> "True".equals(c.getStatus()))
             .map(Condition::getMessage)
             .toList());
+  }
+
+  public static AutoscalerReport read(Rest rest, Target target) {
+    return read(rest.client(), target);
   }
 
   @Override

@@ -1,21 +1,27 @@
 package io.zonestack.cli.inspect;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.function.Predicate.not;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.readiness.Readiness;
+import io.zonestack.guard.Guard;
+import io.zonestack.health.PodReadiness;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
-import io.zonestack.kube.watch.Trim;
-import java.util.HashMap;
+import io.zonestack.plan.BadInputException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,42 +29,56 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Live reads. What only sharpens a message, such as nodes, is read only for what is unwell, and a
- * user who may not read it gets a note in place of an error.
+ * The commands' reads of the cluster. Objects that only add detail, such as nodes, are read only
+ * for unhealthy pods, and a user who may not read them gets a note instead of an error.
  */
 final class ClusterReader {
-  private static final Kind VOLUME = new Kind("v1", "PersistentVolume", "persistentvolumes", false);
-  private static final Kind STORAGE_CLASS =
-      new Kind("storage.k8s.io/v1", "StorageClass", "storageclasses", false);
-
-  private final Rest rest;
+  private final KubernetesClient client;
   private final Set<String> forbidden = new TreeSet<>();
 
-  ClusterReader(Rest rest) {
-    this.rest = rest;
+  ClusterReader(KubernetesClient client) {
+    this.client = client;
   }
 
-  Optional<ObjectNode> get(Target target) {
-    return rest.get(target.kind(), target.key());
+  /** Reads an object of any kind. Throws {@link BadInputException} if it does not fit the type. */
+  <T> Optional<T> get(Target target, Class<T> type) {
+    try {
+      return new Rest(client).get(target.kind(), target.key()).map(found -> Json.as(found, type));
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(target + " cannot be read: " + e.getMessage());
+    }
   }
 
-  <T> List<T> list(Kind kind, String namespace, String selector, Class<T> type) {
-    return as(rest.list(ListSelector.of(kind).in(namespace).labelled(selector)), type);
+  /** Lists by label in a namespace, or in all of them if its name is empty. */
+  <T extends HasMetadata> List<T> list(Class<T> type, String namespace, String selector) {
+    var all = client.resources(type);
+    var options = new ListOptionsBuilder().withLabelSelector(selector).build();
+    return (namespace.isEmpty() ? all.inAnyNamespace() : all.inNamespace(namespace))
+        .list(options)
+        .getItems();
   }
 
-  /** Empty if the user may not list them. */
-  Optional<List<ObjectNode>> optionalList(ListSelector source) {
-    return ifAllowed(source.kind(), () -> rest.list(source));
+  /** The labels of every node by name. Empty if the user may not list nodes. */
+  Optional<Map<String, Map<String, String>>> nodeLabels() {
+    return ifAllowed(Node.class, () -> labelsByName(client.nodes().list().getItems()));
   }
 
-  /** Empty if there is none, or the user may not read it. */
-  Optional<ObjectNode> optionalGet(Kind kind, Key key) {
-    return ifAllowed(kind, () -> rest.get(kind, key)).flatMap(found -> found);
+  /** The Warning Events of a namespace, or none if the user may not list them. */
+  List<Event> warnings(String namespace) {
+    var events = client.v1().events().inNamespace(namespace).withField("type", "Warning");
+    return ifAllowed(Event.class, () -> events.list().getItems()).orElse(List.of());
+  }
+
+  /** Where the guards last saw each of a stack's ingesters, if the user may read their ledger. */
+  Map<String, String> lastZones(Key stack) {
+    return ifAllowed(ConfigMap.class, () -> Guard.readLastZones(new Rest(client), stack))
+        .orElse(Map.of());
   }
 
   /** What could not be read, for the end of a report. */
@@ -69,20 +89,16 @@ final class ClusterReader {
   }
 
   List<PersistentVolumeClaim> claimsOfUnready(List<Pod> pods) {
-    List<Key> keys =
-        pods.stream()
-            .filter(pod -> !isReady(pod))
-            .flatMap(ClusterReader::claimKeys)
-            .distinct()
-            .toList();
-    return as(getAll(Kind.CLAIM, keys).orElse(List.of()), PersistentVolumeClaim.class);
+    Stream<Key> keys =
+        pods.stream().filter(not(PodReadiness::isServing)).flatMap(ClusterReader::claimKeys);
+    return getAll(PersistentVolumeClaim.class, keys.distinct()).orElse(List.of());
   }
 
-  /** The pods and claims, with the nodes, volumes and classes that explain those not in service. */
-  RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
+  /** Adds the nodes, volumes and storage classes that explain the pods that are not ready. */
+  RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> reservations) {
     Set<Key> inService =
         pods.stream()
-            .filter(ClusterReader::isReady)
+            .filter(PodReadiness::isServing)
             .flatMap(ClusterReader::claimKeys)
             .collect(Collectors.toSet());
     Set<Key> unscheduled =
@@ -94,9 +110,9 @@ final class ClusterReader {
     Set<String> volumes = new HashSet<>();
     boolean anyUnbound = false;
     pods.stream()
-        .filter(pod -> !isReady(pod))
+        .filter(not(PodReadiness::isServing))
         .forEach(pod -> nodes.add(pod.getSpec().getNodeName()));
-    for (PersistentVolumeClaim claim : claims) {
+    for (PersistentVolumeClaim claim : reservations) {
       if (!inService.contains(Key.of(claim))) {
         nodes.add(claim.getMetadata().getAnnotations().get("volume.kubernetes.io/selected-node"));
         anyUnbound |= claim.getSpec().getVolumeName() == null;
@@ -105,41 +121,43 @@ final class ClusterReader {
         volumes.add(claim.getSpec().getVolumeName());
       }
     }
-    Optional<List<ObjectNode>> classes =
-        anyUnbound ? optionalList(ListSelector.of(STORAGE_CLASS)) : Optional.empty();
-    return RelatedObjects.of(
-            pods,
-            claims,
-            getAll(Kind.NODE, keys(nodes)).map(ClusterReader::labelsByName).orElse(null))
-        .withVolumes(as(getAll(VOLUME, keys(volumes)).orElse(List.of()), PersistentVolume.class))
-        .withStorageClasses(classes.map(all -> as(all, StorageClass.class)).orElse(null));
+    Optional<List<StorageClass>> classes =
+        anyUnbound
+            ? ifAllowed(StorageClass.class, () -> list(StorageClass.class, "", ""))
+            : Optional.empty();
+    var nodeLabels = getAll(Node.class, keys(nodes)).map(ClusterReader::labelsByName);
+    return RelatedObjects.of(pods, reservations, nodeLabels.orElse(null))
+        .withVolumes(getAll(PersistentVolume.class, keys(volumes)).orElse(List.of()))
+        .withStorageClasses(classes.orElse(null));
   }
 
-  static Map<String, Map<String, String>> labelsByName(List<ObjectNode> nodes) {
-    Map<String, Map<String, String>> labels = new HashMap<>();
-    nodes.forEach(node -> labels.put(Key.of(node).name(), Trim.labels(node)));
-    return labels;
+  private static Map<String, Map<String, String>> labelsByName(List<Node> nodes) {
+    return nodes.stream()
+        .map(Node::getMetadata)
+        .collect(Collectors.toMap(ObjectMeta::getName, ObjectMeta::getLabels));
   }
 
-  private Optional<List<ObjectNode>> getAll(Kind kind, List<Key> keys) {
-    return ifAllowed(
-        kind, () -> keys.stream().flatMap(key -> rest.get(kind, key).stream()).toList());
+  /** Those of the named objects that exist. Empty if the user may not read them. */
+  <T extends HasMetadata> Optional<List<T>> getAll(Class<T> type, Stream<Key> keys) {
+    Function<Key, T> get =
+        key -> client.resources(type).inNamespace(key.namespace()).withName(key.name()).get();
+    return ifAllowed(type, () -> keys.map(get).filter(Objects::nonNull).toList());
   }
 
-  private <T> Optional<T> ifAllowed(Kind kind, Supplier<T> read) {
+  private <T> Optional<T> ifAllowed(Class<? extends HasMetadata> type, Supplier<T> read) {
     try {
       return Optional.of(read.get());
     } catch (KubernetesClientException e) {
       if (e.getCode() != 403) {
         throw e;
       }
-      forbidden.add(kind.plural());
+      forbidden.add(HasMetadata.getPlural(type));
       return Optional.empty();
     }
   }
 
-  private static List<Key> keys(Set<String> names) {
-    return names.stream().filter(Objects::nonNull).map(name -> new Key("", name)).toList();
+  private static Stream<Key> keys(Set<String> names) {
+    return names.stream().filter(Objects::nonNull).map(name -> new Key("", name));
   }
 
   private static Stream<Key> claimKeys(Pod pod) {
@@ -147,13 +165,5 @@ final class ClusterReader {
         .map(Volume::getPersistentVolumeClaim)
         .filter(Objects::nonNull)
         .map(source -> new Key(pod.getMetadata().getNamespace(), source.getClaimName()));
-  }
-
-  private static boolean isReady(Pod pod) {
-    return !pod.isMarkedForDeletion() && Readiness.isPodReady(pod);
-  }
-
-  private static <T> List<T> as(List<ObjectNode> objects, Class<T> type) {
-    return objects.stream().map(object -> Json.as(Trim.metadata(object), type)).toList();
   }
 }

@@ -2,7 +2,7 @@ package io.zonestack.cli.inspect;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.guard.ledger.GroupReader;
+import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
 record Disruptions(
     String namespace,
     String group,
-    List<Zone> zones,
-    @Nullable Held rollout,
-    @Nullable Held downscale) {
+    List<ZoneRow> zones,
+    @Nullable Refusal rollout,
+    @Nullable Refusal downscale) {
 
   /** A refusal of the guards. */
-  record Held(String reason, String evidence, String next, String message) {
-    static @Nullable Held of(@Nullable Hold hold, Instant now) {
+  record Refusal(String reason, String evidence, String next, String message) {
+    static @Nullable Refusal of(@Nullable Hold hold, Instant now) {
       return hold == null
           ? null
-          : new Held(hold.reason().word(), hold.evidence(), hold.next(), hold.message(now));
+          : new Refusal(hold.reason().word(), hold.evidence(), hold.next(), hold.message(now));
     }
   }
 
@@ -41,20 +41,33 @@ record Disruptions(
    * @param rollout done, rolling, queued or paused
    * @param eviction why a ready pod may not be evicted now; null when one may
    */
-  record Zone(
+  record ZoneRow(
       String name,
       int desired,
       int ready,
       int updated,
       String rollout,
       List<String> down,
-      @Nullable Held eviction) {}
+      @Nullable Refusal eviction) {
+    static ZoneRow of(GroupReport.ZoneSummary zone, Instant now) {
+      String rollout = zone.rollout().name().toLowerCase(Locale.ROOT);
+      Refusal eviction = Refusal.of(zone.evictionHold(), now);
+      return new ZoneRow(
+          zone.name(),
+          zone.desired(),
+          zone.ready(),
+          zone.updated(),
+          rollout,
+          zone.down(),
+          eviction);
+    }
+  }
 
   /** Empty, with the cause added to the errors, when the group's state cannot be read. */
   static Optional<Disruptions> read(
       KubernetesClient client, GroupId id, Instant now, List<String> errors) {
     try {
-      return Optional.of(of(new GroupReader(client).report(id, now), now));
+      return Optional.of(of(Guard.readReport(new Rest(client), id, now), now));
     } catch (UnknownStateException | KubernetesClientException e) {
       errors.add("cannot tell what is held in " + id + ": " + Rest.messageOf(e));
       return Optional.empty();
@@ -62,41 +75,27 @@ record Disruptions(
   }
 
   private static Disruptions of(GroupReport report, Instant now) {
-    List<Zone> zones =
-        report.zones().stream()
-            .map(
-                zone ->
-                    new Zone(
-                        zone.name(),
-                        zone.desired(),
-                        zone.ready(),
-                        zone.updated(),
-                        zone.rollout().name().toLowerCase(Locale.ROOT),
-                        zone.down(),
-                        Held.of(zone.evictionHold(), now)))
-            .toList();
     return new Disruptions(
         report.id().namespace(),
         report.id().label(),
-        zones,
-        Held.of(report.rolloutHold(), now),
-        Held.of(report.downscaleHold(), now));
+        report.zones().stream().map(zone -> ZoneRow.of(zone, now)).toList(),
+        Refusal.of(report.rolloutHold(), now),
+        Refusal.of(report.downscaleHold(), now));
   }
 
   /** The zones that are part way through a rollout. */
   List<String> rolling() {
-    return zones.stream().filter(zone -> zone.rollout().equals("rolling")).map(Zone::name).toList();
+    return zones.stream()
+        .filter(zone -> zone.rollout().equals("rolling"))
+        .map(ZoneRow::name)
+        .toList();
   }
 
   void table(TerminalText text) {
-    text.row(
-        "ZONE",
-        group.startsWith("stack/") ? "INGESTERS" : "PODS",
-        "UPDATED",
-        "ROLLOUT",
-        "EVICTION");
-    for (Zone zone : zones) {
-      Held eviction = zone.eviction();
+    String pods = group.startsWith("stack/") ? "INGESTERS" : "PODS";
+    text.row("ZONE", pods, "UPDATED", "ROLLOUT", "EVICTION");
+    for (ZoneRow zone : zones) {
+      Refusal eviction = zone.eviction();
       text.row(
           zone.name(),
           zone.ready() + "/" + zone.desired(),
@@ -110,7 +109,7 @@ record Disruptions(
     List<String> refusals =
         zones.stream()
             .flatMap(zone -> Optional.ofNullable(zone.eviction()).stream())
-            .map(Held::evidence)
+            .map(Refusal::evidence)
             .distinct()
             .toList();
     zones.stream()

@@ -1,7 +1,9 @@
 package io.zonestack.cli.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -23,8 +25,8 @@ import io.zonestack.health.StackHealth;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.stack.SecretRolloutCheck;
 import java.util.ArrayList;
@@ -35,9 +37,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads an object and what surrounds it, live, and has it judged. */
+/** Reads an object and its related objects from the API server, and judges it. */
 public final class Observer {
-  private static final Kind REPLICA_SET = new Kind("apps/v1", "ReplicaSet", "replicasets", true);
+
   private static final int LONGEST_LABEL = 63;
 
   /**
@@ -54,12 +56,12 @@ public final class Observer {
   private final ClusterReader reader;
 
   public Observer(KubernetesClient client) {
-    this(new Rest(client));
+    rest = new Rest(client);
+    reader = new ClusterReader(client);
   }
 
   public Observer(Rest rest) {
-    this.rest = rest;
-    reader = new ClusterReader(rest);
+    this(rest.client());
   }
 
   ClusterReader reader() {
@@ -67,38 +69,41 @@ public final class Observer {
   }
 
   Look look(Target target) {
-    Optional<ObjectNode> found = reader.get(target);
-    if (found.isEmpty()) {
+    HasMetadata object = reader.get(target, type(target.kind())).orElse(null);
+    if (object == null) {
       return new Look(Verdicts.NOT_FOUND, List.of());
     }
-    HasMetadata object = Json.as(found.get(), type(target.kind()));
+
     if (object instanceof ZoneStack stack) {
       return lookAt(stack).look();
     }
-    RelatedObjects around = around(object, found.get().at("/spec/selector"));
-    return new Look(Verdicts.of(object, around), involved(List.of(object), around));
+    RelatedObjects related = relatedTo(object);
+    return new Look(Verdicts.of(object, related), involved(List.of(object), related));
   }
 
-  /** The stack is read first: once its status is fresh, so are the workloads read after it. */
+  /**
+   * Judges a stack by its status and its workloads. The workloads are read after the stack, so they
+   * are at least as new as its status.
+   */
   StackLook lookAt(ZoneStack stack) {
     String namespace = stack.getMetadata().getNamespace();
     String name = stack.getMetadata().getName();
     List<HasMetadata> objects = new ArrayList<>();
-    RelatedObjects around = RelatedObjects.NONE;
+    RelatedObjects related = RelatedObjects.NONE;
     if (name.length() <= LONGEST_LABEL) {
       String selector = selector(name);
-      objects.addAll(reader.list(Kind.STATEFUL_SET, namespace, selector, StatefulSet.class));
-      objects.addAll(reader.list(Kind.DEPLOYMENT, namespace, selector, Deployment.class));
-      List<Pod> pods = reader.list(Kind.POD, namespace, selector, Pod.class);
-      var claims =
-          reader.list(
-              Kind.CLAIM, namespace, Keys.INSTANCE + "=" + name, PersistentVolumeClaim.class);
-      around = reader.explain(pods, claims);
+      objects.addAll(reader.list(StatefulSet.class, namespace, selector));
+      objects.addAll(reader.list(Deployment.class, namespace, selector));
+      List<Pod> pods = reader.list(Pod.class, namespace, selector);
+      var reservations =
+          reader.list(PersistentVolumeClaim.class, namespace, Keys.INSTANCE + "=" + name);
+      related = reader.explain(pods, reservations).withLastZones(reader.lastZones(Key.of(stack)));
     }
-    StackHealth health = StackHealth.of(objects, around);
-    Verdict reported = SecretRolloutCheck.correct(Verdicts.of(stack, around), rest, stack, objects);
+    StackHealth health = StackHealth.of(objects, related);
+    Verdict reported =
+        SecretRolloutCheck.correct(Verdicts.of(stack, related), rest, stack, objects);
     Verdict verdict = stack.isMarkedForDeletion() ? reported : combine(reported, health.verdict());
-    return new StackLook(stack, objects, health, new Look(verdict, involved(objects, around)));
+    return new StackLook(stack, objects, health, new Look(verdict, involved(objects, related)));
   }
 
   /** The status may be old, as when the operator is down, so the live workloads must agree. */
@@ -106,8 +111,8 @@ public final class Observer {
     if (reported.status().equals(Verdict.STALE)) {
       return reported;
     }
-    // On the same finding the live view is newer and has seen volumes and storage classes, unless
-    // the status adds to it.
+    // When both name the same problem, prefer the live message: it is newer, and has seen volumes
+    // and storage classes. Keep the reported one if it already contains the live one.
     boolean sameFinding =
         live.status().equals(reported.status()) || reported.status().equals("Unschedulable");
     boolean liveSaysMore = sameFinding && !reported.message().contains(live.message());
@@ -119,7 +124,7 @@ public final class Observer {
     return Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.INSTANCE + "=" + stack;
   }
 
-  /** The latest warning Event of what is involved: a failing probe shows nowhere else. */
+  /** The latest Warning Event of the objects involved. A failing probe shows nowhere else. */
   Optional<String> lastWarning(String namespace, Look look) {
     if (look.verdict().outcome() == Verdict.Outcome.SUCCEEDED
         || look.involved().isEmpty()
@@ -128,34 +133,34 @@ public final class Observer {
     }
     Set<String> uids =
         look.involved().stream().map(o -> o.getMetadata().getUid()).collect(Collectors.toSet());
-    return reader
-        .optionalList(new ListSelector(Kind.EVENT, namespace, null, "type=Warning", false))
-        .orElse(List.of())
-        .stream()
-        .filter(event -> uids.contains(event.at("/involvedObject/uid").asText()))
+    return reader.warnings(namespace).stream()
+        .filter(event -> uids.contains(event.getInvolvedObject().getUid()))
         // The verdict already quotes the scheduler.
-        .filter(event -> !event.path("reason").asText().equals("FailedScheduling"))
-        .max(
-            Comparator.comparing(
-                event -> event.path("lastTimestamp").asText(event.path("eventTime").asText(""))))
-        .map(
-            event ->
-                "%s %s, %s: %s"
-                    .formatted(
-                        event.at("/involvedObject/kind").asText(),
-                        event.at("/involvedObject/name").asText(),
-                        event.path("reason").asText(),
-                        event.path("message").asText()));
+        .filter(event -> !"FailedScheduling".equals(event.getReason()))
+        .max(Comparator.comparing(Observer::timeOf))
+        .map(Observer::describe);
   }
 
-  private static List<HasMetadata> involved(List<HasMetadata> objects, RelatedObjects around) {
-    return Stream.of(objects, around.pods(), around.claims())
+  private static String timeOf(Event event) {
+    String first = event.getEventTime() == null ? "" : event.getEventTime().getTime();
+    return requireNonNullElse(event.getLastTimestamp(), first);
+  }
+
+  private static String describe(Event event) {
+    var object = event.getInvolvedObject();
+    String reason = requireNonNullElse(event.getReason(), "");
+    String message = requireNonNullElse(event.getMessage(), "");
+    return "%s %s, %s: %s".formatted(object.getKind(), object.getName(), reason, message);
+  }
+
+  private static List<HasMetadata> involved(List<HasMetadata> objects, RelatedObjects related) {
+    return Stream.of(objects, related.pods(), related.reservations())
         .<HasMetadata>flatMap(List::stream)
-        .filter(object -> Verdicts.of(object, around).outcome() != Verdict.Outcome.SUCCEEDED)
+        .filter(object -> Verdicts.of(object, related).outcome() != Verdict.Outcome.SUCCEEDED)
         .toList();
   }
 
-  private RelatedObjects around(HasMetadata object, JsonNode selector) {
+  private RelatedObjects relatedTo(HasMetadata object) {
     String namespace = object.getMetadata().getNamespace();
     if (object instanceof Pod pod) {
       return reader.explain(List.of(pod), reader.claimsOfUnready(List.of(pod)));
@@ -163,25 +168,26 @@ public final class Observer {
     if (object instanceof PersistentVolumeClaim claim) {
       return reader.explain(List.of(), List.of(claim));
     }
+    JsonNode selector = Json.tree(object).at("/spec/selector");
     if (object instanceof Service && !selector.isEmpty()) {
-      List<Pod> pods = reader.list(Kind.POD, namespace, terms(selector), Pod.class);
-      RelatedObjects around = RelatedObjects.of(pods, List.of(), null);
+      List<Pod> pods = reader.list(Pod.class, namespace, terms(selector));
+      RelatedObjects related = RelatedObjects.of(pods, List.of(), null);
       return !pods.isEmpty()
-          ? around
-          : around
-              .withReplicaSets(reader.list(REPLICA_SET, namespace, "", ReplicaSet.class))
-              .withStatefulSets(reader.list(Kind.STATEFUL_SET, namespace, "", StatefulSet.class));
+          ? related
+          : related
+              .withReplicaSets(reader.list(ReplicaSet.class, namespace, ""))
+              .withStatefulSets(reader.list(StatefulSet.class, namespace, ""));
     }
     if (object instanceof Deployment
         || object instanceof StatefulSet
         || object instanceof DaemonSet
         || object instanceof Job) {
       String labels = terms(selector.path("matchLabels"));
-      List<Pod> pods = reader.list(Kind.POD, namespace, labels, Pod.class);
-      RelatedObjects around = reader.explain(pods, reader.claimsOfUnready(pods));
+      List<Pod> pods = reader.list(Pod.class, namespace, labels);
+      RelatedObjects related = reader.explain(pods, reader.claimsOfUnready(pods));
       return object instanceof Deployment
-          ? around.withReplicaSets(reader.list(REPLICA_SET, namespace, labels, ReplicaSet.class))
-          : around;
+          ? related.withReplicaSets(reader.list(ReplicaSet.class, namespace, labels))
+          : related;
     }
     return RelatedObjects.NONE;
   }

@@ -19,7 +19,7 @@ public final class Progress {
   private final PrintWriter out;
   private final boolean live;
   private final Map<Target, Verdict> shown = new HashMap<>();
-  private String trouble = "";
+  private String whyDown = "";
   private int drawn;
 
   public Progress(PrintWriter out, boolean live) {
@@ -28,7 +28,7 @@ public final class Progress {
   }
 
   void show(Map<Target, Verdict> verdicts, Duration elapsed) {
-    trouble = "";
+    whyDown = "";
     if (!live) {
       verdicts.forEach(
           (target, verdict) -> {
@@ -57,10 +57,10 @@ public final class Progress {
   void interrupted(String why, Duration elapsed) {
     if (live) {
       draw(List.of(TerminalText.duration(elapsed) + ": " + why + "; still trying"));
-    } else if (!why.equals(trouble)) {
+    } else if (!why.equals(whyDown)) {
       print(elapsed, why + "; still trying");
     }
-    trouble = why;
+    whyDown = why;
   }
 
   void close() {
@@ -80,7 +80,7 @@ public final class Progress {
     out.flush();
   }
 
-  /** Long lines are cut off by the terminal, so that the block's height is known. */
+  /** Redraws the block. Line wrapping is off meanwhile, so that its height is known. */
   private void draw(List<String> lines) {
     StringBuilder frame = new StringBuilder(drawn == 0 ? "" : "\033[" + drawn + "A\033[J");
     lines.forEach(line -> frame.append(NO_WRAP).append(line).append(WRAP).append('\n'));

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class ReadinessWaiter {
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
-  /** A failure must last this long: objects applied together reach their controllers unevenly. */
+  /**
+   * How long a failure must last to count, since objects applied together are not seen together.
+   */
   private static final Duration CONFIRMATION = Duration.ofSeconds(2);
 
   /** How a wait ended. */
@@ -29,8 +31,8 @@ public final class ReadinessWaiter {
   /** The end, and a report that names each object that has not succeeded, and why. */
   public record Result(End end, String report) {}
 
-  /** Where the gate gets its verdicts and its time. */
-  interface World {
+  /** Where the waiter gets its verdicts and its time. */
+  interface VerdictSource {
     Verdict look(Target target);
 
     /** More on an object that has not succeeded, as lines for the final report. */
@@ -41,19 +43,19 @@ public final class ReadinessWaiter {
     void pause(Duration duration) throws InterruptedException;
   }
 
-  private final World world;
+  private final VerdictSource source;
   private final Progress progress;
   private final @Nullable Duration timeout;
   private final Map<Target, Verdict> verdicts = new LinkedHashMap<>();
   private final Map<Target, Duration> failingSince = new HashMap<>();
 
-  /** Without a timeout, each kind has its own. */
+  /** Without a timeout, each kind gets its default from {@link Verdicts#timeout}. */
   public ReadinessWaiter(Observer observer, Progress progress, @Nullable Duration timeout) {
-    this(new LiveWorld(observer), progress, timeout);
+    this(new LiveVerdictSource(observer), progress, timeout);
   }
 
-  ReadinessWaiter(World world, Progress progress, @Nullable Duration timeout) {
-    this.world = world;
+  ReadinessWaiter(VerdictSource source, Progress progress, @Nullable Duration timeout) {
+    this.source = source;
     this.progress = progress;
     this.timeout = timeout;
   }
@@ -68,7 +70,7 @@ public final class ReadinessWaiter {
       while (true) {
         boolean seen = lookAt(open);
         open = targets.stream().filter(target -> !is(target, Outcome.SUCCEEDED)).toList();
-        Duration now = world.elapsed();
+        Duration now = source.elapsed();
         if (open.isEmpty()) {
           return result(End.SUCCEEDED, targets, open);
         }
@@ -80,40 +82,40 @@ public final class ReadinessWaiter {
           return result(failed ? End.FAILED : End.TIMED_OUT, targets, open);
         }
         Duration left = timeout == null ? PAUSE : timeout.minus(now);
-        world.pause(left.isNegative() ? Duration.ZERO : left.compareTo(PAUSE) < 0 ? left : PAUSE);
+        source.pause(left.isNegative() ? Duration.ZERO : left.compareTo(PAUSE) < 0 ? left : PAUSE);
       }
     } finally {
       progress.close();
     }
   }
 
-  /** Whether the API server answered. */
+  /** Judges the open targets again, and returns whether the API server answered. */
   private boolean lookAt(List<Target> open) {
     try {
       for (Target target : open) {
-        Verdict verdict = world.look(target);
+        Verdict verdict = source.look(target);
         verdicts.put(target, verdict);
         if (verdict.outcome() == Outcome.FAILED) {
-          failingSince.putIfAbsent(target, world.elapsed());
+          failingSince.putIfAbsent(target, source.elapsed());
         } else {
           failingSince.remove(target);
         }
       }
-      progress.show(verdicts, world.elapsed());
+      progress.show(verdicts, source.elapsed());
       return true;
     } catch (KubernetesClientException e) {
       // A server that is starting refuses everyone until it has loaded its roles.
       boolean neverSeen = !verdicts.keySet().containsAll(open);
       if (neverSeen
           || e.getCode() == 401
-          || open.stream().anyMatch(t -> isLate(t, world.elapsed()))) {
+          || open.stream().anyMatch(t -> isLate(t, source.elapsed()))) {
         throw e;
       }
       progress.interrupted(
           e.getCode() > 0
               ? "the API server answers " + e.getCode()
               : "the API server does not answer",
-          world.elapsed());
+          source.elapsed());
       return false;
     }
   }
@@ -133,7 +135,7 @@ public final class ReadinessWaiter {
   }
 
   private Result result(End end, List<Target> all, List<Target> open) {
-    String after = TerminalText.duration(world.elapsed());
+    String after = TerminalText.duration(source.elapsed());
     String count = (all.size() - open.size()) + " of " + all.size() + " ready";
     List<String> lines = new ArrayList<>();
     lines.add(end.name().replace('_', ' ') + " after " + after + ": " + count);
@@ -142,7 +144,7 @@ public final class ReadinessWaiter {
           (target, verdict) -> {
             if (verdict.outcome() == outcome) {
               lines.add(Progress.describe(target, verdict));
-              world.details(target).forEach(detail -> lines.add("  " + TerminalText.line(detail)));
+              source.details(target).forEach(detail -> lines.add("  " + TerminalText.line(detail)));
             }
           });
     }

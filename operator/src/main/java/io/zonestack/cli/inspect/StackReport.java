@@ -17,9 +17,7 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
 import io.zonestack.health.ZoneLoss;
-import io.zonestack.kube.Json;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
+import io.zonestack.plan.TemplateRevision;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,14 +31,14 @@ import org.jspecify.annotations.Nullable;
  * What {@code status} says of a stack.
  *
  * @param cause the last change to a component that is rolling or has failed
- * @param event the latest warning Event of what is not well
+ * @param event the latest Warning Event of an unhealthy object
  */
 public record StackReport(
     String namespace,
     String name,
     Verdict verdict,
     ZoneLoss zoneLoss,
-    List<Component> components,
+    List<ComponentRow> components,
     List<StackHealth.Zone> zones,
     @Nullable Disruptions disruptions,
     @Nullable String cause,
@@ -51,21 +49,24 @@ public record StackReport(
     implements Report {
 
   /** One component, with its autoscaler if it has one. */
-  record Component(
+  record ComponentRow(
       String name,
       int desired,
       int ready,
       int updated,
       Verdict verdict,
-      @Nullable Range autoscaling) {}
+      @Nullable Range autoscaling) {
+    static ComponentRow of(StackHealth.Component c, @Nullable Range range) {
+      return new ComponentRow(c.name(), c.desired(), c.ready(), c.updated(), c.verdict(), range);
+    }
+  }
 
   /** An autoscaler's bounds, and its own verdict, which does not count towards the stack's. */
   record Range(int min, int max, Verdict verdict) {}
 
   public static StackReport read(KubernetesClient client, Target target, Instant now) {
-    var observer = new Observer(new Rest(client));
-    ZoneStack stack =
-        Json.as(observer.reader().get(target).orElseThrow(target::notFound), ZoneStack.class);
+    var observer = new Observer(client);
+    ZoneStack stack = observer.reader().get(target, ZoneStack.class).orElseThrow(target::notFound);
     String namespace = target.key().namespace();
     String name = target.key().name();
     Observer.StackLook seen = observer.lookAt(stack);
@@ -79,18 +80,8 @@ public record StackReport(
         built
             ? Disruptions.read(client, GroupId.stack(namespace, name), now, errors)
             : Optional.empty();
-    List<Component> components =
-        health.components().stream()
-            .map(
-                c ->
-                    new Component(
-                        c.name(),
-                        c.desired(),
-                        c.ready(),
-                        c.updated(),
-                        c.verdict(),
-                        ranges.get(c.name())))
-            .toList();
+    List<ComponentRow> components =
+        health.components().stream().map(c -> ComponentRow.of(c, ranges.get(c.name()))).toList();
     String event = observer.lastWarning(namespace, seen.look()).orElse(null);
     Optional<String> next =
         verdict.outcome() == Outcome.SUCCEEDED || verdict.status().equals(Verdict.PROGRESSING)
@@ -126,8 +117,7 @@ public record StackReport(
   private static Map<String, Range> ranges(ClusterReader reader, String namespace, String stack) {
     String selector = Observer.selector(stack);
     Map<String, Range> ranges = new HashMap<>();
-    for (var plain :
-        reader.list(Kind.AUTOSCALER, namespace, selector, HorizontalPodAutoscaler.class)) {
+    for (var plain : reader.list(HorizontalPodAutoscaler.class, namespace, selector)) {
       ranges.put(
           plain.getMetadata().getLabels().get(Keys.COMPONENT),
           new Range(
@@ -135,8 +125,7 @@ public record StackReport(
               plain.getSpec().getMaxReplicas(),
               Verdicts.of(plain, RelatedObjects.NONE)));
     }
-    for (var shared :
-        reader.list(Kind.ZONE_AUTOSCALER, namespace, selector, ZoneAutoscaler.class)) {
+    for (var shared : reader.list(ZoneAutoscaler.class, namespace, selector)) {
       ranges.put(
           shared.getMetadata().getLabels().get(Keys.COMPONENT),
           new Range(
@@ -147,22 +136,19 @@ public record StackReport(
     return ranges;
   }
 
-  private static Optional<String> cause(ZoneStackStatus status, List<Component> components) {
+  private static Optional<String> cause(ZoneStackStatus status, List<ComponentRow> components) {
     List<String> unwell =
         components.stream()
             .filter(c -> c.updated() < c.desired() || c.verdict().outcome() == Outcome.FAILED)
-            .map(Component::name)
+            .map(ComponentRow::name)
             .toList();
     for (var component :
         requireNonNullElse(status.components(), List.<ZoneStackStatus.ComponentStatus>of())) {
       ZoneStackStatus.Change change = component.lastChange();
       if (change != null && unwell.contains(component.name())) {
-        // A change to ingesters is listed once for each zone's set.
-        String[] parts = String.valueOf(change.summary()).split(" \\| ");
-        String more = parts.length == 1 ? "" : ", and " + (parts.length - 1) + " more";
         return Optional.of(
-            "by generation %d at %s: %s%s"
-                .formatted(change.generation(), change.time(), parts[0], more));
+            "by generation %d at %s: %s"
+                .formatted(change.generation(), change.time(), change.summary()));
       }
     }
     return Optional.empty();
@@ -176,7 +162,17 @@ public record StackReport(
     Stream<String> image =
         Optional.ofNullable(status.newerImage()).stream()
             .map(newer -> "it keeps " + status.image() + "; set spec.image to move to " + newer);
-    return Stream.concat(warnings, image).toList();
+    Stream<String> template =
+        Stream.ofNullable(status.newerTemplateRevision())
+            .map(
+                newer ->
+                    "it keeps template revision %s; set spec.templateRevision to %s to move on. %s"
+                        .formatted(
+                            status.templateRevision(),
+                            newer,
+                            TemplateRevision.of(newer).map(TemplateRevision::fixes).orElse(""))
+                        .strip());
+    return Stream.of(warnings, image, template).flatMap(notes -> notes).toList();
   }
 
   @Override
@@ -196,13 +192,10 @@ public record StackReport(
         new TerminalText().row(namespace + "/" + name, headline(verdict), state).gap();
     if (!components.isEmpty()) {
       text.row("COMPONENT", "READY", "UPDATED", "STATE");
-      components.forEach(
-          c ->
-              text.row(
-                  c.name(),
-                  c.ready() + "/" + c.desired(),
-                  c.updated() + "/" + c.desired(),
-                  state(c)));
+      for (ComponentRow c : components) {
+        String desired = "/" + c.desired();
+        text.row(c.name(), c.ready() + desired, c.updated() + desired, state(c));
+      }
       text.gap();
     }
     text.field("Why", isFine() ? null : verdict.status() + ": " + verdict.message());
@@ -211,7 +204,7 @@ public record StackReport(
     if (disruptions != null) {
       disruptions.holds(text);
     }
-    for (Component component : components) {
+    for (ComponentRow component : components) {
       Range range = component.autoscaling();
       if (range != null && range.verdict().outcome() != Outcome.SUCCEEDED) {
         text.field("Scaling", range.verdict().about(component.name()).message());
@@ -231,11 +224,11 @@ public record StackReport(
     };
   }
 
-  private String state(Component component) {
+  private String state(ComponentRow component) {
     String state =
         component.verdict().outcome() == Outcome.SUCCEEDED ? "ok" : component.verdict().status();
     if (disruptions != null
-        && component.name().equals(StackHealth.INGESTER)
+        && component.name().equals(Keys.INGESTER)
         && !disruptions.rolling().isEmpty()) {
       state += ", rolling in " + String.join(", ", disruptions.rolling());
     }

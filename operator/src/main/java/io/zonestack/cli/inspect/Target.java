@@ -1,20 +1,19 @@
 package io.zonestack.cli.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.ApiDiscovery;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
+import io.zonestack.plan.BadInputException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** An object that a command is about. Bad input is an {@link IllegalArgumentException}. */
+/** An object that a command is about. Bad input throws {@link BadInputException}. */
 public record Target(Kind kind, Key key) {
   private static final String LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
   private static final Pattern NAMESPACE = Pattern.compile(LABEL);
@@ -23,12 +22,14 @@ public record Target(Kind kind, Key key) {
   private static final String SPELLING = "use lower-case letters, digits and dashes";
   private static final Pattern API_VERSION = Pattern.compile("(?:" + NAME + "/)?v[a-z0-9]+");
 
-  /** The stack that {@code NAME} means, else the autoscaler; or what {@code KIND/NAME} means. */
+  /**
+   * Resolves {@code KIND/NAME}, or a bare name: a stack, unless only an autoscaler has that name.
+   */
   public static Target named(String argument, String namespace, Rest rest) {
     int slash = argument.indexOf('/');
     Key key = new Key(namespace, argument.substring(slash + 1));
     if (!NAME.matcher(key.name()).matches()) {
-      throw new IllegalArgumentException(quote(argument) + " is no object's name; " + SPELLING);
+      throw new BadInputException(quote(argument) + " is no object's name; " + SPELLING);
     }
     if (slash < 0) {
       boolean autoscaler =
@@ -40,7 +41,7 @@ public record Target(Kind kind, Key key) {
       case "zonestack", "zonestacks", "zs", "stack" -> new Target(Kind.STACK, key);
       case "zoneautoscaler", "zoneautoscalers", "zas" -> new Target(Kind.ZONE_AUTOSCALER, key);
       default ->
-          throw new IllegalArgumentException(
+          throw new BadInputException(
               quote(kind) + " is neither zonestack nor zoneautoscaler; a namespace goes after -n");
     };
   }
@@ -54,10 +55,9 @@ public record Target(Kind kind, Key key) {
   public static List<Target> of(
       List<ObjectNode> manifests, String namespace, boolean strict, Rest rest) {
     if (manifests.isEmpty()) {
-      throw new IllegalArgumentException(
-          "-f: the input holds no object, so there is nothing to wait for");
+      throw new BadInputException("-f: the input holds no object, so there is nothing to wait for");
     }
-    Map<String, JsonNode> discovered = new HashMap<>();
+    var discovery = new ApiDiscovery(rest.client());
     List<Target> targets = new ArrayList<>();
     for (ObjectNode manifest : manifests) {
       String where = "-f: object " + (targets.size() + 1) + ": ";
@@ -65,30 +65,28 @@ public record Target(Kind kind, Key key) {
       String kindName = text(manifest.path("kind"), where + "kind");
       String name = text(manifest.at("/metadata/name"), where + "metadata.name");
       if (!API_VERSION.matcher(apiVersion).matches()) {
-        throw new IllegalArgumentException(
+        throw new BadInputException(
             where + "apiVersion: " + quote(apiVersion) + " is not like v1 or apps/v1");
       }
-      JsonNode served = discovered.computeIfAbsent(apiVersion, version -> discover(version, rest));
+
       Kind kind =
-          served(apiVersion, kindName, served)
+          discovery
+              .find(apiVersion, kindName)
               .or(() -> defined(apiVersion, kindName, manifests))
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          where
-                              + "the cluster has no kind "
-                              + quote(kindName)
-                              + " in "
-                              + apiVersion
-                              + "; check the spelling, or install its CRD"));
+              .orElse(null);
+      if (kind == null) {
+        throw new BadInputException(
+            "%sthe cluster has no kind %s in %s; check the spelling, or install its CRD"
+                .formatted(where, quote(kindName), apiVersion));
+      }
       // Roles and some cluster-wide kinds take any name that is one segment of a path.
       boolean free = !kind.namespaced() || apiVersion.startsWith("rbac.authorization.k8s.io/");
       if (!(free ? SEGMENT : NAME).matcher(name).matches()) {
-        throw new IllegalArgumentException(
+        throw new BadInputException(
             where + "metadata.name: no object can be named " + quote(name) + "; " + SPELLING);
       }
       String home = kind.namespaced() ? namespace(manifest, namespace, strict, where) : "";
-      // Only this version of an autoscaler shows its conditions.
+      // Only autoscaling/v2 shows conditions, so read every HorizontalPodAutoscaler as that.
       boolean autoscaler =
           apiVersion.startsWith("autoscaling/") && kindName.equals(Kind.AUTOSCALER.kind());
       targets.add(new Target(autoscaler ? Kind.AUTOSCALER : kind, new Key(home, name)));
@@ -104,36 +102,15 @@ public record Target(Kind kind, Key key) {
     }
     String own = text(field, where + "metadata.namespace");
     if (own.length() > 63 || !NAMESPACE.matcher(own).matches()) {
-      throw new IllegalArgumentException(
+      throw new BadInputException(
           where + "metadata.namespace: no namespace can be named " + quote(own) + "; " + SPELLING);
     }
     if (strict && !own.equals(fallback)) {
-      throw new IllegalArgumentException(
-          where
-              + "metadata.namespace is "
-              + own
-              + ", but -n says "
-              + fallback
-              + "; drop one of them");
+      throw new BadInputException(
+          "%smetadata.namespace is %s, but -n says %s; drop one of them"
+              .formatted(where, own, fallback));
     }
     return own;
-  }
-
-  private static JsonNode discover(String apiVersion, Rest rest) {
-    return rest.get((apiVersion.contains("/") ? "apis/" : "api/") + apiVersion)
-        .map(list -> list.path("resources"))
-        .orElse(MissingNode.getInstance());
-  }
-
-  private static Optional<Kind> served(String apiVersion, String kind, JsonNode resources) {
-    return resources
-        .valueStream()
-        .filter(r -> kind.equals(r.path("kind").asText()) && !r.path("name").asText().contains("/"))
-        .findFirst()
-        .map(
-            r ->
-                new Kind(
-                    apiVersion, kind, r.path("name").asText(), r.path("namespaced").asBoolean()));
   }
 
   /** A kind whose definition is among the manifests, and may not be served yet. */
@@ -160,7 +137,7 @@ public record Target(Kind kind, Key key) {
       return field.asText();
     }
     boolean absent = field.isMissingNode() || field.isNull() || field.isTextual();
-    throw new IllegalArgumentException(
+    throw new BadInputException(
         path
             + (absent
                 ? " is missing; every object needs one"
@@ -173,8 +150,8 @@ public record Target(Kind kind, Key key) {
   }
 
   /** The error for a command that needs this object now. */
-  public IllegalArgumentException notFound() {
-    return new IllegalArgumentException(
+  public BadInputException notFound() {
+    return new BadInputException(
         "namespace %s has no %s %s; see `kubectl get %s -A`"
             .formatted(key.namespace(), kind.kind(), key.name(), kind.plural()));
   }

@@ -1,10 +1,10 @@
 package io.zonestack.cli.inspect;
 
+import io.zonestack.validation.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a report for a terminal of 80 columns: tables, and labelled paragraphs. */
@@ -15,17 +15,14 @@ public final class TerminalText {
   private final StringBuilder text = new StringBuilder();
   private final List<List<String>> rows = new ArrayList<>();
 
-  /** Text from the cluster, on one line, with nothing that a terminal would act on. */
+  /** Puts text on one line, and removes the control characters that a terminal would act on. */
   static String line(String raw) {
     return raw.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+", " ").strip();
   }
 
   /** A duration to the second, such as 1m30s. */
   static String duration(Duration duration) {
-    return Duration.ofSeconds(duration.toSeconds())
-        .toString()
-        .substring("PT".length())
-        .toLowerCase(Locale.ROOT);
+    return Durations.format(Duration.ofSeconds(duration.toSeconds()));
   }
 
   /** Adds a row to the table that the next {@link #gap()} ends. */

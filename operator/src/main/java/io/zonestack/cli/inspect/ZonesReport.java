@@ -1,25 +1,23 @@
 package io.zonestack.cli.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
-import io.zonestack.guard.model.DisruptionPolicyReader;
+import io.zonestack.api.ZoneStack;
+import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.health.PodZones;
 import io.zonestack.health.RelatedObjects;
-import io.zonestack.health.StackHealth;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.ListSelector;
-import io.zonestack.kube.Rest;
-import io.zonestack.kube.watch.Trim;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +51,8 @@ public record ZonesReport(
 
   /** One stack: its ingesters' zones, and all of its pods. */
   public static ZonesReport ofStack(KubernetesClient client, Target stack, Instant now) {
-    ClusterReader reader = new ClusterReader(new Rest(client));
-    if (reader.get(stack).isEmpty()) {
+    ClusterReader reader = new ClusterReader(client);
+    if (reader.get(stack, ZoneStack.class).isEmpty()) {
       throw stack.notFound();
     }
     String namespace = stack.key().namespace();
@@ -65,7 +63,7 @@ public record ZonesReport(
 
   /** The cluster's zones, and the groups and zone-aware pods of a namespace, or of all if empty. */
   public static ZonesReport ofNamespace(KubernetesClient client, String namespace, Instant now) {
-    ClusterReader reader = new ClusterReader(new Rest(client));
+    ClusterReader reader = new ClusterReader(client);
     return read(
         client, reader, namespace, Keys.ZONE_AWARE, groups(reader, namespace, ""), true, now);
   }
@@ -78,9 +76,9 @@ public record ZonesReport(
       List<GroupId> ids,
       boolean withNodes,
       Instant now) {
-    List<Pod> pods = reader.list(Kind.POD, namespace, podSelector, Pod.class);
-    var nodes = reader.optionalList(ListSelector.of(Kind.NODE)).map(ClusterReader::labelsByName);
-    RelatedObjects around = RelatedObjects.of(pods, List.of(), nodes.orElse(null));
+    List<Pod> pods = reader.list(Pod.class, namespace, podSelector);
+    var nodes = reader.nodeLabels();
+    RelatedObjects related = RelatedObjects.of(pods, List.of(), nodes.orElse(null));
     List<Placement> placements =
         pods.stream()
             .map(
@@ -90,7 +88,7 @@ public record ZonesReport(
                         pod.getMetadata().getName(),
                         pod.getSpec().getNodeName(),
                         PodZones.annotated(pod).orElse(null),
-                        PodZones.problem(pod, around).orElse(null)))
+                        PodZones.problem(pod, related).orElse(null)))
             .toList();
     List<String> errors = new ArrayList<>();
     List<Disruptions> groups = new ArrayList<>();
@@ -101,40 +99,30 @@ public record ZonesReport(
 
   private static List<GroupId> groups(ClusterReader reader, String namespace, String selector) {
     Map<String, Boolean> guarded = new HashMap<>();
-    return reader.list(Kind.STATEFUL_SET, namespace, selector, StatefulSet.class).stream()
-        .flatMap(
-            set -> {
-              String home = set.getMetadata().getNamespace();
-              Map<String, String> labels = set.getMetadata().getLabels();
-              String stack = labels.get(Keys.INSTANCE);
-              String group = labels.get(DisruptionPolicyReader.GROUP);
-              if (stack != null
-                  && Keys.MANAGER.equals(labels.get(Keys.MANAGED_BY))
-                  && StackHealth.INGESTER.equals(labels.get(Keys.COMPONENT))) {
-                return Stream.of(GroupId.stack(home, stack));
-              }
-              return group != null && guarded.computeIfAbsent(home, name -> isGuarded(reader, name))
-                  ? Stream.of(new GroupId(home, GroupId.Kind.ROLLOUT_GROUP, group))
-                  : Stream.empty();
-            })
+    return reader.list(StatefulSet.class, namespace, selector).stream()
+        .flatMap(set -> Guard.groupOf(Key.of(set), set.getMetadata().getLabels()).stream())
+        .filter(id -> id.type() != GroupId.Type.LONE_SET)
+        .filter(
+            id ->
+                id.type() == GroupId.Type.STACK
+                    || guarded.computeIfAbsent(id.namespace(), name -> isGuarded(reader, name)))
         .distinct()
         .toList();
   }
 
   private static boolean isGuarded(ClusterReader reader, String namespace) {
     return reader
-        .optionalGet(Kind.NAMESPACE, new Key("", namespace))
-        .filter(found -> Keys.ENABLED.equals(Trim.labels(found).get(Keys.NAMESPACE_GUARD)))
-        .isPresent();
+        .getAll(Namespace.class, Stream.of(new Key("", namespace)))
+        .orElse(List.of())
+        .stream()
+        .anyMatch(
+            ns -> Keys.ENABLED.equals(ns.getMetadata().getLabels().get(Keys.NAMESPACE_GUARD)));
   }
 
   private static List<NodeZone> nodeZones(
       Map<String, Map<String, String>> nodes, List<Placement> pods) {
     Map<String, Integer> podsByNode = new HashMap<>();
-    pods.forEach(
-        pod ->
-            Optional.ofNullable(pod.node())
-                .ifPresent(node -> podsByNode.merge(node, 1, Integer::sum)));
+    pods.forEach(pod -> podsByNode.merge(requireNonNullElse(pod.node(), ""), 1, Integer::sum));
     Map<String, NodeZone> zones = new TreeMap<>();
     nodes.forEach(
         (node, labels) -> {

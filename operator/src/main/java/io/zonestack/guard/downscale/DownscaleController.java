@@ -1,7 +1,9 @@
 package io.zonestack.guard.downscale;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.ZoneStackSpec.ManagementState;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
@@ -9,13 +11,13 @@ import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
-import io.zonestack.guard.model.History;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
-import io.zonestack.guard.model.Resizes;
-import io.zonestack.guard.model.Resizes.Resize;
+import io.zonestack.guard.policy.DownscaleHistory;
+import io.zonestack.guard.policy.GroupState;
+import io.zonestack.guard.policy.Resizes;
+import io.zonestack.guard.policy.Resizes.Resize;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -23,6 +25,7 @@ import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.loki.LokiClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,39 +37,44 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings stacks' sets and followers to their replicas. It needs no webhook to be safe. */
+/**
+ * Makes the replica changes that {@link Resizes} plans, and completes every admitted downscale. It
+ * reserves and prepares pods itself, so it is safe without the webhook.
+ */
 final class DownscaleController {
   private static final Logger LOG = LoggerFactory.getLogger(DownscaleController.class);
 
-  /** Someone may edit the zone tracker, and no event tells of that. */
+  /** How often a hold is checked again, since no watch reports an edit of the zone tracker. */
   private static final Duration RECHECK = Duration.ofSeconds(30);
+
+  private static final JsonNode UNMANAGED = Json.MAPPER.valueToTree(ManagementState.UNMANAGED);
 
   private final OperatorContext context;
   private final GroupCache groups;
   private final LedgerStore ledgers;
   private final DownscaleHistoryReader histories;
-  private final Preparer preparer;
-  private final Finisher finisher;
+  private final PodPreparer preparer;
+  private final DownscaleCompleter completer;
   private final WorkQueue<GroupId> queue;
 
   /** Whether our own writes pass the downscale webhook, which then counts them. */
   private final boolean hasWebhook;
 
-  private final Map<GroupId, Pacing> pacings = new ConcurrentHashMap<>();
+  private final Map<GroupId, DownscaleBackoff> backoffs = new ConcurrentHashMap<>();
 
   DownscaleController(
       OperatorContext context,
       GroupCache groups,
       ZoneTracker tracker,
-      PodCalls calls,
+      LokiClient loki,
       boolean hasWebhook) {
     this.hasWebhook = hasWebhook;
     this.context = context;
     this.groups = groups;
     this.ledgers = groups.leaderLedgers();
     this.histories = new DownscaleHistoryReader(context.rest(), tracker);
-    this.preparer = new Preparer(context, ledgers, calls);
-    this.finisher = new Finisher(ledgers, preparer, new Ring(calls), tracker);
+    this.preparer = new PodPreparer(context, ledgers, loki);
+    this.completer = new DownscaleCompleter(ledgers, preparer, loki, tracker);
     this.queue = context.leaderQueue("downscale", 4, groups.caches(), this::reconcile);
   }
 
@@ -79,36 +87,39 @@ final class DownscaleController {
 
   private void reconcile(GroupId id) {
     Ledger stored = groups.ledger(id);
-    if (!Finisher.hasWork(stored)
+    if (!DownscaleCompleter.hasWork(stored)
         && stored.downscaleHold() == null
         && groups.group(id).map(Resizes::atGoal).orElse(true)) {
-      pacings.remove(id);
+      backoffs.remove(id);
       return;
     }
-    Pacing pacing = pacings.computeIfAbsent(id, unused -> new Pacing());
+    DownscaleBackoff backoff = backoffs.computeIfAbsent(id, unused -> new DownscaleBackoff());
     Optional<Hold> hold = Optional.empty();
-    if (Finisher.hasWork(stored)) {
-      hold = orUnknown(() -> finisher.finish(id));
-      queue.addAfter(id, pacing.nextPoll(hold.isPresent(), context.clock().instant()));
+    if (DownscaleCompleter.hasWork(stored)) {
+      hold = orUnknown(() -> completer.complete(id));
+      queue.addAfter(id, backoff.nextPoll(hold.isPresent(), context.clock().instant()));
     }
     GroupState seen = groups.state(id).orElse(null);
     if (seen == null) {
       return;
     }
     seen.nextDeadline().ifPresent(deadline -> wake(id, deadline));
-    Optional<Hold> held = orUnknown(() -> resize(seen, pacing));
+    Optional<Hold> held = orUnknown(() -> resize(seen, backoff));
     held.ifPresent(
-        why -> queue.addAfter(id, why.reason() == Hold.Reason.UNKNOWN ? Pacing.PAUSE : RECHECK));
+        why ->
+            queue.addAfter(
+                id, why.reason() == Hold.Reason.UNKNOWN ? DownscaleBackoff.PAUSE : RECHECK));
     held.map(Hold::until).ifPresent(until -> wake(id, until));
     Hold note = hold.or(() -> held).orElse(null);
-    if (pacing.shouldNote(seen.ledger().downscaleHold(), note, seen.now())) {
+    if (backoff.shouldNote(seen.ledger().downscaleHold(), note, seen.now())) {
       ledgers.amend(id, ledger -> ledger.withDownscaleHold(note));
     }
   }
 
-  private Optional<Hold> resize(GroupState seen, Pacing pacing) {
+  /** Takes the next step, if the caches show one that is likely to be allowed. */
+  private Optional<Hold> resize(GroupState seen, DownscaleBackoff backoff) {
     GroupId id = seen.group().id();
-    Optional<Resize> likely = Resizes.next(seen, History.NONE);
+    Optional<Resize> likely = Resizes.next(seen, DownscaleHistory.NONE);
     if (likely.isPresent() && isUnmanaged(id)) {
       return Optional.of(
           new Hold(
@@ -116,9 +127,9 @@ final class DownscaleController {
               "spec.managementState is Unmanaged",
               "its ingesters stay until it is Managed again"));
     }
-    Optional<Hold> failure = pacing.recentFailure(seen.now());
+    Optional<Hold> failure = backoff.recentFailure(seen.now());
     if (likely.isPresent() && failure.isPresent()) {
-      wake(id, pacing.retryAt());
+      wake(id, backoff.retryAt());
       return failure;
     }
     if (likely.isEmpty() || likely.get().decision() instanceof Hold) {
@@ -129,28 +140,29 @@ final class DownscaleController {
     try {
       ruling = ledgers.decide(id, state -> choose(state, chosen));
     } catch (UnknownStateException e) {
-      return Optional.of(failed(id, Hold.unknown(String.valueOf(e.getMessage())), pacing));
+      return Optional.of(failed(id, Hold.unknown(String.valueOf(e.getMessage())), backoff));
     }
     if (ruling.decision() instanceof Allow allow && !chosen.isEmpty()) {
-      return carryOut(ruling.state(), chosen.get(0), allow).map(hold -> failed(id, hold, pacing));
+      return carryOut(ruling.state(), chosen.get(0), allow).map(hold -> failed(id, hold, backoff));
     }
     return ruling.decision() instanceof Hold hold ? Optional.of(hold) : Optional.empty();
   }
 
-  /** Its sets still carry the replicas that the spec last asked for. */
+  /** Whether the stack is Unmanaged. Its sets' annotations may still ask for fewer replicas. */
   private boolean isUnmanaged(GroupId id) {
-    return id.kind() == GroupId.Kind.STACK
+    return id.type() == GroupId.Type.STACK
         && context
             .rest()
             .bounded()
             .get(Kind.STACK, new Key(id.namespace(), id.name()))
-            .filter(stack -> stack.at("/spec/managementState").asText().equals("Unmanaged"))
+            .filter(stack -> stack.at("/spec/managementState").equals(UNMANAGED))
             .isPresent();
   }
 
+  /** Decides on live state, and leaves the chosen step in {@code chosen}. */
   private Decision choose(GroupState state, List<Resize> chosen) {
     Optional<Resize> next =
-        Resizes.next(state, History.NONE)
+        Resizes.next(state, DownscaleHistory.NONE)
             .flatMap(
                 step ->
                     step.lowers()
@@ -169,9 +181,9 @@ final class DownscaleController {
       context.events().warning(GroupCache.subject(id, set), hold.reason().word(), hold.message());
       return Optional.of(hold);
     }
-    // The reservation covers a write to this version of the set, and to no other.
+    // The reservation allows a write to this resource version of the set only.
     ObjectNode patch = Json.object();
-    patch.putObject("metadata").put("resourceVersion", set.version());
+    patch.putObject("metadata").put("resourceVersion", set.resourceVersion());
     patch.putObject("spec").put("replicas", step.replicas());
     try {
       context
@@ -191,13 +203,8 @@ final class DownscaleController {
       GroupMonitor.count(context, "downscale", allow);
     }
     String message =
-        "Scaled "
-            + set.name()
-            + " from "
-            + set.ordinals().replicas()
-            + " to "
-            + step.replicas()
-            + " replicas";
+        "Scaled %s from %s to %s replicas"
+            .formatted(set.name(), set.ordinals().replicas(), step.replicas());
     LOG.info("{} in {}", message, id);
     context
         .events()
@@ -205,10 +212,10 @@ final class DownscaleController {
     return Optional.empty();
   }
 
-  private Hold failed(GroupId id, Hold hold, Pacing pacing) {
+  private Hold failed(GroupId id, Hold hold, DownscaleBackoff backoff) {
     LOG.warn("The downscale of {} failed: {}", id, hold.message());
-    queue.addAfter(id, Pacing.PAUSE);
-    return pacing.failed(hold, context.clock().instant());
+    queue.addAfter(id, DownscaleBackoff.PAUSE);
+    return backoff.failed(hold, context.clock().instant());
   }
 
   private void wake(GroupId id, Instant time) {

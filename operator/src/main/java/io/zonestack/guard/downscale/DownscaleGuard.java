@@ -6,8 +6,9 @@ import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.loki.LokiClient;
 
-/** The downscale controller, and the webhooks where they are on. */
+/** Starts the downscale controller, and the two downscale webhooks if webhooks are enabled. */
 public final class DownscaleGuard implements Controller {
   private final OperatorContext context;
   private final GroupCache groups;
@@ -19,17 +20,17 @@ public final class DownscaleGuard implements Controller {
     this.context = context;
     this.groups = groups;
     this.webhooks = webhooks;
-    this.tracker = new FailFastTracker(tracker, context.clock());
+    this.tracker = tracker;
   }
 
   @Override
   public void start() {
-    var calls = new PodCalls();
-    new DownscaleController(context, groups, tracker, calls, webhooks.isEnabled()).start();
+    var loki = new LokiClient();
+    new DownscaleController(context, groups, tracker, loki, webhooks.isEnabled()).start();
     if (!webhooks.isEnabled()) {
       return;
     }
-    var sets = new DownscaleWebhook(context, groups, tracker, calls);
+    var sets = new DownscaleWebhook(context, groups, tracker, loki);
     webhooks.add(
         Hook.guard(
             DownscaleWebhook.NAME, DownscaleWebhook.TIMEOUT_SECONDS, sets::match, sets::admit),

@@ -2,12 +2,12 @@ package io.zonestack.guard.downscale;
 
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.downscale.tracker.ZoneTrackerException;
-import io.zonestack.guard.model.Downscales;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
-import io.zonestack.guard.model.History;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.policy.DownscaleHistory;
+import io.zonestack.guard.policy.Downscales;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Gathers what a downscale must know of the past: the zone tracker's times, and old volumes. */
+/** Reads a {@link DownscaleHistory} from the zone tracker and the PersistentVolumeClaims. */
 final class DownscaleHistoryReader {
-  /** A set makes a claim just before the first pod that uses it. */
+  /** A StatefulSet creates a claim just before its first pod, so this much older is still new. */
   private static final Duration SAME_BIRTH = Duration.ofSeconds(2);
 
   private final Rest rest;
@@ -35,32 +35,34 @@ final class DownscaleHistoryReader {
   }
 
   /**
-   * Call it after reading the ledger, from which a time goes only once the tracker has it.
+   * Call this after reading the ledger. A time leaves the ledger only once the tracker has it, so
+   * in that order none is missed.
    *
    * @param shrinking the sets that may lose pods
-   * @throws UnknownStateException when the tracker is unreachable or corrupt
+   * @throws UnknownStateException if the tracker is unreachable or corrupt
    */
-  History of(GroupState state, List<GuardedSet> shrinking) {
+  DownscaleHistory of(GroupState state, List<GuardedSet> shrinking) {
     String namespace = state.group().id().namespace();
     Set<String> used = new HashSet<>();
     for (GuardedSet set : shrinking) {
       List<OrdinalState> unknown = Downscales.ofUnknownPast(state, set);
-      if (!unknown.isEmpty() && !set.claims().isEmpty()) {
+      if (!unknown.isEmpty() && !set.claimTemplates().isEmpty()) {
         Map<String, Instant> bound = boundClaims(namespace, set);
         unknown.stream()
-            .filter(seat -> hasOlderClaim(seat, bound))
+            .filter(ordinal -> hasOlderClaim(ordinal, bound))
             .map(OrdinalState::name)
             .forEach(used::add);
       }
     }
     try {
-      return new History(tracker.read(namespace, History.keys(state)), used);
+      return new DownscaleHistory(
+          tracker.read(namespace, DownscaleHistory.keys(state)::contains), used);
     } catch (ZoneTrackerException e) {
       throw new UnknownStateException(String.valueOf(e.getMessage()), e);
     }
   }
 
-  /** When each was made, by name. A set gives its claims the labels of its selector. */
+  /** The creation time of each bound claim, by name. Claims carry their set's selector labels. */
   private Map<String, Instant> boundClaims(String namespace, GuardedSet set) {
     String selector =
         set.podLabels().entrySet().stream()
@@ -74,10 +76,10 @@ final class DownscaleHistoryReader {
                 claim -> Instant.parse(claim.at("/metadata/creationTimestamp").asText())));
   }
 
-  private static boolean hasOlderClaim(OrdinalState seat, Map<String, Instant> bound) {
-    PodSnapshot pod = seat.pod();
-    return seat.set().claims().stream()
-        .map(template -> bound.get(template + "-" + seat.name()))
+  private static boolean hasOlderClaim(OrdinalState ordinal, Map<String, Instant> bound) {
+    PodSnapshot pod = ordinal.pod();
+    return ordinal.set().claimTemplates().stream()
+        .map(template -> bound.get(template + "-" + ordinal.name()))
         .anyMatch(
             made -> made != null && (pod == null || made.plus(SAME_BIRTH).isBefore(pod.created())));
   }

@@ -12,27 +12,28 @@ import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
-import io.zonestack.guard.model.Downscales;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
-import io.zonestack.guard.model.History;
 import io.zonestack.guard.model.Hold;
-import io.zonestack.guard.model.Ordinals;
+import io.zonestack.guard.model.OrdinalRange;
+import io.zonestack.guard.policy.DownscaleHistory;
+import io.zonestack.guard.policy.Downscales;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.loki.LokiClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Judges writes that take pods from a guarded set. It never writes the set. */
+/** Admits or refuses writes that remove pods from a guarded StatefulSet. It never changes them. */
 final class DownscaleWebhook {
   static final String NAME = "downscale.zonestack.io";
 
-  /** Room for the ledger, the tracker, the calls to the pods and their undoing. */
+  /** Leaves time for the ledger, the tracker, preparing the pods and undoing that. */
   static final int TIMEOUT_SECONDS = 20;
 
-  /** A Scale leaves out a count of zero. */
+  /** CEL for a lower replica count. It checks each field, since a Scale omits a count of zero. */
   static final String FEWER_REPLICAS = replicas("object") + " < " + replicas("oldObject");
 
   private static final String OTHER_START = start("object") + " != " + start("oldObject");
@@ -41,15 +42,15 @@ final class DownscaleWebhook {
   private final GroupCache groups;
   private final LedgerStore ledgers;
   private final DownscaleHistoryReader histories;
-  private final Preparer preparer;
+  private final PodPreparer preparer;
 
   DownscaleWebhook(
-      OperatorContext context, GroupCache groups, ZoneTracker tracker, PodCalls calls) {
+      OperatorContext context, GroupCache groups, ZoneTracker tracker, LokiClient loki) {
     this.context = context;
     this.groups = groups;
     this.ledgers = groups.ledgers();
     this.histories = new DownscaleHistoryReader(context.rest(), tracker);
-    this.preparer = new Preparer(context, ledgers, calls);
+    this.preparer = new PodPreparer(context, ledgers, loki);
   }
 
   private static String replicas(String object) {
@@ -118,7 +119,7 @@ final class DownscaleWebhook {
         : ruling.decision();
   }
 
-  /** Takes only the wanted ordinals from the request; all else is as the API server has it. */
+  /** Takes only the wanted ordinals from the request, and all else from the API server. */
   private Decision judge(GroupState state, Review review) {
     GuardedSet set = state.group().set(review.key().name()).orElse(null);
     if (set == null) {
@@ -129,9 +130,11 @@ final class DownscaleWebhook {
         review.subResource().isEmpty()
             ? spec.at("/ordinals/start").asInt()
             : set.ordinals().start();
-    var target = new Ordinals(start, spec.path("replicas").asInt());
-    History history =
-        set.ordinals().losesAnyTo(target) ? histories.of(state, List.of(set)) : History.NONE;
+    var target = new OrdinalRange(start, spec.path("replicas").asInt());
+    DownscaleHistory history =
+        set.ordinals().losesAnyTo(target)
+            ? histories.of(state, List.of(set))
+            : DownscaleHistory.NONE;
     return Downscales.decide(state, set, target, history);
   }
 }

@@ -1,5 +1,7 @@
 package io.zonestack.guard.downscale;
 
+import static io.zonestack.guard.model.DisruptionPolicy.NO_DOWNSCALE;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Match;
@@ -7,7 +9,6 @@ import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
-import io.zonestack.guard.model.DisruptionPolicyReader;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -38,10 +39,7 @@ final class NoDownscaleWebhook {
     this.context = context;
     this.groups = groups;
     for (Kind kind : KINDS) {
-      ListSelector source =
-          ListSelector.of(kind)
-              .labelled(DisruptionPolicyReader.NO_DOWNSCALE + "=true")
-              .metadataOnly();
+      ListSelector source = ListSelector.of(kind).labelled(NO_DOWNSCALE + "=true").metadataOnly();
       labelled.put(kind, context.watches().open(source, (ObjectNode object) -> Key.of(object)));
     }
   }
@@ -66,10 +64,8 @@ final class NoDownscaleWebhook {
             all.addAll(keys);
             resources.addAll(List.of(kind.plural(), kind.plural() + "/scale"));
             conditions.add(
-                "request.resource.resource == '"
-                    + kind.plural()
-                    + "' && "
-                    + MatchConditions.condition(keys, ""));
+                "request.resource.resource == '%s' && %s"
+                    .formatted(kind.plural(), MatchConditions.condition(keys, "")));
           }
         });
     return all.isEmpty()
@@ -97,9 +93,7 @@ final class NoDownscaleWebhook {
         && context
             .rest()
             .get(kind, key)
-            .filter(
-                object ->
-                    "true".equals(Trim.labels(object).get(DisruptionPolicyReader.NO_DOWNSCALE)))
+            .filter(object -> "true".equals(Trim.labels(object).get(NO_DOWNSCALE)))
             .isPresent();
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Lets sets shrink one zone at a time, with each leaving pod prepared: as a webhook, and as the
- * controller of stacks and followers.
+ * Lets StatefulSets shrink one zone at a time, with each removed pod prepared first. A webhook
+ * guards others' writes, and a controller makes the operator's own.
  */
 @NullMarked
 package io.zonestack.guard.downscale;

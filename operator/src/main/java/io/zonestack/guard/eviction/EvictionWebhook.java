@@ -8,12 +8,12 @@ import io.zonestack.admission.Webhooks;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
-import io.zonestack.guard.ledger.Orphans;
+import io.zonestack.guard.ledger.OrphanedPods;
 import io.zonestack.guard.model.Decision;
-import io.zonestack.guard.model.Evictions;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.policy.Evictions;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -25,8 +25,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Judges evictions of guarded pods. A refusal is a 429, on which a drain tries again. */
+/** Admits or refuses evictions of guarded pods. A refusal is a 429, on which a drain retries. */
 public final class EvictionWebhook implements Controller {
+  public static final String NAME = "eviction.zonestack.io";
+
   private static final Logger LOG = LoggerFactory.getLogger(EvictionWebhook.class);
 
   /** Less than {@link Reservation#EVICTION_LIFE}, so that no answer outlives its reservation. */
@@ -34,20 +36,19 @@ public final class EvictionWebhook implements Controller {
 
   private final OperatorContext context;
   private final GroupCache groups;
-  private final Orphans orphans;
+  private final OrphanedPods orphans;
   private final Webhooks webhooks;
 
   public EvictionWebhook(OperatorContext context, GroupCache groups, Webhooks webhooks) {
     this.context = context;
     this.groups = groups;
-    this.orphans = new Orphans(context, groups);
+    this.orphans = new OrphanedPods(context, groups);
     this.webhooks = webhooks;
   }
 
   @Override
   public void start() {
-    webhooks.add(
-        Hook.guard(Webhooks.EVICTION, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
+    webhooks.add(Hook.guard(NAME, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
     groups.onMembershipChange(webhooks::changed);
     orphans.onChange(webhooks::changed);
   }
@@ -64,8 +65,8 @@ public final class EvictionWebhook implements Controller {
     return Optional.of(coveredSets()).filter(sets -> !sets.isEmpty()).map(EvictionCoverage::match);
   }
 
-  private static boolean hasZones(GroupId.Kind kind) {
-    return kind != GroupId.Kind.LONE_SET;
+  private static boolean hasZones(GroupId.Type kind) {
+    return kind != GroupId.Type.LONE_SET;
   }
 
   private Answer admit(Review review) {
@@ -78,7 +79,7 @@ public final class EvictionWebhook implements Controller {
                 .groupOf(new Key(key.namespace(), pod.set()))
                 .or(() -> orphans.groupOf(key))
                 .orElse(null);
-    if (pod == null || id == null || !hasZones(id.kind())) {
+    if (pod == null || id == null || !hasZones(id.type())) {
       return Answer.allow();
     }
     Function<GroupState, Decision> rule = state -> Evictions.decide(state, pod);

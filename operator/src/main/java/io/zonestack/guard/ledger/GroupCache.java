@@ -6,11 +6,12 @@ import io.zonestack.guard.ledger.Snapshots.Grouped;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.policy.GroupReports;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -37,8 +38,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The guarded groups as this replica's caches have them. They tell when there is work and what to
- * show; every decision goes through {@link LedgerStore}.
+ * The guarded groups as this replica's caches have them. The caches serve to find work and to show
+ * status. Every binding decision reads the API server instead, through {@link LedgerStore}.
  */
 public final class GroupCache {
   private final OperatorContext context;
@@ -46,11 +47,11 @@ public final class GroupCache {
   private final Cache<Optional<StoredLedger>> ledgers;
   private final Cache<Optional<Ingester>> ingesters;
 
-  /** The StatefulSets' pods of each guarded namespace that has a group. */
-  private final SetPods otherPods;
+  /** The pods of groups other than stacks. */
+  private final StatefulSetPodCache otherPods;
 
   private final List<Consumer<GroupId>> listeners = new CopyOnWriteArrayList<>();
-  private final Map<GroupId, ReentrantLock> turns = new ConcurrentHashMap<>();
+  private final Map<GroupId, ReentrantLock> locks = new ConcurrentHashMap<>();
 
   private record Ingester(GroupId stack, PodSnapshot pod) {}
 
@@ -66,17 +67,17 @@ public final class GroupCache {
         watches.open(
             ListSelector.of(Kind.POD).labelled(GroupReader.INGESTERS + "," + GroupReader.SET_POD),
             GroupCache::ingester);
-    otherPods = new SetPods(watches, this::tellOfPod, this::tellAllIn);
-    tellOf(ledgers, StoredLedger::group);
-    tellOf(ingesters, Ingester::stack);
+    otherPods = new StatefulSetPodCache(watches, this::notifyOfPod, this::notifyOfAllIn);
+    notifyOnChange(ledgers, StoredLedger::group);
+    notifyOnChange(ingesters, Ingester::stack);
     sets.onChange((key, before, after) -> watchPods(key.namespace()));
-    tellOf(sets, Grouped::group);
+    notifyOnChange(sets, Grouped::group);
     context
         .namespaces()
         .onChange(
             (key, before, after) -> {
               watchPods(key.name());
-              tellAllIn(key.name());
+              notifyOfAllIn(key.name());
             });
   }
 
@@ -85,7 +86,7 @@ public final class GroupCache {
     return List.of(sets, ledgers, ingesters, context.namespaces());
   }
 
-  /** Tells of each group now, and whenever it changes. The listener must not block. */
+  /** Calls the listener with each group now, and again whenever it changes. It must not block. */
   public void onChange(Consumer<GroupId> listener) {
     listeners.add(listener);
     all().forEach(listener);
@@ -103,21 +104,21 @@ public final class GroupCache {
   }
 
   /** The sets of the groups of these kinds. */
-  public List<Key> guardedSets(Predicate<GroupId.Kind> kinds) {
+  public List<Key> guardedSets(Predicate<GroupId.Type> kinds) {
     return sets.list().stream()
         .flatMap(Optional::stream)
-        .filter(found -> kinds.test(found.group().kind()) && isGuarded(found.group()))
+        .filter(found -> kinds.test(found.group().type()) && isGuarded(found.group()))
         .map(found -> new Key(found.group().namespace(), found.set().name()))
         .toList();
   }
 
-  /** Whether a namespace has put its own workloads under the guards. */
+  /** Whether a namespace's label opts its workloads in. Stacks are guarded without it. */
   public boolean isGuarded(String namespace) {
     return context.scope().covers(namespace)
         && context.namespaces().get("", namespace).filter(GroupCache::optsIn).isPresent();
   }
 
-  /** As {@link #isGuarded}, but a no is checked: another replica may know of the label first. */
+  /** As {@link #isGuarded}, but checks a no with the API server, since the cache may lag. */
   public boolean isGuardedNow(String namespace) {
     return isGuarded(namespace)
         || (context.scope().covers(namespace)
@@ -136,20 +137,19 @@ public final class GroupCache {
         .flatMap(key -> context.rest().get(Kind.STATEFUL_SET, key))
         .flatMap(Snapshots::set)
         .map(Grouped::group)
-        .filter(id -> id.kind() == GroupId.Kind.STACK || isGuardedNow(id.namespace()));
+        .filter(id -> id.type() == GroupId.Type.STACK || isGuardedNow(id.namespace()));
   }
 
   /** Empty when there is no such guarded group, or its pods are not listed yet. */
   public Optional<Group> group(GroupId id) {
-    List<GuardedSet> members =
-        setsIn(id.namespace()).filter(found -> found.group().equals(id)).map(Grouped::set).toList();
+    List<GuardedSet> members = members(id);
     if (members.isEmpty() || !isGuarded(id)) {
       return Optional.empty();
     }
     return pods(id, members).map(pods -> new Group(id, members, pods));
   }
 
-  /** The group through its ledger. */
+  /** The cached group combined with its cached ledger. */
   public Optional<GroupState> state(GroupId id) {
     return group(id).map(group -> GroupState.of(group, ledger(id), context.clock().instant()));
   }
@@ -158,7 +158,7 @@ public final class GroupCache {
   public Optional<GroupReport> report(GroupId id) {
     Hold damaged = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
     return state(id)
-        .map(GroupReport::of)
+        .map(GroupReports::of)
         .map(report -> damaged == null ? report : report.heldBy(damaged));
   }
 
@@ -167,19 +167,24 @@ public final class GroupCache {
     return stored(id).map(StoredLedger::ledger).orElse(Ledger.EMPTY);
   }
 
-  /** For webhooks, which every replica serves. */
+  /** A store for webhooks, which every replica serves. */
   public LedgerStore ledgers() {
-    return new LedgerStore(context.rest(), context.clock(), turns);
+    return new LedgerStore(context.rest(), context.clock(), locks);
   }
 
-  /** For controllers: it writes only while this replica leads. */
+  /** A store for controllers, which writes only while this replica leads. */
   public LedgerStore leaderLedgers() {
-    return new LedgerStore(context.leaderRest(), context.clock(), turns);
+    return new LedgerStore(context.leaderRest(), context.clock(), locks);
   }
 
-  /** Whom to tell of something that concerns a set. */
+  /** The subject of an Event about a set. */
   public static Events.Subject subject(GroupId group, GuardedSet set) {
     return Events.Subject.of(Kind.STATEFUL_SET, new Key(group.namespace(), set.name()), set.uid());
+  }
+
+  /** The subject of an Event about a whole group, which is its first set. */
+  static Events.Subject subject(Group group) {
+    return subject(group.id(), group.sets().get(0));
   }
 
   Optional<StoredLedger> stored(GroupId id) {
@@ -194,15 +199,16 @@ public final class GroupCache {
   }
 
   void forget(GroupId id) {
-    turns.remove(id);
+    locks.remove(id);
   }
 
   boolean isGuarded(GroupId id) {
-    return id.kind() == GroupId.Kind.STACK || isGuarded(id.namespace());
+    return id.type() == GroupId.Type.STACK || isGuarded(id.namespace());
   }
 
+  /** The pods of these sets, and those that the group's deleted sets have left behind. */
   Optional<List<PodSnapshot>> pods(GroupId id, List<GuardedSet> members) {
-    if (id.kind() == GroupId.Kind.STACK) {
+    if (id.type() == GroupId.Type.STACK) {
       return Optional.of(
           ingesters.in(id.namespace()).stream()
               .flatMap(Optional::stream)
@@ -218,18 +224,22 @@ public final class GroupCache {
 
   private synchronized void watchPods(String namespace) {
     if (isGuarded(namespace)
-        && setsIn(namespace).anyMatch(found -> found.group().kind() != GroupId.Kind.STACK)) {
+        && setsIn(namespace).anyMatch(found -> found.group().type() != GroupId.Type.STACK)) {
       otherPods.watch(namespace);
     } else {
       otherPods.stop(namespace);
     }
   }
 
-  Stream<Grouped> setsIn(String namespace) {
+  List<GuardedSet> members(GroupId id) {
+    return setsIn(id.namespace()).filter(set -> set.group().equals(id)).map(Grouped::set).toList();
+  }
+
+  private Stream<Grouped> setsIn(String namespace) {
     return sets.in(namespace).stream().flatMap(Optional::stream);
   }
 
-  private <V> void tellOf(Cache<Optional<V>> cache, Function<V, GroupId> group) {
+  private <V> void notifyOnChange(Cache<Optional<V>> cache, Function<V, GroupId> group) {
     cache.onChange(
         (key, before, after) ->
             Stream.of(before, after)
@@ -237,21 +247,24 @@ public final class GroupCache {
                 .flatMap(Optional::stream)
                 .map(group)
                 .distinct()
-                .forEach(this::tell));
+                .forEach(this::notifyOf));
   }
 
-  private void tellOfPod(String namespace, PodName pod) {
+  private void notifyOfPod(String namespace, PodName pod) {
     sets.get(namespace, pod.set())
         .ifPresentOrElse(
-            set -> groupIn(set).filter(id -> id.kind() != GroupId.Kind.STACK).ifPresent(this::tell),
-            () -> tellAllIn(namespace));
+            set ->
+                groupIn(set)
+                    .filter(id -> id.type() != GroupId.Type.STACK)
+                    .ifPresent(this::notifyOf),
+            () -> notifyOfAllIn(namespace));
   }
 
-  private void tellAllIn(String namespace) {
-    setsIn(namespace).map(Grouped::group).distinct().forEach(this::tell);
+  private void notifyOfAllIn(String namespace) {
+    setsIn(namespace).map(Grouped::group).distinct().forEach(this::notifyOf);
   }
 
-  private void tell(GroupId id) {
+  private void notifyOf(GroupId id) {
     listeners.forEach(listener -> listener.accept(id));
   }
 

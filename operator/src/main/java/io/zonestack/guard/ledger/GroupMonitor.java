@@ -9,10 +9,10 @@ import io.zonestack.guard.model.DisruptionPolicy;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
-import io.zonestack.guard.model.Rollouts;
+import io.zonestack.guard.policy.GroupState;
+import io.zonestack.guard.policy.Rollouts;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -21,26 +21,27 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Shows each group's state as the leader's metrics, and lasting holds and faulty settings as
- * Events.
+ * Publishes each group's state as the leader's metrics, and raises Events for long holds and bad
+ * settings.
  */
 public final class GroupMonitor implements Controller {
   private static final Duration DELAY = Duration.ofSeconds(1);
 
-  /** Long enough that a healthy rollout's passing holds raise no Event. */
+  /** How long a hold lasts before it raises an Event. A healthy rollout's holds are shorter. */
   private static final Duration LASTING = Duration.ofMinutes(1);
 
-  private record Held(List<String> messages, Instant since) {}
+  private record Waiting(List<String> messages, Instant since) {}
 
   private record Series(String name, Tags tags) {}
 
@@ -48,16 +49,16 @@ public final class GroupMonitor implements Controller {
 
   private final OperatorContext context;
   private final GroupCache groups;
-  private final ForeignBudgets budgets;
+  private final ZoneAwareBudgetWarning budgets;
   private final WorkQueue<GroupId> queue;
   private final Map<GroupId, Map<Series, Shown>> shown = new HashMap<>();
 
-  private final Map<GroupId, Held> holds = new ConcurrentHashMap<>();
+  private final Map<GroupId, Waiting> holds = new ConcurrentHashMap<>();
 
   public GroupMonitor(OperatorContext context, GroupCache groups) {
     this.context = context;
     this.groups = groups;
-    this.budgets = new ForeignBudgets(context);
+    this.budgets = new ZoneAwareBudgetWarning(context);
     this.queue = context.leaderQueue("group-monitor", 1, groups.caches(), this::observe);
   }
 
@@ -94,28 +95,28 @@ public final class GroupMonitor implements Controller {
       return;
     }
     warn(state.group());
-    tellOfHolds(state, report);
+    reportLongHolds(state, report);
     show(id, values(report));
     if (groups.isGuarded(id.namespace())) {
       budgets.warnOnce(state.group());
     }
   }
 
-  private void tellOfHolds(GroupState state, GroupReport report) {
+  private void reportLongHolds(GroupState state, GroupReport report) {
     GroupId id = report.id();
     var messages = new ArrayList<String>();
-    Optional.ofNullable(report.rolloutHold())
-        .ifPresent(hold -> messages.add("The rollout waits: " + hold.message()));
-    Optional.ofNullable(report.downscaleHold())
-        .ifPresent(hold -> messages.add("The downscale waits: " + hold.message()));
-    Held held =
-        holds.merge(
+    holds(report)
+        .forEach((what, hold) -> messages.add("The " + what + " waits: " + hold.message()));
+    Waiting waiting =
+        holds.compute(
             id,
-            new Held(messages, state.now()),
-            (old, now) -> old.messages().equals(messages) ? old : now);
-    Duration left = Duration.between(state.now(), held.since().plus(LASTING));
+            (key, old) ->
+                old != null && old.messages().equals(messages)
+                    ? old
+                    : new Waiting(messages, state.now()));
+    Duration left = Duration.between(state.now(), waiting.since().plus(LASTING));
     if (left.isNegative()) {
-      Events.Subject subject = GroupCache.subject(id, state.group().sets().get(0));
+      Events.Subject subject = GroupCache.subject(state.group());
       messages.forEach(message -> context.events().normal(subject, "Held", message));
     } else if (!messages.isEmpty()) {
       queue.addAfter(id, left.plus(DELAY));
@@ -123,37 +124,23 @@ public final class GroupMonitor implements Controller {
   }
 
   private void warn(Group group) {
+    Events events = context.events();
     for (GuardedSet set : group.sets()) {
-      DisruptionPolicy settings = set.settings();
+      DisruptionPolicy policy = set.policy();
       Events.Subject subject = GroupCache.subject(group.id(), set);
-      settings
-          .notices()
-          .forEach(notice -> context.events().warning(subject, "SettingIgnored", notice));
-      Stream.of(settings.badEndpoint(), settings.badTime())
+      policy.notices().forEach(notice -> events.warning(subject, "SettingIgnored", notice));
+      Stream.of(policy.badEndpoint(), policy.badTime())
           .filter(Objects::nonNull)
           .forEach(
-              problem ->
-                  context
-                      .events()
-                      .warning(subject, "BadSetting", problem + ", so downscales are refused"));
-      if (settings.leader() != null && group.set(settings.leader()).isEmpty()) {
-        context
-            .events()
-            .warning(
-                subject, "SettingIgnored", "the set that this one follows is not in " + group.id());
+              bad -> events.warning(subject, "BadSetting", bad + ", so downscales are refused"));
+      if (policy.leader() != null && group.set(policy.leader()).isEmpty()) {
+        events.warning(
+            subject, "SettingIgnored", "the set that this one follows is not in " + group.id());
       }
     }
-    Stream.concat(
-            Rollouts.notOnDelete(group).stream().map(Hold::message),
-            groups.stored(group.id()).map(StoredLedger::damage).stream())
-        .forEach(
-            message ->
-                context
-                    .events()
-                    .warning(
-                        GroupCache.subject(group.id(), group.sets().get(0)),
-                        "RolloutsHeld",
-                        message));
+    Consumer<String> held = why -> events.warning(GroupCache.subject(group), "RolloutsHeld", why);
+    Rollouts.notOnDelete(group).map(Hold::message).ifPresent(held);
+    groups.stored(group.id()).map(StoredLedger::damage).ifPresent(held);
   }
 
   private static Map<Series, Integer> values(GroupReport report) {
@@ -163,16 +150,21 @@ public final class GroupMonitor implements Controller {
         new Series("zonestack.group.zones.down", group),
         (int) report.zones().stream().filter(zone -> !zone.down().isEmpty()).count());
     values.put(new Series("zonestack.group.pods.outdated", group), report.outdated());
-    BiConsumer<String, Hold> held =
-        (action, hold) ->
-            values.put(
-                new Series(
-                    "zonestack.group.held",
-                    group.and("action", action, "reason", hold.reason().word())),
-                1);
-    Optional.ofNullable(report.rolloutHold()).ifPresent(hold -> held.accept("rollout", hold));
-    Optional.ofNullable(report.downscaleHold()).ifPresent(hold -> held.accept("downscale", hold));
+    holds(report)
+        .forEach(
+            (action, hold) -> {
+              Tags tags = group.and("action", action, "reason", hold.reason().word());
+              values.put(new Series("zonestack.group.held", tags), 1);
+            });
     return values;
+  }
+
+  /** The group's holds by action, the rollout's first. */
+  private static Map<String, Hold> holds(GroupReport report) {
+    var holds = new LinkedHashMap<String, Hold>();
+    Optional.ofNullable(report.rolloutHold()).ifPresent(hold -> holds.put("rollout", hold));
+    Optional.ofNullable(report.downscaleHold()).ifPresent(hold -> holds.put("downscale", hold));
+    return holds;
   }
 
   private synchronized void show(GroupId id, Map<Series, Integer> values) {

@@ -1,14 +1,15 @@
 package io.zonestack.guard.ledger;
 
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
-import io.zonestack.guard.model.DisruptionPolicyReader;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
-import io.zonestack.guard.model.Ordinals;
+import io.zonestack.guard.model.OrdinalRange;
+import io.zonestack.guard.policy.DisruptionPolicyReader;
+import io.zonestack.guard.policy.GroupReports;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -17,6 +18,7 @@ import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -27,17 +29,13 @@ public final class GroupReader {
   static final String SET_POD = "statefulset.kubernetes.io/pod-name";
 
   static final String INGESTERS =
-      Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.COMPONENT + "=ingester";
+      Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.COMPONENT + "=" + Keys.INGESTER;
 
   private static final int LOOKS = 4;
 
   private final Rest rest;
 
-  public GroupReader(KubernetesClient client) {
-    this(new Rest(client));
-  }
-
-  GroupReader(Rest rest) {
+  public GroupReader(Rest rest) {
     this.rest = rest;
   }
 
@@ -47,24 +45,31 @@ public final class GroupReader {
    * @throws UnknownStateException when the group's ledger is damaged
    */
   public GroupReport report(GroupId id, Instant now) {
-    Ledger ledger =
-        rest.get(Kind.CONFIG_MAP, StoredLedger.key(id))
-            .map(object -> StoredLedger.of(id, object).orThrow())
-            .orElse(Ledger.EMPTY);
-    return GroupReport.of(read(id, ledger), ledger, now);
+    Ledger ledger = stored(id).map(StoredLedger::orThrow).orElse(Ledger.EMPTY);
+    return GroupReports.of(GroupState.of(read(id, ledger), ledger, now));
+  }
+
+  /** Where each ordinal last ran, by pod name. Empty if the ledger is missing or damaged. */
+  public Map<String, String> lastZones(GroupId id) {
+    return stored(id).map(stored -> stored.ledger().zones()).orElse(Map.of());
+  }
+
+  private Optional<StoredLedger> stored(GroupId id) {
+    return rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).map(found -> StoredLedger.of(id, found));
   }
 
   /**
-   * Sets and pods are two reads. A set that was lowered at the first, and is raised again before
-   * its leaver goes, would seem whole though it never was. So a downscale takes a second look.
+   * Reads the sets, then their pods. A set that is scaled down at the first read and up again
+   * before the second would look whole, though its pod is about to go. So during a downscale the
+   * sets are read once more, and everything is read again if their replicas have changed.
    *
-   * @throws UnknownStateException when the sets' replicas keep changing
+   * @throws UnknownStateException if the sets' replicas keep changing
    */
   Group read(GroupId id, Ledger ledger) {
     List<GuardedSet> sets = sets(id);
     for (int look = 0; look < LOOKS; look++) {
       Group group = withPods(id, sets, ledger);
-      if (ledger.reservations().stream().noneMatch(held -> held.purpose().isDownscale())) {
+      if (ledger.reservations().stream().noneMatch(reserved -> reserved.purpose().isDownscale())) {
         return group;
       }
       sets = sets(id);
@@ -75,14 +80,14 @@ public final class GroupReader {
     throw new UnknownStateException("the replicas of " + id + " keep changing");
   }
 
-  private static Map<String, Ordinals> ordinals(List<GuardedSet> sets) {
+  private static Map<String, OrdinalRange> ordinals(List<GuardedSet> sets) {
     return sets.stream().collect(Collectors.toMap(GuardedSet::name, GuardedSet::ordinals));
   }
 
   private List<GuardedSet> sets(GroupId id) {
     ListSelector source = ListSelector.of(Kind.STATEFUL_SET).in(id.namespace());
     ListSelector selected =
-        switch (id.kind()) {
+        switch (id.type()) {
           case STACK -> source.labelled(ofStack(id));
           case ROLLOUT_GROUP -> source.labelled(DisruptionPolicyReader.GROUP + "=" + id.name());
           case LONE_SET -> source.named(id.name());
@@ -98,9 +103,9 @@ public final class GroupReader {
     return INGESTERS + "," + Keys.INSTANCE + "=" + id.name();
   }
 
-  /** The ledger tells which pods an absent set has left behind. */
+  /** Adds the sets' pods, and those of deleted sets that the ledger knows as the group's. */
   private Group withPods(GroupId id, List<GuardedSet> sets, Ledger ledger) {
-    boolean stack = id.kind() == GroupId.Kind.STACK;
+    boolean stack = id.type() == GroupId.Type.STACK;
     if (sets.isEmpty() && !stack) {
       return new Group(id, sets, List.of());
     }

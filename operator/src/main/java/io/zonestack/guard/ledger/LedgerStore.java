@@ -5,9 +5,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
@@ -23,27 +23,31 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * Makes decisions binding. Each one reads the ledger, then the sets and pods, all from the API
- * server, and stores its reservations only if the ledger has not changed meanwhile. So of two
- * decisions on any two replicas, the later sees the earlier: as a reservation, or as its effect.
+ * Makes decisions binding across replicas. Each decision reads the ledger, then the sets and pods,
+ * all from the API server, and stores its reservations only if the ledger has not changed
+ * meanwhile. So of any two decisions, the later sees the earlier: as a reservation, or as its
+ * effect.
  */
 public final class LedgerStore {
   private static final Duration CALL = Duration.ofSeconds(5);
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(5);
   private static final int MAX_WAITING = 16;
 
   private final Rest rest;
   private final GroupReader reader;
   private final Clock clock;
 
-  /** These only spare one replica's threads from spoiling each other's writes. */
-  private final Map<GroupId, ReentrantLock> turns;
+  /**
+   * A lock for each group, which avoids conflicts within one process. Safety does not rest on it,
+   * but on the ConfigMap's resource version.
+   */
+  private final Map<GroupId, ReentrantLock> locks;
 
-  LedgerStore(Rest rest, Clock clock, Map<GroupId, ReentrantLock> turns) {
+  LedgerStore(Rest rest, Clock clock, Map<GroupId, ReentrantLock> locks) {
     this.rest = rest.within(CALL);
     this.reader = new GroupReader(this.rest);
     this.clock = clock;
-    this.turns = turns;
+    this.locks = locks;
   }
 
   /** A decision, and the state that it was made in. */
@@ -55,15 +59,15 @@ public final class LedgerStore {
    * @throws UnknownStateException when the ledger is damaged, or too busy
    */
   public Ruling decide(GroupId id, Function<GroupState, Decision> rule) {
-    return inTurn(id, () -> attempt(id, rule, true));
+    return underLock(id, () -> attempt(id, rule, true));
   }
 
   /** The answer that {@link #decide} would give, with nothing stored. */
   public Ruling preview(GroupId id, Function<GroupState, Decision> rule) {
-    return inTurn(id, () -> attempt(id, rule, false));
+    return underLock(id, () -> attempt(id, rule, false));
   }
 
-  /** Stores the settled ledger, and gives the state that it was settled in. */
+  /** Brings the stored ledger up to date, and returns the state that was read for it. */
   public GroupState settle(GroupId id) {
     return decide(id, state -> new Allow(state.ledger(), List.of())).state();
   }
@@ -75,7 +79,7 @@ public final class LedgerStore {
 
   /** As {@link #amend}; false when there is no ledger or the change does not apply to it. */
   public boolean tryAmend(GroupId id, Function<Ledger, Optional<Ledger>> change) {
-    return inTurn(
+    return underLock(
         id,
         () -> {
           ObjectNode object = rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).orElse(null);
@@ -92,18 +96,16 @@ public final class LedgerStore {
         });
   }
 
-  /** Lets a damaged ledger go once someone has asked for its deletion. */
+  /** Removes the finalizer of a damaged ledger once someone has asked for its deletion. */
   void abandon(GroupId id) {
     rest.get(Kind.CONFIG_MAP, StoredLedger.key(id))
-        .filter(
-            object ->
-                StoredLedger.of(id, object).deleting()
-                    && StoredLedger.of(id, object).damage() != null)
+        .filter(object -> StoredLedger.of(id, object).deleting())
+        .filter(object -> StoredLedger.of(id, object).damage() != null)
         .ifPresent(
             object -> rest.update(Kind.CONFIG_MAP, StoredLedger.write(object, id, Ledger.EMPTY)));
   }
 
-  /** Empty when another writer came first. */
+  /** Makes one attempt. Empty if another writer came first, so that it must be repeated. */
   private Optional<Ruling> attempt(GroupId id, Function<GroupState, Decision> rule, boolean store) {
     ObjectNode object = rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).orElse(null);
     Ledger before = object == null ? Ledger.EMPTY : StoredLedger.of(id, object).orThrow();
@@ -121,18 +123,19 @@ public final class LedgerStore {
     if (sets.isEmpty()) {
       return Optional.of(ruling);
     }
-    // Creating proves only that there is no ledger now, not that there was none since the read.
+    // A successful create would not prove that no ledger came and went since our read. So
+    // create an empty one, and decide again with a resource version to compare.
     ObjectNode empty =
         StoredLedger.write(Kind.CONFIG_MAP.skeleton(StoredLedger.key(id)), id, Ledger.EMPTY);
-    won(() -> rest.create(Kind.CONFIG_MAP, StoredLedger.own(empty, sets)));
+    succeeds(() -> rest.create(Kind.CONFIG_MAP, StoredLedger.own(empty, sets)));
     return Optional.empty();
   }
 
   private boolean replace(ObjectNode object) {
-    return won(() -> rest.update(Kind.CONFIG_MAP, object));
+    return succeeds(() -> rest.update(Kind.CONFIG_MAP, object));
   }
 
-  private static boolean won(Runnable write) {
+  private static boolean succeeds(Runnable write) {
     try {
       write.run();
       return true;
@@ -144,12 +147,13 @@ public final class LedgerStore {
     }
   }
 
-  private <T> T inTurn(GroupId id, Supplier<Optional<T>> attempt) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    ReentrantLock turn = turns.computeIfAbsent(id, unused -> new ReentrantLock(true));
+  /** Repeats an attempt under the group's lock until it has a result or time runs out. */
+  private <T> T underLock(GroupId id, Supplier<Optional<T>> attempt) {
+    long deadline = System.nanoTime() + LOCK_TIMEOUT.toNanos();
+    ReentrantLock lock = locks.computeIfAbsent(id, unused -> new ReentrantLock(true));
     try {
-      if (turn.getQueueLength() < MAX_WAITING
-          && turn.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+      if (lock.getQueueLength() < MAX_WAITING
+          && lock.tryLock(LOCK_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)) {
         try {
           for (int tries = 0; tries < 3 || System.nanoTime() - deadline < 0; tries++) {
             Optional<T> result = attempt.get();
@@ -158,7 +162,7 @@ public final class LedgerStore {
             }
           }
         } finally {
-          turn.unlock();
+          lock.unlock();
         }
       }
     } catch (InterruptedException e) {

@@ -1,12 +1,15 @@
 package io.zonestack.guard.ledger;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.zonestack.api.Keys;
-import io.zonestack.guard.model.DisruptionPolicyReader;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
-import io.zonestack.guard.model.Ordinals;
+import io.zonestack.guard.model.OrdinalRange;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.policy.DisruptionPolicyReader;
+import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.topology.PodName;
@@ -36,7 +39,7 @@ final class Snapshots {
     JsonNode status = object.path("status");
     JsonNode podAnnotations = spec.at("/template/metadata/annotations");
     Map<String, String> annotations = strings(metadata.path("annotations"));
-    // A set that is being deleted makes no more pods, so nothing of it is replaced.
+    // A set that is being deleted makes no more pods, so it has no revision to roll to.
     boolean observed =
         status.path("observedGeneration").asLong() >= metadata.path("generation").asLong()
             && !metadata.has("deletionTimestamp");
@@ -44,7 +47,7 @@ final class Snapshots {
         metadata.path("name").asText(),
         metadata.path("uid").asText(),
         metadata.path("resourceVersion").asText(),
-        new Ordinals(spec.at("/ordinals/start").asInt(), spec.path("replicas").asInt(1)),
+        new OrdinalRange(spec.at("/ordinals/start").asInt(), spec.path("replicas").asInt(1)),
         spec.at("/updateStrategy/type").asText().equals("OnDelete"),
         observed ? text(status.path("updateRevision")) : null,
         text(status.path("currentRevision")),
@@ -55,7 +58,7 @@ final class Snapshots {
             .valueStream()
             .map(claim -> claim.at("/metadata/name").asText())
             .toList(),
-        group.kind() == GroupId.Kind.STACK
+        group.type() == GroupId.Type.STACK
             ? DisruptionPolicyReader.ofIngesters(labels, annotations, httpPort(spec))
             : DisruptionPolicyReader.ofOthers(labels, annotations));
   }
@@ -64,16 +67,16 @@ final class Snapshots {
     return spec.at("/template/spec/containers")
         .valueStream()
         .flatMap(container -> container.path("ports").valueStream())
-        .filter(port -> port.path("name").asText().equals("metrics"))
+        .filter(port -> port.path("name").asText().equals(Keys.HTTP_PORT_NAME))
         .map(port -> port.path("containerPort").asInt())
         .findFirst()
         .orElse(null);
   }
 
   /** Empty for a pod that is no StatefulSet's. */
-  static Optional<PodSnapshot> pod(JsonNode object) {
+  static Optional<PodSnapshot> pod(ObjectNode object) {
     JsonNode metadata = object.path("metadata");
-    JsonNode status = object.path("status");
+    PodStatus status = Json.as(object.withObjectProperty("status"), PodStatus.class);
     return PodName.parse(metadata.path("name").asText())
         .map(
             name ->
@@ -84,41 +87,17 @@ final class Snapshots {
                     Instant.parse(metadata.path("creationTimestamp").asText()),
                     text(metadata.path("annotations").path(Keys.ZONE)),
                     text(metadata.at("/labels/controller-revision-hash")),
-                    text(status.path("podIP")),
-                    hasStarted(status),
-                    isReady(status),
+                    text(object.at("/status/podIP")),
+                    PodReadiness.hasStarted(status),
+                    PodReadiness.isReady(status),
                     metadata.has("deletionTimestamp")));
-  }
-
-  private static boolean hasStarted(JsonNode status) {
-    return !status.path("phase").asText("Pending").equals("Pending")
-        || status
-            .path("containerStatuses")
-            .valueStream()
-            .anyMatch(
-                container ->
-                    container.path("restartCount").asInt() > 0
-                        || container.path("state").has("running")
-                        || container.path("state").has("terminated"));
-  }
-
-  /** A lost node clears only the condition, and a kubelet may report a container first. */
-  private static boolean isReady(JsonNode status) {
-    return status.path("phase").asText().equals("Running")
-        && status.path("containerStatuses").valueStream().allMatch(c -> c.path("ready").asBoolean())
-        && status
-            .path("conditions")
-            .valueStream()
-            .anyMatch(
-                c ->
-                    c.path("type").asText().equals("Ready")
-                        && c.path("status").asText().equals("True"));
   }
 
   private static @Nullable String text(JsonNode node) {
     return node.asText("").isEmpty() ? null : node.asText();
   }
 
+  /** Unlike {@link Json#strings} this interns nothing, as annotations can be large. */
   private static Map<String, String> strings(JsonNode object) {
     var map = new HashMap<String, String>();
     object.forEachEntry((key, value) -> map.put(key, value.asText()));

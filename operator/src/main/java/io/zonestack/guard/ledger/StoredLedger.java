@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
-import io.zonestack.guard.model.LedgerFormat;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.UnknownStateException;
@@ -21,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A group's ledger as a ConfigMap.
  *
- * <p>While it is in use it carries a finalizer, set in the same write. Deleting it then waits until
- * the last reservation has ended, and so opens no hole.
+ * <p>While the ledger is in use, the same write gives it a finalizer. A deletion then waits until
+ * the last reservation has ended, and so cannot let a second zone go down.
  *
- * @param damage why it cannot be read; {@code ledger} is empty then
+ * @param damage why it cannot be read, in which case {@code ledger} is empty
  */
 record StoredLedger(GroupId group, Ledger ledger, @Nullable String damage, boolean deleting) {
   static final String LABEL = "zonestack.io/ledger";
@@ -36,21 +35,18 @@ record StoredLedger(GroupId group, Ledger ledger, @Nullable String damage, boole
   static Key key(GroupId group) {
     String name = group.name();
     if (!NAME.matcher(name).matches()) {
-      // A label's value may hold what an object's name may not. No plain name has a dot.
+      // A label value may hold characters that a name may not. The dot keeps the two forms apart.
       name = "x." + HexFormat.of().formatHex(name.getBytes(StandardCharsets.UTF_8));
     }
-    return new Key(group.namespace(), "zonestack-ledger-" + group.kind().word() + "-" + name);
+    return new Key(group.namespace(), "zonestack-ledger-" + group.type().word() + "-" + name);
   }
 
   /** Empty for a ConfigMap that has our label but is no group's ledger. */
   static Optional<StoredLedger> of(JsonNode object) {
-    JsonNode metadata = object.path("metadata");
+    String name = object.at("/metadata/annotations").path(GROUP).asText();
     Key key = Key.of(object);
-    return Arrays.stream(GroupId.Kind.values())
-        .map(
-            kind ->
-                new GroupId(
-                    key.namespace(), kind, metadata.path("annotations").path(GROUP).asText()))
+    return Arrays.stream(GroupId.Type.values())
+        .map(kind -> new GroupId(key.namespace(), kind, name))
         .filter(group -> key(group).equals(key))
         .findFirst()
         .map(group -> of(group, object));
@@ -63,11 +59,8 @@ record StoredLedger(GroupId group, Ledger ledger, @Nullable String damage, boole
           group, LedgerFormat.read(object.path("data").path(DATA).asText()), null, deleting);
     } catch (IllegalArgumentException e) {
       String damage =
-          "the ledger in ConfigMap "
-              + key(group)
-              + " cannot be read, as "
-              + e.getMessage()
-              + ": delete it to start a new one";
+          "the ledger in ConfigMap %s cannot be read, as %s: delete it to start a new one"
+              .formatted(key(group), e.getMessage());
       return new StoredLedger(group, Ledger.EMPTY, damage, deleting);
     }
   }
@@ -79,21 +72,23 @@ record StoredLedger(GroupId group, Ledger ledger, @Nullable String damage, boole
     return ledger;
   }
 
-  /** Puts the ledger into the ConfigMap as it was read, whose resource version stays. */
+  /** Puts the ledger into the ConfigMap as it was read, keeping its resource version. */
   static ObjectNode write(ObjectNode object, GroupId group, Ledger ledger) {
     ObjectNode metadata = object.withObjectProperty("metadata");
-    metadata.withObjectProperty("labels").put(LABEL, group.kind().word());
+    metadata.withObjectProperty("labels").put(LABEL, group.type().word());
     metadata.withObjectProperty("annotations").put(GROUP, group.name());
     ArrayNode finalizers = metadata.withArrayProperty("finalizers");
     finalizers.removeIf(finalizer -> finalizer.asText().equals(FINALIZER));
     if (ledger.inUse()) {
       finalizers.add(FINALIZER);
     }
-    object.withObjectProperty("data").put(DATA, LedgerFormat.write(ledger));
+    ObjectNode data = object.withObjectProperty("data");
+    String previous = of(group, object).damage() == null ? data.path(DATA).asText() : null;
+    data.put(DATA, LedgerFormat.write(ledger, previous));
     return object;
   }
 
-  /** Makes the ledger go with the last of its sets. */
+  /** Makes the sets own the ConfigMap, so that it is deleted with the last of them. */
   static ObjectNode own(ObjectNode object, List<GuardedSet> sets) {
     if (!sets.isEmpty()) {
       ArrayNode owners = object.withObjectProperty("metadata").putArray("ownerReferences");

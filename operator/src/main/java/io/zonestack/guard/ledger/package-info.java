@@ -1,7 +1,4 @@
-/**
- * Reads guarded groups from the API server and keeps their ledgers, for the rollout, eviction and
- * downscale features.
- */
+/** Reads guarded groups from the API server, caches them, and keeps their ledgers in ConfigMaps. */
 @NullMarked
 package io.zonestack.guard.ledger;
 

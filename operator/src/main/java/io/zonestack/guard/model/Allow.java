@@ -3,7 +3,7 @@ package io.zonestack.guard.model;
 import java.util.List;
 
 /**
- * Go ahead, once {@code ledger} has been stored by compare-and-set.
+ * The action may go ahead once {@code ledger} has been stored by compare-and-set.
  *
  * @param pods the pods to act on: to delete in a rollout, to prepare in a downscale
  */

@@ -1,30 +1,33 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.loki.PodEndpoint;
+import io.zonestack.validation.MaxUnavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a set's labels and annotations ask of the guards.
+ * What a StatefulSet's labels and annotations ask of the guards.
  *
+ * @param budget how many pods of one zone may be down at once
  * @param minTime how long other zones wait after this set's downscale
- * @param prepare where to tell leaving pods; null when they need no warning
- * @param desired the replicas that the operator brings this set to
- * @param leader the set whose replicas this one follows
+ * @param prepare where pods are told that they will be removed; null if they need not be told
+ * @param desired the replica count that the operator brings this set to
+ * @param leader the set whose replica count this one follows
  * @param factor the stack's replication factor; zero for other groups
- * @param pinned whether the set is one zone's, and not spread over several
- * @param badEndpoint why this set's pods cannot be prepared
- * @param badTime why the time between downscales cannot be told
- * @param notices settings that have no effect, for the set's owner to hear of
+ * @param pinned whether all of the set's pods are in one zone
+ * @param badEndpoint what is wrong with the prepare endpoint's settings, if anything
+ * @param badTime what is wrong with the settings for the time between downscales, if anything
+ * @param notices a message for each setting that is ignored, to be raised as an Event
  */
 public record DisruptionPolicy(
-    Budget budget,
+    MaxUnavailable budget,
     boolean paused,
     boolean noDownscale,
     Duration minTime,
     @Nullable Instant lastDownscale,
-    @Nullable PrepareDownscaleEndpoint prepare,
+    @Nullable PodEndpoint prepare,
     @Nullable Integer desired,
     @Nullable String leader,
     boolean waitsForLeader,
@@ -32,4 +35,7 @@ public record DisruptionPolicy(
     boolean pinned,
     @Nullable String badEndpoint,
     @Nullable String badTime,
-    List<String> notices) {}
+    List<String> notices) {
+  /** The label that forbids every downscale of a workload when it is "true". */
+  public static final String NO_DOWNSCALE = "grafana.com/no-downscale";
+}

@@ -3,11 +3,9 @@ package io.zonestack.guard.model;
 import io.zonestack.topology.PodName;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
-/** A group's sets and pods at one moment, sorted by name. */
+/** A group's StatefulSets and pods at one moment, sorted by name. */
 public record Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
   public Group {
     sets = sets.stream().sorted(Comparator.comparing(GuardedSet::name)).toList();
@@ -19,14 +17,10 @@ public record Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
   }
 
   public boolean isStack() {
-    return id.kind() == GroupId.Kind.STACK;
+    return id.type() == GroupId.Type.STACK;
   }
 
-  boolean wants(PodName pod) {
+  public boolean wants(PodName pod) {
     return set(pod.set()).filter(set -> set.ordinals().contains(pod.ordinal())).isPresent();
-  }
-
-  Map<String, PodSnapshot> podsByName() {
-    return pods.stream().collect(Collectors.toMap(PodSnapshot::name, pod -> pod));
   }
 }

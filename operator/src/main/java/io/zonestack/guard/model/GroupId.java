@@ -1,9 +1,9 @@
 package io.zonestack.guard.model;
 
 /** Names a group: the StatefulSets of which only one zone may be down at a time. */
-public record GroupId(String namespace, Kind kind, String name) {
+public record GroupId(String namespace, Type type, String name) {
   /** What holds a group together. */
-  public enum Kind {
+  public enum Type {
     /** A stack's ingesters. A pod's zone is its annotation. */
     STACK("stack"),
     /** The sets that share a {@code rollout-group} label. Each set is a zone. */
@@ -13,7 +13,7 @@ public record GroupId(String namespace, Kind kind, String name) {
 
     private final String word;
 
-    Kind(String word) {
+    Type(String word) {
       this.word = word;
     }
 
@@ -23,16 +23,16 @@ public record GroupId(String namespace, Kind kind, String name) {
   }
 
   public static GroupId stack(String namespace, String name) {
-    return new GroupId(namespace, Kind.STACK, name);
+    return new GroupId(namespace, Type.STACK, name);
   }
 
   /** The group's name within its namespace, such as {@code stack/logs}. */
   public String label() {
-    return kind.word() + "/" + name;
+    return type.word() + "/" + name;
   }
 
   @Override
   public String toString() {
-    return kind.word() + " " + namespace + "/" + name;
+    return type.word() + " " + namespace + "/" + name;
   }
 }

@@ -5,25 +5,25 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the guards need of a StatefulSet.
+ * What the guards need to know of a StatefulSet.
  *
- * @param version its resource version
- * @param updateRevision null while the StatefulSet controller has not seen the latest spec
+ * @param resourceVersion its resource version
+ * @param updateRevision null until the StatefulSet controller has seen the latest spec
  * @param zoned whether its pods get a zone annotation
- * @param templateZone the zone that stands in its pod template, if one does
- * @param podLabels the labels that its selector asks of a pod
- * @param claims the names of its volume claim templates
+ * @param templateZone the zone annotation of its pod template, if it has one
+ * @param podLabels the labels that its selector requires of a pod
+ * @param claimTemplates the names of its volume claim templates
  */
 public record GuardedSet(
     String name,
     String uid,
-    String version,
-    Ordinals ordinals,
+    String resourceVersion,
+    OrdinalRange ordinals,
     boolean onDelete,
     @Nullable String updateRevision,
     @Nullable String currentRevision,
     boolean zoned,
     @Nullable String templateZone,
     Map<String, String> podLabels,
-    List<String> claims,
-    DisruptionPolicy settings) {}
+    List<String> claimTemplates,
+    DisruptionPolicy policy) {}

@@ -1,6 +1,6 @@
 package io.zonestack.guard.model;
 
-import io.zonestack.kube.Durations;
+import io.zonestack.validation.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 public record Hold(Reason reason, String evidence, String next, @Nullable Instant until)
     implements Decision {
 
-  /** Why an action waits. */
+  /**
+   * Why an action waits. The ledger stores these by name, and 0.1.0 takes a name that it does not
+   * know for damage: see {@code LedgerFormat} before adding one.
+   */
   public enum Reason {
     OTHER_ZONE_SHORT("OtherZoneShort"),
     OTHER_ZONE_ROLLING("OtherZoneRolling"),
@@ -52,19 +55,19 @@ public record Hold(Reason reason, String evidence, String next, @Nullable Instan
     this(reason, evidence, next, null);
   }
 
-  /** The whole refusal, the same whenever it is read. */
+  /** The message without the time left, so that it stays the same in a status or an Event. */
   public String message() {
     return evidence + "; " + next;
   }
 
-  /** The whole refusal, with the time left. */
+  /** The message with the time left. */
   public String message(Instant now) {
     return until == null || !now.isBefore(until)
         ? message()
         : message() + " (" + Durations.format(Duration.between(now, until)) + " left)";
   }
 
-  /** When the state cannot be read, the answer is no. */
+  /** The refusal that is given whenever the state cannot be read. */
   public static Hold unknown(String cause) {
     return new Hold(Reason.UNKNOWN, cause, "nothing is disrupted until the state is known");
   }
@@ -72,7 +75,7 @@ public record Hold(Reason reason, String evidence, String next, @Nullable Instan
   public static Hold noDownscale(String workload) {
     return new Hold(
         Reason.NO_DOWNSCALE,
-        workload + " has the label " + DisruptionPolicyReader.NO_DOWNSCALE + "=true",
+        workload + " has the label " + DisruptionPolicy.NO_DOWNSCALE + "=true",
         "remove the label first");
   }
 
@@ -91,7 +94,7 @@ public record Hold(Reason reason, String evidence, String next, @Nullable Instan
   }
 
   /** Lists the first few items, so that a message stays short in a large zone. */
-  static String some(List<String> items) {
+  public static String some(List<String> items) {
     int shown = Math.min(items.size(), 3);
     return String.join(", ", items.subList(0, shown))
         + (shown < items.size() ? " and " + (items.size() - shown) + " more" : "");

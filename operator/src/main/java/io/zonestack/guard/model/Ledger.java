@@ -12,13 +12,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group's shared record. Every change to it is a compare-and-set, which is what orders the
- * decisions of all operator replicas.
+ * The record that all operator replicas share about one group. Every change to it is a
+ * compare-and-set, which puts the replicas' decisions in one order.
  *
  * @param zones each ingester's last zone by pod name, since a missing or Pending pod has none
  * @param ran by pod name: true once the ordinal has run, false after it has left cleanly
- * @param unrecorded downscales that the zone tracker has yet to take, by its key
- * @param downscaleHold why the operator's own downscale waits, for those who show status
+ * @param unrecorded the times of downscales not yet written to the zone tracker, by its key
+ * @param downscaleHold why the operator's own downscale waits; it is only ever displayed
  */
 public record Ledger(
     List<Reservation> reservations,
@@ -36,27 +36,27 @@ public record Ledger(
     unrecorded = Map.copyOf(unrecorded);
   }
 
-  /** Whether losing this ledger could let a second zone through. */
+  /** Whether losing this ledger could let a second zone go down. */
   public boolean inUse() {
     return !reservations.isEmpty() || !unrecorded.isEmpty();
   }
 
   public List<Reservation> reservations(Reservation.Purpose purpose) {
-    return reservations.stream().filter(held -> held.purpose() == purpose).toList();
+    return reservations.stream().filter(reserved -> reserved.purpose() == purpose).toList();
   }
 
   public Ledger withDownscaleHold(@Nullable Hold hold) {
     return new Ledger(reservations, zones, ran, unrecorded, hold);
   }
 
-  /** Notes that the zone tracker has this time, unless a later one has come since. */
+  /** Drops a time that the zone tracker now has, unless a later one has replaced it. */
   public Ledger recorded(String key, Instant time) {
     var rest = new HashMap<>(unrecorded);
     rest.remove(key, time);
     return new Ledger(reservations, zones, ran, rest, downscaleHold);
   }
 
-  /** Drops those of the given reservations that still stand unchanged. */
+  /** Drops those of the given reservations that are unchanged. */
   public Ledger release(Collection<Reservation> done) {
     var kept = new ArrayList<>(reservations);
     var history = new HashMap<>(ran);
@@ -68,7 +68,7 @@ public record Ledger(
     return new Ledger(kept, zones, history, unrecorded, downscaleHold);
   }
 
-  /** Adds what these pods show: their zones, and that they ran. A stale view does no harm. */
+  /** Records the zones of these pods, and that they have run. A cached group will do. */
   public Ledger remember(Group group) {
     var lastZones = new HashMap<>(zones);
     var history = new HashMap<>(ran);
@@ -91,8 +91,11 @@ public record Ledger(
         .collect(Collectors.toSet());
   }
 
-  /** For after a gap in watching: an ordinal that left and is wanted again may have run unseen. */
-  public Ledger afterGap(Group group) {
+  /**
+   * Forgets that an ordinal left cleanly if its set wants it again. A new leader calls this,
+   * because such an ordinal may have run while no operator was watching.
+   */
+  public Ledger afterWatchGap(Group group) {
     var history = new HashMap<>(ran);
     for (String pod : ran.keySet()) {
       if (PodName.parse(pod).filter(group::wants).isPresent()) {
@@ -102,10 +105,10 @@ public record Ledger(
     return new Ledger(reservations, zones, history, unrecorded, downscaleHold);
   }
 
-  /** Adds reservations, each in place of the same pod's for the same action. */
-  Ledger reserve(Collection<Reservation> added) {
+  /** Adds reservations. Each replaces any that its pod has for the same action. */
+  public Ledger reserve(Collection<Reservation> added) {
     var all = new ArrayList<>(reservations);
-    all.removeIf(held -> added.stream().anyMatch(held::sameSlot));
+    all.removeIf(reserved -> added.stream().anyMatch(reserved::isSamePodAndAction));
     all.addAll(added);
     return new Ledger(all, zones, ran, unrecorded, downscaleHold);
   }

@@ -5,12 +5,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One ordinal of a set: a place for a pod, filled or not.
+ * One ordinal of a StatefulSet, with or without a pod.
  *
- * @param claims the reservations that hold it now
+ * @param reservations the reservations that make it count as down now
  */
 public record OrdinalState(
-    GuardedSet set, PodName id, String zone, @Nullable PodSnapshot pod, List<Reservation> claims) {
+    GuardedSet set,
+    PodName id,
+    String zone,
+    @Nullable PodSnapshot pod,
+    List<Reservation> reservations) {
 
   public String name() {
     return id.toString();
@@ -21,14 +25,14 @@ public record OrdinalState(
     return set.ordinals().contains(id.ordinal());
   }
 
-  /** Whether a pod here does its work, whatever is planned for it. */
+  /** Whether the ordinal is wanted and its pod is ready, reserved or not. */
   public boolean serving() {
     return wanted() && pod != null && pod.serving();
   }
 
-  /** Missing, unready, terminating, leaving or reserved. */
+  /** Whether the pod is missing, unready, terminating, scaled away or reserved. */
   public boolean down() {
-    return !serving() || !claims.isEmpty();
+    return !serving() || !reservations.isEmpty();
   }
 
   /** Whether a rollout has yet to replace the pod here. */
@@ -43,8 +47,8 @@ public record OrdinalState(
     return wanted() && pod != null && !outdated();
   }
 
-  /** Says why this seat is down. */
-  public String trouble() {
+  /** Says why this ordinal is down. */
+  public String whyDown() {
     if (!wanted()) {
       return name() + (pod == null ? " is not yet out of the ring" : " is leaving");
     }
@@ -54,8 +58,8 @@ public record OrdinalState(
     if (pod.terminating()) {
       return name() + " is terminating";
     }
-    return !pod.ready() || claims.isEmpty()
+    return !pod.ready() || reservations.isEmpty()
         ? name() + " is not ready"
-        : name() + " is reserved for " + claims.get(0).purpose().action();
+        : name() + " is reserved for " + reservations.get(0).purpose().action();
   }
 }

@@ -5,16 +5,16 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the guards need of a pod.
+ * What the guards need to know of a pod.
  *
- * @param version its resource version
+ * @param resourceVersion its resource version
  * @param zone its zone annotation
  * @param started whether a container of this pod has ever run
  */
 public record PodSnapshot(
     PodName id,
     String uid,
-    String version,
+    String resourceVersion,
     Instant created,
     @Nullable String zone,
     @Nullable String revision,

@@ -1,6 +1,5 @@
 /**
- * Decides which rollouts, evictions and downscales may go ahead, so that no two zones are down at
- * once. A snapshot goes in and a value comes out: no client, no clock.
+ * The values that the guards read, store and answer with. Nothing here uses a client or a clock.
  */
 @NullMarked
 package io.zonestack.guard.model;

@@ -7,10 +7,10 @@ import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupState;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.PodSnapshot;
-import io.zonestack.guard.model.Rollouts;
+import io.zonestack.guard.policy.GroupState;
+import io.zonestack.guard.policy.Rollouts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the outdated pods that {@link Rollouts} chooses, as soon as an event makes room. */
+/** Deletes the outdated pods that {@link Rollouts} chooses, whenever their group changes. */
 public final class RolloutController implements Controller {
   private static final Logger LOG = LoggerFactory.getLogger(RolloutController.class);
   private static final Duration RETRY = Duration.ofSeconds(5);
@@ -86,7 +86,7 @@ public final class RolloutController implements Controller {
     }
   }
 
-  /** Gives the pods that were deleted. */
+  /** Deletes the pods in parallel, and returns those that were deleted. */
   private List<PodSnapshot> deleteAll(GroupId id, List<PodSnapshot> pods) {
     List<CompletableFuture<Boolean>> calls =
         pods.stream()
@@ -102,12 +102,13 @@ public final class RolloutController implements Controller {
     }
   }
 
-  /** Deletes the pod only as it was judged. One that has changed is judged again. */
+  /** Deletes the pod unless it has changed since the decision. A change brings a new decision. */
   private boolean delete(GroupId id, PodSnapshot pod) {
     try {
       context
           .leaderRest()
-          .deleteUnchanged(Kind.POD, new Key(id.namespace(), pod.name()), pod.uid(), pod.version());
+          .deleteUnchanged(
+              Kind.POD, new Key(id.namespace(), pod.name()), pod.uid(), pod.resourceVersion());
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() == 409) {
@@ -119,7 +120,7 @@ public final class RolloutController implements Controller {
 
   private void announce(GroupId id, GuardedSet set, List<String> pods) {
     LOG.info("Replacing {} in {}", String.join(", ", pods), id);
-    // The same words for every batch make one Event for the whole set.
+    // Every batch has the same message, so that a set gets one Event for its whole rollout.
     context
         .events()
         .normal(
@@ -129,18 +130,19 @@ public final class RolloutController implements Controller {
   }
 
   /**
-   * Kubernetes leaves an OnDelete set's current revision behind, which reads as a stuck rollout.
+   * Updates the set's {@code status.currentRevision}. Kubernetes does not do so for an OnDelete
+   * set, whose rollout would then look stuck.
    */
   private void markFinished(GroupId id, GuardedSet set) {
     ObjectNode patch = Json.object();
-    patch.putObject("metadata").put("resourceVersion", set.version());
+    patch.putObject("metadata").put("resourceVersion", set.resourceVersion());
     patch.putObject("status").put("currentRevision", set.updateRevision());
     try {
       context
           .leaderRest()
           .patch(Kind.STATEFUL_SET.path(new Key(id.namespace(), set.name())) + "/status", patch);
     } catch (KubernetesClientException e) {
-      // Either way the set has changed, and that event is on its way.
+      // The set has changed or gone, and its watch event will reconcile the group again.
       if (e.getCode() != 404 && e.getCode() != 409) {
         throw e;
       }

@@ -90,7 +90,7 @@ class ReadinessWaiterTest {
       throws Exception {
     now = Duration.ZERO;
     var world =
-        new ReadinessWaiter.World() {
+        new ReadinessWaiter.VerdictSource() {
           @Override
           public Verdict look(Target target) {
             return bySecond.apply(now.toSeconds());

@@ -1,6 +1,7 @@
 package io.zonestack.guard.downscale.tracker;
 
 import com.azure.core.http.HttpClient;
+import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.http.policy.FixedDelayOptions;
 import com.azure.core.http.policy.RetryOptions;
 import com.azure.core.util.BinaryData;
@@ -33,7 +34,8 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
 
   /** With a blank account key, the SDK looks for a workload or managed identity. */
   static BlobContainerClient client(TrackerUrl url, String key, Duration timeout) {
-    HttpClient http = new AzureTransport(timeout);
+    HttpClient http =
+        new JdkHttpClientBuilder().connectionTimeout(timeout).responseTimeout(timeout).build();
     BlobServiceClientBuilder builder =
         new BlobServiceClientBuilder()
             .endpoint(
@@ -68,14 +70,15 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
                   null,
                   Context.NONE);
       return Optional.of(
-          Blob.of(content.toByteArray(), response.getDeserializedHeaders().getETag()));
+          new Blob(content.toByteArray(), response.getDeserializedHeaders().getETag()));
     } catch (BlobStorageException e) {
       if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
         return Optional.empty();
       }
       if (e.getStatusCode() == 416) {
-        // No range fits an empty blob.
-        return Optional.of(new Blob("", container.getBlobClient(name).getProperties().getETag()));
+        // An empty blob answers any range with 416.
+        return Optional.of(
+            new Blob(new byte[0], container.getBlobClient(name).getProperties().getETag()));
       }
       throw brief(e);
     }
@@ -105,7 +108,7 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
     }
   }
 
-  /** The SDK's own message can quote the request's signature. */
+  /** Shortens an error, since the SDK's message can quote the request's signature. */
   private static IOException brief(BlobStorageException e) {
     return new IOException("status " + e.getStatusCode() + ", " + e.getErrorCode());
   }

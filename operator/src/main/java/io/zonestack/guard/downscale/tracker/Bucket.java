@@ -2,7 +2,6 @@ package io.zonestack.guard.downscale.tracker;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +18,11 @@ interface Bucket {
   /** Writes the object if it still has {@code version}, or for null if it is still missing. */
   boolean put(String name, String text, @Nullable String version) throws IOException;
 
-  /** An object's text, null when it is over the limit, and its ETag or generation. */
-  record Blob(@Nullable String text, String version) {
+  /** An object's first bytes, one more than the limit at most, and its ETag or generation. */
+  @SuppressWarnings("ArrayRecordComponent") // Blobs are never compared or changed.
+  record Blob(byte[] content, String version) {
     static Blob read(InputStream content, String version) throws IOException {
-      return of(content.readNBytes(MOST_BYTES + 1), version);
-    }
-
-    static Blob of(byte[] bytes, String version) {
-      return new Blob(
-          bytes.length > MOST_BYTES ? null : new String(bytes, StandardCharsets.UTF_8), version);
+      return new Blob(content.readNBytes(MOST_BYTES + 1), version);
     }
   }
 }

@@ -1,16 +1,14 @@
 package io.zonestack.guard.downscale.tracker;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Json;
-import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import java.util.Map;
-import java.util.Optional;
 
-/** One ConfigMap in each namespace, with a key for each zone. */
-record ConfigMapStore(Rest rest, String name) implements Store {
+/** Keeps one ConfigMap in each namespace, with a key for each zone. */
+record ConfigMapStore(KubernetesClient client, String name) implements TrackerStore {
   @Override
   public String where(String namespace) {
     return "ConfigMap " + namespace + "/" + name;
@@ -18,32 +16,31 @@ record ConfigMapStore(Rest rest, String name) implements Store {
 
   @Override
   public Page load(String namespace) throws ZoneTrackerException {
-    Key object = new Key(namespace, name);
-    Optional<ObjectNode> seen;
+    var configMaps = client.configMaps().inNamespace(namespace);
+    ConfigMap seen;
     try {
-      seen = rest.get(Kind.CONFIG_MAP, object);
+      seen = configMaps.withName(name).get();
     } catch (KubernetesClientException e) {
       throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
     }
     return new Page() {
       @Override
       public Map<String, String> entries() {
-        return seen.map(configMap -> Json.strings(configMap.path("data"))).orElse(Map.of());
+        return seen == null ? Map.of() : seen.getData();
       }
 
       @Override
       public boolean put(String key, String json) throws ZoneTrackerException {
-        ObjectNode next = seen.map(ObjectNode::deepCopy).orElse(Kind.CONFIG_MAP.skeleton(object));
-        next.withObjectProperty("data").put(key, json);
         try {
-          if (seen.isEmpty()) {
-            rest.create(Kind.CONFIG_MAP, next);
+          if (seen == null) {
+            var first = new ConfigMapBuilder().withNewMetadata().withName(name).endMetadata();
+            configMaps.resource(first.addToData(key, json).build()).create();
           } else {
-            rest.update(Kind.CONFIG_MAP, next);
+            configMaps.resource(seen.edit().addToData(key, json).build()).update();
           }
           return true;
         } catch (KubernetesClientException e) {
-          if (e.getCode() == 409 || (e.getCode() == 404 && seen.isPresent())) {
+          if (e.getCode() == 409 || (e.getCode() == 404 && seen != null)) {
             return false;
           }
           throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);

@@ -25,7 +25,7 @@ final class GcsBucket implements Bucket {
   private final int timeoutMillis;
   private volatile @Nullable Credentials credentials;
 
-  /** Asked at the first call, because finding credentials can take a network call. */
+  /** Finds credentials. It is asked at the first request, as it may need a network call. */
   interface CredentialSource {
     Credentials find() throws IOException;
   }

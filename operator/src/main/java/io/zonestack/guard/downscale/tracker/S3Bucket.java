@@ -27,7 +27,7 @@ record S3Bucket(S3Client client, String bucket) implements Bucket {
         url.name());
   }
 
-  /** Never left to the SDK, which would ask the instance metadata service while we start. */
+  /** Picks the region. The SDK would ask the instance metadata service for it during start-up. */
   static String region(TrackerUrl url, Map<String, String> environment) {
     String region = url.region() != null ? url.region() : environment.get("AWS_REGION");
     if (region != null && !region.isBlank()) {
@@ -89,7 +89,7 @@ record S3Bucket(S3Client client, String bucket) implements Bucket {
     }
   }
 
-  /** The SDK's own message has the request's ID, so it would read as news at every retry. */
+  /** Shortens an error. The SDK's message has a request ID, so it would differ at every retry. */
   private static IOException brief(S3Exception e) {
     String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
     return new IOException("status " + e.statusCode() + (code == null ? "" : ", " + code), e);

@@ -7,23 +7,23 @@ public final class ZoneTrackerException extends Exception {
   private static final long serialVersionUID = 1L;
 
   /** Why the tracker cannot answer. */
-  public enum Kind {
+  enum Fault {
     /** The store did not answer, or refused. Trying again may help. */
     UNREACHABLE,
     /** The store holds something that is not a tracker. Someone must repair or delete it. */
     CORRUPT
   }
 
-  private final Kind kind;
+  private final Fault fault;
 
-  private ZoneTrackerException(Kind kind, String message, @Nullable Throwable cause) {
+  private ZoneTrackerException(Fault fault, String message, @Nullable Throwable cause) {
     super(message, cause);
-    this.kind = kind;
+    this.fault = fault;
   }
 
   static ZoneTrackerException unreachable(String where, String why, @Nullable Throwable cause) {
     return new ZoneTrackerException(
-        Kind.UNREACHABLE, "the zone tracker " + where + " is unreachable: " + why, cause);
+        Fault.UNREACHABLE, "the zone tracker " + where + " is unreachable: " + why, cause);
   }
 
   static ZoneTrackerException unreachable(String where, Throwable cause) {
@@ -34,12 +34,12 @@ public final class ZoneTrackerException extends Exception {
 
   static ZoneTrackerException corrupt(String where, String why) {
     return new ZoneTrackerException(
-        Kind.CORRUPT,
+        Fault.CORRUPT,
         "the zone tracker " + where + " is corrupt: " + why + "; repair or delete it",
         null);
   }
 
-  public Kind kind() {
-    return kind;
+  Fault fault() {
+    return fault;
   }
 }

@@ -1,8 +1,8 @@
 package io.zonestack.guard.downscale.tracker;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.zonestack.kube.Rest;
 import java.time.Duration;
+import java.time.InstantSource;
 
 /** Opens the tracker that a URL names. A cloud SDK's classes load only if the URL chooses it. */
 public final class ZoneTrackers {
@@ -11,7 +11,9 @@ public final class ZoneTrackers {
 
   private static final String ROLLOUT_OPERATOR_CONFIG_MAP = "rollout-operator-zone-tracker";
 
-  /** Leaves a webhook, which has ten seconds, the time to answer. */
+  /**
+   * The deadline of one read or write. It leaves most of the downscale webhook's 20 s for others.
+   */
   private static final Duration TIMEOUT = Duration.ofSeconds(4);
 
   private ZoneTrackers() {}
@@ -33,18 +35,18 @@ public final class ZoneTrackers {
     }
   }
 
-  static Store store(String url, KubernetesClient client) {
+  static TrackerStore store(String url, KubernetesClient client) {
     TrackerUrl parsed = TrackerUrl.parse(url);
     return switch (parsed.scheme()) {
-      case CONFIG_MAP -> new ConfigMapStore(new Rest(client), parsed.name());
-      case S3 -> new ObjectStore(parsed, S3Bucket.open(parsed, System.getenv(), TIMEOUT));
-      case GCS -> new ObjectStore(parsed, GcsBucket.open(parsed, TIMEOUT));
-      case AZURE -> new ObjectStore(parsed, AzureBucket.open(parsed, System.getenv(), TIMEOUT));
+      case CONFIG_MAP -> new ConfigMapStore(client, parsed.name());
+      case S3 -> new BucketStore(parsed, S3Bucket.open(parsed, System.getenv(), TIMEOUT));
+      case GCS -> new BucketStore(parsed, GcsBucket.open(parsed, TIMEOUT));
+      case AZURE -> new BucketStore(parsed, AzureBucket.open(parsed, System.getenv(), TIMEOUT));
     };
   }
 
-  static ZoneTracker on(Store store, KubernetesClient client, Duration timeout) {
-    return new StoredTracker(
-        store, new ConfigMapStore(new Rest(client), ROLLOUT_OPERATOR_CONFIG_MAP), timeout);
+  static ZoneTracker on(TrackerStore store, KubernetesClient client, Duration timeout) {
+    TrackerStore inherited = new ConfigMapStore(client, ROLLOUT_OPERATOR_CONFIG_MAP);
+    return new ZoneTracker(store, inherited, timeout, InstantSource.system());
   }
 }

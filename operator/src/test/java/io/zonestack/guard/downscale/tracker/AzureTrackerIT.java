@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The contract on Azurite. */
 @Tag("azurite-blob")
-class AzureTrackerIT extends ObjectStoreContract {
+class AzureTrackerIT extends BucketStoreContract {
   private static final String ACCOUNT = "tracker";
 
   private final String key = newKey();
@@ -53,12 +53,12 @@ class AzureTrackerIT extends ObjectStoreContract {
   }
 
   @Override
-  ObjectStore open(String endpoint, String bucket, boolean rightCredentials) {
+  BucketStore open(String endpoint, String bucket, boolean rightCredentials) {
     TrackerUrl url =
         TrackerUrl.parse(
             "azblob://%s/%s/prod/eu?endpoint=%s/%s".formatted(ACCOUNT, bucket, endpoint, ACCOUNT));
     var environment = Map.of(AzureBucket.KEY_VARIABLE, rightCredentials ? key : newKey());
-    return new ObjectStore(url, AzureBucket.open(url, environment, PATIENT));
+    return new BucketStore(url, AzureBucket.open(url, environment, PATIENT));
   }
 
   private static String newKey() {

@@ -3,18 +3,18 @@ package io.zonestack.guard.downscale.tracker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.Config;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Kind;
+import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Fault;
 import io.zonestack.kube.Clients;
 import org.junit.jupiter.api.Test;
 
 class ConfigMapTrackerIT extends ZoneTrackerContract {
   @Override
-  Store store() {
+  TrackerStore store() {
     return ZoneTrackers.store(ZoneTrackers.DEFAULT, operator);
   }
 
   @Override
-  Store storeAt(String endpoint) {
+  TrackerStore storeAt(String endpoint) {
     Config config = Config.empty();
     config.setMasterUrl(endpoint + "/");
     return ZoneTrackers.store(ZoneTrackers.DEFAULT, Clients.create(config));
@@ -35,11 +35,11 @@ class ConfigMapTrackerIT extends ZoneTrackerContract {
   @Test
   void aForbiddenConfigMapIsNotAnEmptyTracker() {
     var stranger = cluster.clientFor(namespace, "stranger");
-    Store store = ZoneTrackers.store(ZoneTrackers.DEFAULT, stranger);
+    TrackerStore store = ZoneTrackers.store(ZoneTrackers.DEFAULT, stranger);
 
     fails(
-        Kind.UNREACHABLE,
+        Fault.UNREACHABLE,
         "forbidden",
-        () -> ZoneTrackers.on(store, stranger, PATIENT).read(namespace));
+        () -> ZoneTrackers.on(store, stranger, PATIENT).read(namespace, key -> true));
   }
 }

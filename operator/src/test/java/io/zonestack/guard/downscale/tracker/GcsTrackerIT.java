@@ -8,7 +8,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 
 /** The contract on a stand-in for Cloud Storage, for which Google ships no emulator. */
-class GcsTrackerIT extends ObjectStoreContract {
+class GcsTrackerIT extends BucketStoreContract {
   private final String token = UUID.randomUUID().toString();
   private GcsStandIn server;
 
@@ -28,10 +28,10 @@ class GcsTrackerIT extends ObjectStoreContract {
   }
 
   @Override
-  ObjectStore open(String endpoint, String bucket, boolean rightCredentials) {
+  BucketStore open(String endpoint, String bucket, boolean rightCredentials) {
     TrackerUrl url = TrackerUrl.parse("gs://" + bucket + "/prod/eu?endpoint=" + endpoint);
     var credentials =
         OAuth2Credentials.create(new AccessToken(rightCredentials ? token : "wrong", null));
-    return new ObjectStore(url, new GcsBucket(url, () -> credentials, PATIENT));
+    return new BucketStore(url, new GcsBucket(url, () -> credentials, PATIENT));
   }
 }

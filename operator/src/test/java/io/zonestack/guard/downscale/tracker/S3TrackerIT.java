@@ -17,7 +17,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
 /** The contract on MinIO. */
 @Tag("minio")
-class S3TrackerIT extends ObjectStoreContract {
+class S3TrackerIT extends BucketStoreContract {
   private static final String USER = "tracker";
 
   private final String password = UUID.randomUUID().toString();
@@ -53,12 +53,12 @@ class S3TrackerIT extends ObjectStoreContract {
   }
 
   @Override
-  ObjectStore open(String endpoint, String bucket, boolean rightCredentials) {
+  BucketStore open(String endpoint, String bucket, boolean rightCredentials) {
     TrackerUrl url = TrackerUrl.parse("s3://" + bucket + "/prod/eu?endpoint=" + endpoint);
     var credentials =
         StaticCredentialsProvider.create(
             AwsBasicCredentials.create(USER, rightCredentials ? password : "wrong"));
     var client = S3Bucket.client(url, S3Bucket.region(url, Map.of()), credentials, PATIENT);
-    return new ObjectStore(url, new S3Bucket(client, url.name()));
+    return new BucketStore(url, new S3Bucket(client, url.name()));
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.entry;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.devcluster.DevCluster;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Kind;
+import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Fault;
 import io.zonestack.install.Installation;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
@@ -40,10 +40,10 @@ abstract class ZoneTrackerContract {
   String namespace = "";
 
   /** A new client of the store under test. */
-  abstract Store store();
+  abstract TrackerStore store();
 
   /** The same kind of store, at an address of the test's. */
-  abstract Store storeAt(String endpoint);
+  abstract TrackerStore storeAt(String endpoint);
 
   @BeforeEach
   void freshNamespace() {
@@ -53,11 +53,11 @@ abstract class ZoneTrackerContract {
   @Test
   void aMissingStoreHoldsNobodyAndIsCreatedByTheFirstDownscale() throws Exception {
     ZoneTracker tracker = tracker();
-    assertThat(tracker.read(namespace)).isEmpty();
+    assertThat(tracker.read(namespace, key -> true)).isEmpty();
 
     tracker.record(namespace, "zone-a", NOON);
 
-    assertThat(tracker().read(namespace)).containsExactly(entry("zone-a", NOON));
+    assertThat(tracker().read(namespace, key -> true)).containsExactly(entry("zone-a", NOON));
     assertThat(stored())
         .containsExactly(entry("zone-a", "{\"lastDownscaled\":\"2024-05-01T12:00:00Z\"}"));
   }
@@ -69,7 +69,7 @@ abstract class ZoneTrackerContract {
     tracker.record(namespace, "zone-a", LATER.minusMillis(999));
     tracker.record(namespace, "zone-a", NOON);
 
-    assertThat(tracker.read(namespace)).containsExactly(entry("zone-a", LATER));
+    assertThat(tracker.read(namespace, key -> true)).containsExactly(entry("zone-a", LATER));
   }
 
   @Test
@@ -79,15 +79,15 @@ abstract class ZoneTrackerContract {
     tracker.record(namespace, "zone-a", NOON);
     tracker.record(other, "zone-a", LATER);
 
-    assertThat(tracker.read(namespace)).containsExactly(entry("zone-a", NOON));
-    assertThat(tracker.read(other)).containsExactly(entry("zone-a", LATER));
+    assertThat(tracker.read(namespace, key -> true)).containsExactly(entry("zone-a", NOON));
+    assertThat(tracker.read(other, key -> true)).containsExactly(entry("zone-a", LATER));
   }
 
   @Test
   void aStaleWriteLosesBothAtCreationAndLater() throws Exception {
-    Store store = store();
+    TrackerStore store = store();
     for (String winner : List.of("first", "second")) {
-      Store.Page stale = store.load(namespace);
+      TrackerStore.Page stale = store.load(namespace);
       assertThat(store.load(namespace).put(winner, "{}")).isTrue();
       assertThat(stale.put("loser", "{}")).isFalse();
     }
@@ -117,7 +117,7 @@ abstract class ZoneTrackerContract {
       pool.shutdown();
     }
 
-    assertThat(replicas.get(0).read(namespace)).containsOnlyKeys(keys);
+    assertThat(replicas.get(0).read(namespace, key -> true)).containsOnlyKeys(keys);
   }
 
   @Test
@@ -139,7 +139,7 @@ abstract class ZoneTrackerContract {
     tracker.record(namespace, "zone-b", LATER);
     tracker.record(namespace, "zone-c", NOON.minusSeconds(1));
 
-    assertThat(tracker.read(namespace))
+    assertThat(tracker.read(namespace, key -> true))
         .isEqualTo(Map.of("zone-a", NOON, "zone-b", LATER, "zone-c", NOON));
     assertThat(theirs.get().getMetadata().getResourceVersion()).isEqualTo(version);
   }
@@ -150,12 +150,15 @@ abstract class ZoneTrackerContract {
     store().load(namespace).put("broken", corrupt);
     ZoneTracker tracker = tracker();
 
-    fails(Kind.CORRUPT, "the entry broken", () -> tracker.read(namespace));
-    fails(Kind.CORRUPT, "the entry broken", () -> tracker.read(namespace, Set.of("broken")));
-    fails(Kind.CORRUPT, "the entry broken", () -> tracker.record(namespace, "broken", NOON));
+    fails(Fault.CORRUPT, "the entry broken", () -> tracker.read(namespace, key -> true));
+    fails(
+        Fault.CORRUPT,
+        "the entry broken",
+        () -> tracker.read(namespace, Set.of("broken")::contains));
+    fails(Fault.CORRUPT, "the entry broken", () -> tracker.record(namespace, "broken", NOON));
     tracker.record(namespace, "zone-a", NOON);
 
-    assertThat(tracker.read(namespace, Set.of("zone-a", "zone-b")))
+    assertThat(tracker.read(namespace, Set.of("zone-a", "zone-b")::contains))
         .containsExactly(entry("zone-a", NOON));
     assertThat(stored()).containsEntry("broken", corrupt);
   }
@@ -172,11 +175,11 @@ abstract class ZoneTrackerContract {
   @Test
   void aStoreThatNeverAnswersIsUnreachable() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"))) {
-      Store store = storeAt("http://127.0.0.1:" + silent.getLocalPort());
+      TrackerStore store = storeAt("http://127.0.0.1:" + silent.getLocalPort());
       ZoneTracker tracker = ZoneTrackers.on(store, operator, Duration.ofMillis(300));
 
-      fails(Kind.UNREACHABLE, store.where(namespace), () -> tracker.read(namespace));
-      fails(Kind.UNREACHABLE, store.where(namespace), () -> tracker.record(namespace, "a", NOON));
+      fails(Fault.UNREACHABLE, store.where(namespace), () -> tracker.read(namespace, key -> true));
+      fails(Fault.UNREACHABLE, store.where(namespace), () -> tracker.record(namespace, "a", NOON));
     }
   }
 
@@ -184,11 +187,11 @@ abstract class ZoneTrackerContract {
     return ZoneTrackers.on(store(), operator, PATIENT);
   }
 
-  static void fails(Kind kind, String message, ThrowingCallable call) {
+  static void fails(Fault kind, String message, ThrowingCallable call) {
     assertThatExceptionOfType(ZoneTrackerException.class)
         .isThrownBy(call)
         .withMessageContaining(message)
-        .extracting(ZoneTrackerException::kind)
+        .extracting(ZoneTrackerException::fault)
         .isEqualTo(kind);
   }
 

@@ -1,0 +1,133 @@
+package io.zonestack.guard.downscale;
+
+import static java.util.Objects.requireNonNull;
+
+import io.zonestack.guard.downscale.tracker.ZoneTracker;
+import io.zonestack.guard.downscale.tracker.ZoneTrackerException;
+import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.Reservation;
+import io.zonestack.guard.model.Reservation.Purpose;
+import io.zonestack.guard.policy.Downscales;
+import io.zonestack.guard.policy.ExpiredReservations;
+import io.zonestack.guard.policy.GroupState;
+import io.zonestack.kube.UnknownStateException;
+import io.zonestack.loki.LokiClient;
+import io.zonestack.loki.PodEndpoint;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Completes admitted downscales. It undoes those that never committed, writes the times of the
+ * others to the zone tracker, and frees a zone once its removed ingesters have left the ring.
+ */
+final class DownscaleCompleter {
+  private static final int RING_TRIES = 3;
+  private static final Duration RING_LIMIT = Duration.ofSeconds(3);
+
+  private final LedgerStore ledgers;
+  private final PodPreparer preparer;
+  private final LokiClient loki;
+  private final ZoneTracker tracker;
+
+  DownscaleCompleter(
+      LedgerStore ledgers, PodPreparer preparer, LokiClient loki, ZoneTracker tracker) {
+    this.ledgers = ledgers;
+    this.preparer = preparer;
+    this.loki = loki;
+    this.tracker = tracker;
+  }
+
+  static boolean hasWork(Ledger ledger) {
+    return !ledger.unrecorded().isEmpty()
+        || ledger.reservations().stream().anyMatch(reserved -> reserved.purpose().isDownscale());
+  }
+
+  /** Does what can be done now. A hold means that the caller must poll the ring or tracker. */
+  Optional<Hold> complete(GroupId id) {
+    GroupState state = ledgers.decide(id, DownscaleCompleter::startUndoing).state();
+    ExpiredReservations.toUndo(state).stream()
+        .collect(Collectors.groupingBy(reserved -> reserved.pod().set()))
+        .forEach(
+            (set, due) ->
+                preparer.undo(
+                    state, state.group().set(set).orElseThrow(), due, state.now(), Set.of()));
+    Optional<Hold> unrecorded = record(state);
+    return release(state).or(() -> unrecorded);
+  }
+
+  private static Allow startUndoing(GroupState state) {
+    List<Reservation> due = ExpiredReservations.toUndo(state);
+    return new Allow(Downscales.undoing(state.ledger(), due, state.now()), List.of());
+  }
+
+  private Optional<Hold> record(GroupState state) {
+    GroupId id = state.group().id();
+    for (var stamp : state.ledger().unrecorded().entrySet()) {
+      try {
+        tracker.record(id.namespace(), stamp.getKey(), stamp.getValue());
+      } catch (ZoneTrackerException e) {
+        return Optional.of(Hold.unknown(String.valueOf(e.getMessage())));
+      }
+      ledgers.amend(id, ledger -> ledger.recorded(stamp.getKey(), stamp.getValue()));
+    }
+    return Optional.empty();
+  }
+
+  /** Ends the reservations of a stack's removed ingesters that have stopped and left the ring. */
+  private Optional<Hold> release(GroupState state) {
+    List<Reservation> stopped =
+        state.ledger().reservations(Purpose.LEAVING).stream()
+            .filter(
+                reserved ->
+                    state
+                        .ordinal(reserved.pod())
+                        .filter(ordinal -> ordinal.pod() == null)
+                        .isPresent())
+            .toList();
+    if (stopped.isEmpty()) {
+      return Optional.empty();
+    }
+    Set<String> members = ringMembers(state);
+    List<Reservation> out =
+        stopped.stream().filter(reserved -> !members.contains(reserved.pod().toString())).toList();
+    if (!out.isEmpty()) {
+      ledgers.amend(state.group().id(), ledger -> ledger.release(out));
+    }
+    List<String> lingering =
+        stopped.stream()
+            .map(reserved -> reserved.pod().toString())
+            .filter(members::contains)
+            .toList();
+    return lingering.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Hold.stillInRing(stopped.get(0).zone(), lingering));
+  }
+
+  /** Asks the first few serving ingesters for the ring, until one shows all of it. */
+  private Set<String> ringMembers(GroupState state) {
+    String problem = "no ingester is ready";
+    List<OrdinalState> serving = state.ordinals().stream().filter(OrdinalState::serving).toList();
+    List<String> names = serving.stream().map(OrdinalState::name).toList();
+    for (OrdinalState ordinal : serving.stream().limit(RING_TRIES).toList()) {
+      PodEndpoint http = ordinal.set().policy().prepare();
+      var pod = new LokiClient.PodAddress(ordinal.name(), requireNonNull(ordinal.pod()).ip());
+      try {
+        if (http != null) {
+          return loki.ring(pod, http.port(), RING_LIMIT).members(names);
+        }
+      } catch (IOException e) {
+        problem = String.valueOf(e.getMessage());
+      }
+    }
+    throw new UnknownStateException("Loki's ring cannot be read: " + problem);
+  }
+}

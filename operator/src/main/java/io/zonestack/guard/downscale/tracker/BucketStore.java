@@ -1,0 +1,69 @@
+package io.zonestack.guard.downscale.tracker;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.Json;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps one JSON object in a bucket for each namespace, with a member for each zone. */
+record BucketStore(TrackerUrl url, Bucket bucket) implements TrackerStore {
+  @Override
+  public String where(String namespace) {
+    return url.root() + "/" + url.object(namespace);
+  }
+
+  @Override
+  public Page load(String namespace) throws ZoneTrackerException {
+    Optional<Bucket.Blob> blob;
+    try {
+      blob = bucket.get(url.object(namespace));
+    } catch (IOException e) {
+      throw ZoneTrackerException.unreachable(where(namespace), e);
+    }
+    ObjectNode seen = blob.isEmpty() ? Json.object() : parse(namespace, blob.get().content());
+    return new Page() {
+      @Override
+      public Map<String, String> entries() {
+        Map<String, String> entries = new LinkedHashMap<>();
+        seen.forEachEntry((key, value) -> entries.put(key, value.toString()));
+        return entries;
+      }
+
+      @Override
+      public boolean put(String key, String json) throws ZoneTrackerException {
+        try {
+          JsonNode next = seen.deepCopy().set(key, EntryFormat.JSON.readTree(json));
+          return bucket.put(
+              url.object(namespace),
+              next.toPrettyString() + "\n",
+              blob.map(Bucket.Blob::version).orElse(null));
+        } catch (IOException e) {
+          throw ZoneTrackerException.unreachable(where(namespace), e);
+        }
+      }
+    };
+  }
+
+  private ObjectNode parse(String namespace, byte[] content) throws ZoneTrackerException {
+    if (content.length > Bucket.MOST_BYTES) {
+      throw ZoneTrackerException.corrupt(where(namespace), "it is larger than 1 MiB");
+    }
+    try {
+      if (EntryFormat.JSON.readTree(content) instanceof ObjectNode object) {
+        return object;
+      }
+    } catch (IOException e) {
+      String line =
+          e instanceof JsonProcessingException json && json.getLocation() != null
+              ? " at line " + json.getLocation().getLineNr()
+              : "";
+      throw ZoneTrackerException.corrupt(
+          where(namespace), "it has a syntax error or a repeated key" + line);
+    }
+    throw ZoneTrackerException.corrupt(where(namespace), "it is not a JSON object");
+  }
+}

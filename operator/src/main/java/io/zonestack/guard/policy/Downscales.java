@@ -1,0 +1,278 @@
+package io.zonestack.guard.policy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Hold.Reason;
+import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.OrdinalRange;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.Reservation;
+import io.zonestack.guard.model.Reservation.Purpose;
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Decides whether a StatefulSet may lose pods, and moves their reservations from stage to stage.
+ */
+public final class Downscales {
+  private final GroupState state;
+  private final GuardedSet set;
+  private final OrdinalRange target;
+  private final DownscaleHistory history;
+
+  /** The ordinals that the change removes, highest first. */
+  private final List<OrdinalState> leavers;
+
+  /** The removed ordinals that serve or may hold data. Dropping the others costs nothing. */
+  private final List<OrdinalState> losses;
+
+  Downscales(GroupState state, GuardedSet set, OrdinalRange target, DownscaleHistory history) {
+    this.state = state;
+    this.set = set;
+    this.target = target;
+    this.history = history;
+    this.leavers =
+        state.ordinalsOf(set).stream()
+            .filter(ordinal -> ordinal.wanted() && !target.contains(ordinal.id().ordinal()))
+            .sorted(
+                Comparator.comparing((OrdinalState ordinal) -> ordinal.id().ordinal()).reversed())
+            .toList();
+    this.losses = leavers.stream().filter(this::isLoss).toList();
+  }
+
+  /** Decides on a change to {@code target}. An {@link Allow} lists the pods to prepare first. */
+  public static Decision decide(
+      GroupState state, GuardedSet set, OrdinalRange target, DownscaleHistory history) {
+    if (!set.ordinals().losesAnyTo(target)) {
+      return new Allow(state.ledger(), List.of());
+    }
+    var downscale = new Downscales(state, set, target, history);
+    Optional<Hold> hold = downscale.hold();
+    return hold.isPresent() ? hold.get() : downscale.reserve();
+  }
+
+  /** The ordinals for which the ledger does not say whether they have ever run. */
+  public static List<OrdinalState> ofUnknownPast(GroupState state, GuardedSet set) {
+    return state.ordinalsOf(set).stream()
+        .filter(ordinal -> ordinal.wanted() && !state.ledger().ran().containsKey(ordinal.name()))
+        .toList();
+  }
+
+  /** The reservations that an allowed downscale made for the pods that it must prepare. */
+  public static List<Reservation> toPrepare(Allow allow) {
+    return allow.ledger().reservations(Purpose.PREPARING).stream()
+        .filter(reserved -> allow.pods().stream().anyMatch(reserved::isFor))
+        .toList();
+  }
+
+  /** Marks these reservations PREPARED. Empty if any has changed or ended meanwhile. */
+  public static Optional<Ledger> prepared(Ledger ledger, List<Reservation> own) {
+    return ledger.reservations().containsAll(own)
+        ? Optional.of(
+            ledger.reserve(
+                own.stream()
+                    .map(reserved -> reserved.at(Purpose.PREPARED, reserved.until()))
+                    .toList()))
+        : Optional.empty();
+  }
+
+  /**
+   * Marks those of the reservations that are unchanged UNDOING, with a new deadline. Until then no
+   * other replica tries to undo them.
+   */
+  public static Ledger undoing(Ledger ledger, List<Reservation> own, Instant now) {
+    return ledger.reserve(
+        own.stream()
+            .filter(ledger.reservations()::contains)
+            .map(reserved -> undoing(reserved, now))
+            .toList());
+  }
+
+  /** A reservation as {@link #undoing(Ledger, List, Instant)} leaves it. */
+  public static Reservation undoing(Reservation reserved, Instant now) {
+    return reserved.at(Purpose.UNDOING, now.plus(Reservation.UNDO_LIFE));
+  }
+
+  List<OrdinalState> losses() {
+    return losses;
+  }
+
+  private boolean isLoss(OrdinalState ordinal) {
+    return set.policy().prepare() != null
+        ? history.mayHaveRun(ordinal, state.ledger())
+        : isRunning(ordinal);
+  }
+
+  private static boolean isRunning(OrdinalState ordinal) {
+    PodSnapshot pod = ordinal.pod();
+    return pod != null && pod.started() && !pod.terminating();
+  }
+
+  private Optional<Hold> hold() {
+    Optional<Hold> standing = forbiddenBySettings().or(this::belowFactor);
+    if (standing.isPresent() || losses.isEmpty()) {
+      return standing;
+    }
+    String zone = losses.get(0).zone();
+    Set<PodName> dropped =
+        leavers.stream()
+            .filter(ordinal -> !isLoss(ordinal))
+            .map(OrdinalState::id)
+            .collect(Collectors.toSet());
+    return tooFewZones()
+        .or(this::tooManyAtOnce)
+        .or(() -> history.tooSoon(state, set, zone))
+        .or(() -> OneZoneRule.otherZones(state, zone, dropped))
+        .or(() -> otherZoneRolling(zone, dropped))
+        .or(() -> losses.stream().flatMap(ordinal -> cannotPrepare(ordinal).stream()).findFirst());
+  }
+
+  private Optional<Hold> forbiddenBySettings() {
+    if (set.policy().noDownscale()) {
+      return Optional.of(Hold.noDownscale(set.name()));
+    }
+    if (set.policy().badEndpoint() != null) {
+      return badSetting(set, set.policy().badEndpoint());
+    }
+    for (GuardedSet any : state.group().sets()) {
+      if (any.policy().badTime() != null) {
+        return badSetting(any, any.policy().badTime());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Hold> badSetting(GuardedSet set, String problem) {
+    return hold(
+        Reason.BAD_SETTING, "on " + set.name() + ", " + problem, "correct it and try again");
+  }
+
+  private List<OrdinalState> survivors() {
+    return state.ordinals().stream()
+        .filter(OrdinalState::wanted)
+        .filter(
+            ordinal ->
+                !ordinal.id().set().equals(set.name()) || target.contains(ordinal.id().ordinal()))
+        .toList();
+  }
+
+  private Optional<Hold> belowFactor() {
+    int left = survivors().size();
+    return left >= set.policy().factor()
+        ? Optional.empty()
+        : hold(
+            Reason.BELOW_FACTOR,
+            "the replication factor is %s and %s ingesters would remain"
+                .formatted(set.policy().factor(), left),
+            "keep more replicas, or lower the factor first");
+  }
+
+  Optional<Hold> tooFewZones() {
+    List<String> zones = survivors().stream().map(OrdinalState::zone).distinct().sorted().toList();
+    return zones.size() >= set.policy().factor()
+        ? Optional.empty()
+        : hold(
+            Reason.TOO_FEW_ZONES,
+            "the replication factor is %s and the remaining ingesters would cover only %s"
+                .formatted(set.policy().factor(), Hold.some(zones)),
+            set.policy().pinned()
+                ? "keep an ingester in more zones"
+                : "keep more replicas, or use a stack with spec.replication.zones[].values, which pins a set to each zone");
+  }
+
+  Optional<Hold> tooManyAtOnce() {
+    boolean oneZone = losses.stream().map(OrdinalState::zone).distinct().count() <= 1;
+    return oneZone && (set.policy().pinned() || losses.size() <= 1)
+        ? Optional.empty()
+        : hold(
+            Reason.TOO_MANY_AT_ONCE,
+            set.name() + " spans zones, so it shrinks by one pod at a time",
+            "lower the stack's spec.template.ingester.replicas, and the operator takes the steps");
+  }
+
+  private Optional<Hold> otherZoneRolling(String zone, Set<PodName> dropped) {
+    for (OrdinalState ordinal : state.ordinals()) {
+      if (ordinal.zone().equals(zone) || dropped.contains(ordinal.id())) {
+        continue;
+      }
+      if (ordinal.outdated()) {
+        return hold(
+            Reason.OTHER_ZONE_ROLLING,
+            "zone " + ordinal.zone() + " is rolling: " + ordinal.name() + " is outdated",
+            "other zones wait until its rollout is done");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Why this ordinal's pod cannot be prepared now. */
+  private Optional<Hold> cannotPrepare(OrdinalState ordinal) {
+    if (!isRunning(ordinal)
+        || (set.policy().prepare() != null && requireNonNull(ordinal.pod()).ip() == null)) {
+      return hold(
+          Reason.POD_NOT_RUNNING,
+          ordinal.whyDown() + ", but it has run and may own a write-ahead log and a ring entry",
+          "it can leave once it is running again");
+    }
+    for (Reservation reserved : state.ledger().reservations()) {
+      boolean earlierLeaver = reserved.purpose() == Purpose.LEAVING && !set.policy().pinned();
+      if (earlierLeaver || (reserved.pod().equals(ordinal.id()) && blocks(reserved, ordinal))) {
+        return hold(
+            Reason.BUSY,
+            "an earlier " + reserved.purpose().action() + " of " + reserved.pod() + " is not over",
+            "try again shortly");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Whether an earlier reservation stops this downscale. A retry may reuse its own pod's PREPARED
+   * reservation, but only for a limited time, so that other zones get a turn.
+   */
+  private boolean blocks(Reservation reserved, OrdinalState ordinal) {
+    if (reserved.purpose() == Purpose.PREPARED) {
+      return !reserved.isFor(ordinal.pod()) || reserved.retriesExhausted(state.now());
+    }
+    return reserved.purpose() == Purpose.UNDOING || reserved.holds(state.now());
+  }
+
+  private Allow reserve() {
+    var pods = new ArrayList<PodSnapshot>();
+    var reservations = new ArrayList<Reservation>();
+    for (OrdinalState ordinal : losses) {
+      PodSnapshot pod = requireNonNull(ordinal.pod());
+      Optional<Reservation> earlier = ordinal.reservations().stream().findFirst();
+      boolean tell = earlier.isEmpty() && set.policy().prepare() != null;
+      if (tell) {
+        pods.add(pod);
+      }
+      reservations.add(
+          new Reservation(
+              pod.id(),
+              pod.uid(),
+              ordinal.zone(),
+              tell ? Purpose.PREPARING : Purpose.PREPARED,
+              set.resourceVersion(),
+              earlier.map(Reservation::since).orElse(state.now()),
+              state.now().plus(Reservation.DOWNSCALE_LIFE),
+              false));
+    }
+    return new Allow(state.ledger().reserve(reservations), pods);
+  }
+
+  private static Optional<Hold> hold(Reason reason, String evidence, String next) {
+    return Optional.of(new Hold(reason, evidence, next));
+  }
+}

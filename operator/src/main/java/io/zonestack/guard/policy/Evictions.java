@@ -1,0 +1,102 @@
+package io.zonestack.guard.policy;
+
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.Reservation;
+import io.zonestack.guard.model.Reservation.Purpose;
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides whether a pod may be evicted. */
+public final class Evictions {
+  private Evictions() {}
+
+  public static Decision decide(GroupState state, PodName name) {
+    OrdinalState ordinal = state.ordinal(name).filter(OrdinalState::wanted).orElse(null);
+    if (ordinal == null) {
+      boolean orphan =
+          state.group().set(name.set()).isEmpty()
+              && state.group().pods().stream()
+                  .anyMatch(pod -> pod.id().equals(name) && pod.serving());
+      return orphan ? OneZoneRule.noSet(name) : new Allow(state.ledger(), List.of());
+    }
+    Optional<Hold> hold = hold(state, ordinal);
+    return hold.isPresent()
+        ? hold.get()
+        : new Allow(state.ledger().reserve(List.of(reservationFor(state, ordinal))), List.of());
+  }
+
+  /** Why this ordinal's pod may not be evicted now. A pod that is down may always go. */
+  static Optional<Hold> hold(GroupState state, OrdinalState ordinal) {
+    if (!ordinal.serving()) {
+      return Optional.empty();
+    }
+    if (ordinal.reservations().stream().anyMatch(reserved -> reserved.purpose().isDownscale())) {
+      return Optional.of(
+          new Hold(
+              Hold.Reason.BUSY,
+              ordinal.whyDown(),
+              "its replacement would leave unprepared, so try again shortly"));
+    }
+    if (ordinal.reservations().stream()
+        .anyMatch(reserved -> reserved.purpose() == Purpose.UNRECOGNIZED)) {
+      return Optional.of(
+          new Hold(Hold.Reason.BUSY, ordinal.whyDown(), "try again when that is over"));
+    }
+    return OneZoneRule.mayTake(state, ordinal).or(() -> retriedTooLong(state, ordinal.zone()));
+  }
+
+  /**
+   * Holds a zone whose evictions are admitted again and again but never happen, as when a
+   * PodDisruptionBudget refuses them. Otherwise the retries would keep every other zone waiting.
+   */
+  private static Optional<Hold> retriedTooLong(GroupState state, String zone) {
+    return state.ledger().reservations(Purpose.EVICTION).stream()
+        .filter(reserved -> reserved.zone().equals(zone) && reserved.retriesExhausted(state.now()))
+        .filter(
+            reserved ->
+                state
+                    .ordinal(reserved.pod())
+                    .filter(s -> s.serving() && reserved.isFor(s.pod()))
+                    .isPresent())
+        .findFirst()
+        .map(
+            reserved ->
+                new Hold(
+                    Hold.Reason.RETRIED_TOO_LONG,
+                    "evictions of %s were admitted again and again but never happened"
+                        .formatted(reserved.pod()),
+                    "check its PodDisruptionBudget; meanwhile zone %s leaves the others a turn"
+                        .formatted(zone),
+                    reserved.cooldownEnd()));
+  }
+
+  /**
+   * Makes the reservation for an admitted eviction. An eviction names its pod by name alone, so if
+   * something else removes the pod first, it could hit the replacement. Whenever that is possible,
+   * the reservation is marked {@code repeated} and outlasts the pod.
+   */
+  private static Reservation reservationFor(GroupState state, OrdinalState ordinal) {
+    PodSnapshot pod = ordinal.pod();
+    Instant since =
+        state.ledger().reservations(Purpose.EVICTION).stream()
+            .filter(reserved -> reserved.isFor(pod) && ordinal.serving())
+            .map(Reservation::since)
+            .findFirst()
+            .orElse(null);
+    return new Reservation(
+        ordinal.id(),
+        pod == null ? "" : pod.uid(),
+        ordinal.zone(),
+        Purpose.EVICTION,
+        "",
+        since == null ? state.now() : since,
+        state.now().plus(Reservation.EVICTION_LIFE),
+        since != null || pod == null || pod.terminating() || !ordinal.reservations().isEmpty());
+  }
+}

@@ -1,0 +1,62 @@
+package io.zonestack.guard.policy;
+
+import io.zonestack.guard.model.GroupReport;
+import io.zonestack.guard.model.GroupReport.RolloutPhase;
+import io.zonestack.guard.model.GroupReport.ZoneSummary;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.OrdinalState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Sums up the state of a group for status, metrics and the commands. */
+public final class GroupReports {
+  private GroupReports() {}
+
+  public static GroupReport of(GroupState state) {
+    boolean rolling = state.ordinals().stream().anyMatch(OrdinalState::outdated);
+    var zones = new ArrayList<ZoneSummary>();
+    state.zones().forEach((name, ordinals) -> zones.add(zone(state, name, ordinals, rolling)));
+    return new GroupReport(
+        state.group().id(),
+        zones,
+        Rollouts.next(state) instanceof Hold hold ? hold : null,
+        state.ledger().downscaleHold());
+  }
+
+  private static ZoneSummary zone(
+      GroupState state, String name, List<OrdinalState> ordinals, boolean rolling) {
+    Optional<Hold> eviction =
+        ordinals.stream()
+            .filter(ordinal -> !ordinal.down())
+            .findFirst()
+            .flatMap(ordinal -> Evictions.hold(state, ordinal));
+    return new ZoneSummary(
+        name,
+        count(ordinals, OrdinalState::wanted),
+        count(ordinals, OrdinalState::serving),
+        count(ordinals, OrdinalState::updated),
+        count(ordinals, OrdinalState::outdated),
+        progress(ordinals, rolling),
+        ordinals.stream().filter(OrdinalState::down).map(OrdinalState::whyDown).toList(),
+        eviction.orElse(null));
+  }
+
+  private static RolloutPhase progress(List<OrdinalState> ordinals, boolean rolling) {
+    boolean whole = ordinals.stream().noneMatch(OrdinalState::down);
+    if (count(ordinals, OrdinalState::outdated) == 0) {
+      return whole || !rolling ? RolloutPhase.DONE : RolloutPhase.ROLLING;
+    }
+    if (count(ordinals, ordinal -> ordinal.outdated() && !ordinal.set().policy().paused()) == 0) {
+      return RolloutPhase.PAUSED;
+    }
+    return whole && count(ordinals, OrdinalState::updated) == 0
+        ? RolloutPhase.QUEUED
+        : RolloutPhase.ROLLING;
+  }
+
+  private static int count(List<OrdinalState> ordinals, Predicate<OrdinalState> test) {
+    return (int) ordinals.stream().filter(test).count();
+  }
+}

@@ -1,0 +1,87 @@
+package io.zonestack.guard.policy;
+
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.topology.PodName;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The rule that all guards share: a pod may go down only while no other zone has a pod down. */
+final class OneZoneRule {
+  private OneZoneRule() {}
+
+  /** Holds {@code zone} while another zone has a pod down. */
+  static Optional<Hold> otherZones(GroupState state, String zone) {
+    return otherZones(state, zone, Set.of());
+  }
+
+  /** The same check, which ignores the {@code dropped} ordinals. */
+  static Optional<Hold> otherZones(GroupState state, String zone, Set<PodName> dropped) {
+    for (PodSnapshot pod : state.group().pods()) {
+      // Without its StatefulSet there is no telling how many of that set's pods are missing.
+      if (state.group().set(pod.id().set()).isEmpty()) {
+        return Optional.of(noSet(pod.id()));
+      }
+    }
+    for (var other : state.zones().entrySet()) {
+      List<OrdinalState> down =
+          other.getValue().stream()
+              .filter(ordinal -> ordinal.down() && !dropped.contains(ordinal.id()))
+              .toList();
+      if (!other.getKey().equals(zone) && !down.isEmpty()) {
+        return Optional.of(
+            new Hold(
+                Hold.Reason.OTHER_ZONE_SHORT,
+                shortage(other.getKey(), down),
+                "other zones wait until it is whole"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Hold noSet(PodName pod) {
+    return new Hold(
+        Hold.Reason.UNKNOWN,
+        pod + " has no StatefulSet",
+        "create the set again, or delete its pods if it is gone for good");
+  }
+
+  /** Why this ordinal's serving pod may not be evicted or replaced now. */
+  static Optional<Hold> mayTake(GroupState state, OrdinalState ordinal) {
+    List<OrdinalState> down =
+        down(state, ordinal.zone()).stream()
+            .filter(other -> !other.id().equals(ordinal.id()))
+            .toList();
+    int limit = limit(state, ordinal);
+    Optional<Hold> other = otherZones(state, ordinal.zone());
+    if (other.isPresent() || down.size() < limit) {
+      return other;
+    }
+    String next = "at most " + limit + " of its pods may be down at once";
+    return Optional.of(new Hold(Hold.Reason.BUDGET_SPENT, shortage(ordinal.zone(), down), next));
+  }
+
+  /** How many more pods of this ordinal's zone may go down. */
+  static int room(GroupState state, OrdinalState ordinal) {
+    return limit(state, ordinal) - down(state, ordinal.zone()).size();
+  }
+
+  static List<OrdinalState> down(GroupState state, String zone) {
+    return state.zones().getOrDefault(zone, List.of()).stream().filter(OrdinalState::down).toList();
+  }
+
+  static String shortage(String zone, List<OrdinalState> down) {
+    List<String> reasons = down.stream().map(OrdinalState::whyDown).toList();
+    return "zone " + zone + " is short: " + Hold.some(reasons);
+  }
+
+  private static int limit(GroupState state, OrdinalState ordinal) {
+    long size =
+        state.zones().getOrDefault(ordinal.zone(), List.of()).stream()
+            .filter(OrdinalState::wanted)
+            .count();
+    return ordinal.set().policy().budget().of((int) size);
+  }
+}

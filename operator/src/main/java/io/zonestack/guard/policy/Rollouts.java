@@ -1,0 +1,160 @@
+package io.zonestack.guard.policy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Group;
+import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.Reservation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses the outdated pods to replace next. */
+public final class Rollouts {
+  private Rollouts() {}
+
+  /** The pods to delete now, which are none if nothing is outdated, or why the rollout waits. */
+  public static Decision next(GroupState state) {
+    List<OrdinalState> outdated = state.ordinals().stream().filter(OrdinalState::outdated).toList();
+    if (outdated.isEmpty() || state.group().id().type() == GroupId.Type.LONE_SET) {
+      return replace(state, List.of());
+    }
+    Optional<Hold> unfit = notOnDelete(state.group());
+    if (unfit.isPresent()) {
+      return unfit.get();
+    }
+    List<OrdinalState> active =
+        outdated.stream().filter(ordinal -> !ordinal.set().policy().paused()).toList();
+    if (active.isEmpty()) {
+      String sets = Hold.some(outdated.stream().map(s -> s.set().name()).distinct().toList());
+      return new Hold(
+          Hold.Reason.PAUSED,
+          "the rollout of " + sets + " is paused",
+          "resume it to replace the outdated pods");
+    }
+    // A pod that is down costs nothing to replace, and its replacement may be the fix.
+    List<OrdinalState> broken =
+        active.stream()
+            .filter(ordinal -> !ordinal.serving() && ordinal.reservations().isEmpty())
+            .filter(ordinal -> !requireNonNull(ordinal.pod()).terminating())
+            .filter(ordinal -> !wouldSpreadBrokenRevision(state, ordinal))
+            .toList();
+    return broken.isEmpty() ? nextBatch(state, active) : replace(state, broken);
+  }
+
+  /**
+   * Whether replacing this unready pod would likely spread a broken revision: the pod has run on
+   * its set's last complete revision, while the new one is down in another zone and serves nowhere
+   * in this set. Such a pod is left to recover.
+   */
+  private static boolean wouldSpreadBrokenRevision(GroupState state, OrdinalState ordinal) {
+    PodSnapshot pod = requireNonNull(ordinal.pod());
+    return pod.started()
+        && Objects.equals(pod.revision(), ordinal.set().currentRevision())
+        && state.ordinalsOf(ordinal.set()).stream().noneMatch(own -> own.updated() && own.serving())
+        && state.ordinals().stream()
+            .anyMatch(
+                other ->
+                    other.updated() && !other.serving() && !other.zone().equals(ordinal.zone()));
+  }
+
+  /**
+   * Holds a group that has a set without the OnDelete update strategy, because Kubernetes replaces
+   * that set's pods itself, with no regard to other zones.
+   */
+  public static Optional<Hold> notOnDelete(Group group) {
+    return group.sets().stream()
+        .filter(set -> !set.onDelete() && group.id().type() != GroupId.Type.LONE_SET)
+        .findFirst()
+        .map(
+            set ->
+                new Hold(
+                    Hold.Reason.BAD_SETTING,
+                    set.name() + " does not have the OnDelete update strategy",
+                    "set spec.updateStrategy.type to OnDelete on every set of the group"));
+  }
+
+  /** The sets that have finished rolling but whose status names an earlier revision. */
+  public static List<GuardedSet> finished(GroupState state) {
+    return state.group().sets().stream()
+        .filter(set -> set.onDelete() && state.group().id().type() != GroupId.Type.LONE_SET)
+        .filter(
+            set ->
+                set.updateRevision() != null && !set.updateRevision().equals(set.currentRevision()))
+        .filter(
+            set ->
+                state.ordinalsOf(set).stream()
+                    .allMatch(ordinal -> ordinal.updated() && ordinal.serving()))
+        .toList();
+  }
+
+  private static Decision nextBatch(GroupState state, List<OrdinalState> active) {
+    for (GuardedSet set : state.group().sets()) {
+      if (set.updateRevision() == null) {
+        return Hold.unknown("Kubernetes has not yet seen the latest spec of " + set.name());
+      }
+    }
+    String zone = zoneToRoll(state, active);
+    List<OrdinalState> waiting =
+        active.stream().filter(ordinal -> ordinal.zone().equals(zone) && !ordinal.down()).toList();
+    if (waiting.isEmpty()) {
+      String shortage = OneZoneRule.shortage(zone, OneZoneRule.down(state, zone));
+      return OneZoneRule.otherZones(state, zone)
+          .orElse(
+              new Hold(
+                  Hold.Reason.ZONE_RECOVERING, shortage, "the rollout goes on when it is whole"));
+    }
+    Optional<Hold> hold = OneZoneRule.mayTake(state, waiting.get(0));
+    return hold.isPresent()
+        ? hold.get()
+        : replace(state, waiting.stream().limit(OneZoneRule.room(state, waiting.get(0))).toList());
+  }
+
+  /**
+   * Picks a zone that has a pod down, since no other may roll; else one that is half done; else the
+   * first by name.
+   */
+  private static String zoneToRoll(GroupState state, List<OrdinalState> active) {
+    var zones =
+        active.stream().map(OrdinalState::zone).collect(Collectors.toCollection(TreeSet::new));
+    return Stream.concat(
+            state.shortZones().stream(),
+            state.ordinals().stream()
+                .filter(OrdinalState::updated)
+                .map(OrdinalState::zone)
+                .sorted())
+        .filter(zones::contains)
+        .findFirst()
+        .orElse(zones.first());
+  }
+
+  private static Allow replace(GroupState state, List<OrdinalState> ordinals) {
+    var pods = new ArrayList<PodSnapshot>();
+    var reservations = new ArrayList<Reservation>();
+    for (OrdinalState ordinal : ordinals) {
+      PodSnapshot pod = requireNonNull(ordinal.pod());
+      pods.add(pod);
+      reservations.add(
+          new Reservation(
+              pod.id(),
+              pod.uid(),
+              ordinal.zone(),
+              Reservation.Purpose.ROLLOUT,
+              pod.resourceVersion(),
+              state.now(),
+              state.now().plus(Reservation.ROLLOUT_LIFE),
+              false));
+    }
+    return new Allow(state.ledger().reserve(reservations), pods);
+  }
+}
