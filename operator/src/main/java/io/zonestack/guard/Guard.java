@@ -1,9 +1,7 @@
 package io.zonestack.guard;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.admission.Registered;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.api.Keys;
 import io.zonestack.guard.downscale.DownscaleGuard;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.downscale.tracker.ZoneTrackers;
@@ -18,9 +16,7 @@ import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.guard.rollout.RolloutController;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -36,13 +32,6 @@ import java.util.function.Consumer;
 public final class Guard implements Controller {
   /** The zone tracker that is used when none is named. */
   public static final String DEFAULT_TRACKER = ZoneTrackers.DEFAULT;
-
-  private static final Kind WEBHOOK_CONFIGURATION =
-      new Kind(
-          "admissionregistration.k8s.io/v1",
-          "ValidatingWebhookConfiguration",
-          "validatingwebhookconfigurations",
-          false);
 
   private final OperatorContext context;
   private final Webhooks webhooks;
@@ -120,7 +109,7 @@ public final class Guard implements Controller {
     Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
     return webhooks
         .registered(EvictionWebhook.NAME)
-        .map(hook -> EvictionCoverage.covers(hook, null, evictions.coveredSets(), labels, sets))
+        .map(hook -> EvictionCoverage.covers(hook, evictions.coveredSets(), labels, sets))
         .orElse(Optional.of(false));
   }
 
@@ -130,12 +119,8 @@ public final class Guard implements Controller {
    */
   public static Optional<Boolean> readGuardsEvictions(
       Rest rest, Map<String, String> namespaceLabels, Collection<Key> sets) {
-    ObjectNode configuration =
-        rest.get(WEBHOOK_CONFIGURATION, new Key("", Keys.MANAGER)).orElseGet(Json::object);
-    String annotation =
-        configuration.at("/metadata/annotations").path(EvictionCoverage.ANNOTATION).textValue();
-    return Registered.in(configuration, EvictionWebhook.NAME)
-        .map(hook -> EvictionCoverage.covers(hook, annotation, sets, namespaceLabels, sets))
+    return Registered.read(rest, EvictionWebhook.NAME)
+        .map(hook -> EvictionCoverage.covers(hook, sets, namespaceLabels, sets))
         .orElse(Optional.of(false));
   }
 

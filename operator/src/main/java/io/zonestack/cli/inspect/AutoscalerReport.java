@@ -10,7 +10,6 @@ import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
-import io.zonestack.kube.Rest;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,10 +49,6 @@ public record AutoscalerReport(
             .filter(c -> "True".equals(c.getStatus()))
             .map(Condition::getMessage)
             .toList());
-  }
-
-  public static AutoscalerReport read(Rest rest, Target target) {
-    return read(rest.client(), target);
   }
 
   @Override

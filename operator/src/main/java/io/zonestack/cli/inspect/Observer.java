@@ -60,10 +60,6 @@ public final class Observer {
     reader = new ClusterReader(client);
   }
 
-  public Observer(Rest rest) {
-    this(rest.client());
-  }
-
   ClusterReader reader() {
     return reader;
   }

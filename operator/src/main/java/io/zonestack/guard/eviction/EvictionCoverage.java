@@ -1,5 +1,7 @@
 package io.zonestack.guard.eviction;
 
+import static java.util.stream.Collectors.joining;
+
 import io.zonestack.admission.Match;
 import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Registered;
@@ -10,7 +12,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Says which StatefulSets the eviction webhook covers, both to register it and to check later what
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EvictionCoverage {
   /** The annotation that lists the covered sets, such as {@code obs/a,obs/b}. */
-  public static final String ANNOTATION = "zonestack.io/eviction-guarded-sets";
+  static final String ANNOTATION = "zonestack.io/eviction-guarded-sets";
 
   private EvictionCoverage() {}
 
@@ -31,19 +32,19 @@ public final class EvictionCoverage {
     return Match.inNamespaces(
             "CREATE", "", List.of("pods/eviction"), MatchConditions.namespaces(sets))
         .unlessDisabledBy(Keys.NAMESPACE_GUARD)
-        .when("guarded-pod", condition(sets));
+        .when("guarded-pod", condition(sets))
+        .annotated(ANNOTATION, sets.stream().map(Key::toString).sorted().collect(joining(",")));
   }
 
   /**
    * Whether the registered webhook is asked about every pod of the given sets.
    *
-   * @param annotation the value of {@link #ANNOTATION}, which 0.1.0 does not write
-   * @param expected the sets to try in its absence: those that we would register now
+   * @param expected the sets to try without the annotation, which 0.1.0 does not write: those that
+   *     we would register now
    * @return empty if there is no annotation and the condition is not the expected one
    */
   public static Optional<Boolean> covers(
       Registered webhook,
-      @Nullable String annotation,
       Collection<Key> expected,
       Map<String, String> namespaceLabels,
       Collection<Key> sets) {
@@ -53,6 +54,7 @@ public final class EvictionCoverage {
         || webhook.conditions().size() != 1) {
       return Optional.of(false);
     }
+    String annotation = webhook.annotations().get(ANNOTATION);
     Collection<Key> listed = annotation == null ? expected : parse(annotation);
     if (webhook.conditions().contains(condition(listed))) {
       return Optional.of(listed.containsAll(sets));

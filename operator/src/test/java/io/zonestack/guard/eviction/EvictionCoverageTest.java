@@ -24,8 +24,10 @@ class EvictionCoverageTest {
 
   private static Optional<Boolean> covers(
       @Nullable String record, List<Key> expected, Key set, String... conditions) {
-    var webhook = new Registered(Set.of("obs", "shop"), List.of(conditions));
-    return EvictionCoverage.covers(webhook, record, expected, Map.of(), List.of(set));
+    Map<String, String> annotations =
+        record == null ? Map.of() : Map.of(EvictionCoverage.ANNOTATION, record);
+    var webhook = new Registered(Set.of("obs", "shop"), List.of(conditions), annotations);
+    return EvictionCoverage.covers(webhook, expected, Map.of(), List.of(set));
   }
 
   @Test
@@ -52,13 +54,10 @@ class EvictionCoverageTest {
 
   @Test
   void aNamespaceThatIsNotSelectedOrHasOptedOutIsNotGuarded() {
-    var webhook = new Registered(Set.of("shop"), List.of(RELEASED));
+    var webhook = new Registered(Set.of("shop"), List.of(RELEASED), Map.of());
     var disabled = Map.of(Keys.NAMESPACE_GUARD, "disabled");
-    assertThat(EvictionCoverage.covers(webhook, RECORD, BOTH, Map.of(), List.of(OTHER)))
-        .contains(true);
-    assertThat(EvictionCoverage.covers(webhook, RECORD, BOTH, Map.of(), List.of(OURS)))
-        .contains(false);
-    assertThat(EvictionCoverage.covers(webhook, RECORD, BOTH, disabled, List.of(OTHER)))
-        .contains(false);
+    assertThat(EvictionCoverage.covers(webhook, BOTH, Map.of(), List.of(OTHER))).contains(true);
+    assertThat(EvictionCoverage.covers(webhook, BOTH, Map.of(), List.of(OURS))).contains(false);
+    assertThat(EvictionCoverage.covers(webhook, BOTH, disabled, List.of(OTHER))).contains(false);
   }
 }
