@@ -6,12 +6,18 @@
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>
-  <!-- Error Prone wants a future that is ignored on purpose to be named so. -->
+  <!-- Error Prone accepts an ignored future only if it is assigned to a variable named "unused". -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="UnusedLocalVariable"/>
     <property name="message" value="'unused'"/>
   </module>
   <module name="TreeWalker">
+    <!-- A released record that gains a field must keep its old constructor, however long it is. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="files" value="manifests[\\/]src[\\/]main"/>
+      <property name="checks" value="ParameterNumber"/>
+      <property name="query" value="//RECORD_DEF/OBJBLOCK/CTOR_DEF/IDENT"/>
+    </module>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="UnusedLocalVariable"/>
