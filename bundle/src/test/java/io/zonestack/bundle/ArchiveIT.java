@@ -6,7 +6,6 @@ import io.zonestack.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -59,40 +58,12 @@ class ArchiveIT {
   }
 
   @Test
-  void isAKubectlPlugin() {
-    Map<String, String> path = Map.of("PATH", launcher.getParent() + ":" + System.getenv("PATH"));
+  void isAKubectlPluginThroughALink() throws IOException {
+    Files.createSymbolicLink(
+        home.resolve("kubectl-zonestack"), launcher.resolveSibling("kubectl-zonestack"));
+    Map<String, String> path = Map.of("PATH", home + ":" + System.getenv("PATH"));
     assertThat(run(path, Path.of("kubectl"), "zonestack", "--version").output())
         .contains(Installation.VERSION);
-  }
-
-  @Test
-  void makesTheClassArchiveOnceAndUsesIt() throws IOException {
-    Map<String, String> sharing = Map.of("ZONESTACK_CDS", "on");
-    assertThat(run(sharing, launcher, "--version").err()).isEmpty();
-    Path archive;
-    try (Stream<Path> files = Files.list(home.resolve(".cache/zonestack"))) {
-      archive = files.filter(file -> file.toString().endsWith(".jsa")).findAny().orElseThrow();
-    }
-    var made = Files.getLastModifiedTime(archive);
-
-    var logging = Map.of("ZONESTACK_CDS", "on", "ZONESTACK_JAVA_OPTS", "-Xlog:class+load");
-    assertThat(run(logging, launcher, "--version").output())
-        .contains("io.zonestack.cli.Main source: shared objects file");
-    assertThat(Files.getLastModifiedTime(archive)).isEqualTo(made);
-
-    Files.delete(archive);
-    Files.writeString(archive, "cut short");
-    Run damaged = run(sharing, launcher, "--version");
-    assertThat(damaged.output()).contains(Installation.VERSION).hasLineCount(1);
-    assertThat(damaged.err()).isEmpty();
-  }
-
-  @Test
-  void saysNothingWhenTheCacheCannotBeWritten() throws IOException {
-    Files.createFile(home.resolve(".cache"));
-    Run run = run(Map.of("ZONESTACK_CDS", "on"), launcher, "--version");
-    assertThat(run.output()).contains(Installation.VERSION);
-    assertThat(run.err()).isEmpty();
   }
 
   @Test
@@ -103,17 +74,10 @@ class ArchiveIT {
   }
 
   @Test
-  void explainsAJavaThatIsMissingOrTooOld() throws IOException {
-    Map<String, String> javaHome = Map.of("JAVA_HOME", home.toString());
-    assertThat(run(javaHome, launcher).err()).contains("JAVA_HOME", "has no bin/java");
-
-    Files.createFile(
-        Files.createDirectory(home.resolve("bin")).resolve("java"),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    Files.writeString(home.resolve("release"), "IMPLEMENTOR=\"x\"\nJAVA_VERSION=\"11.0.2\"\n");
-    Run old = run(javaHome, launcher);
-    assertThat(old.exit()).isEqualTo(2);
-    assertThat(old.err()).contains("is Java 11.0.2", "Java 17 or later");
+  void explainsAJavaThatIsMissing() {
+    Run run = run(Map.of("JAVA_HOME", home.toString()), launcher);
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains(home + "/bin/java was not found", "Java 17 or later");
   }
 
   private static List<Object> documents(String yaml) throws IOException {
@@ -124,7 +88,7 @@ class ArchiveIT {
     var command = Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList();
     ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
     builder.environment().keySet().retainAll(List.of("PATH"));
-    builder.environment().putAll(Map.of("HOME", home.toString(), "ZONESTACK_CDS", "off"));
+    builder.environment().put("HOME", home.toString());
     builder.environment().putAll(env);
     return Run.of(builder, "");
   }

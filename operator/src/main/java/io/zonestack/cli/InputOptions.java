@@ -12,9 +12,9 @@ import picocli.CommandLine.Option;
 
 /** The {@code -f} option: a file, or standard input. */
 public final class InputOptions {
-  /** Turns an open input into a value; {@code name} is for messages. */
+  /** Turns an open input into a value. The input's name is used in error messages. */
   @FunctionalInterface
-  public interface Reader<T> {
+  public interface Parser<T> {
     T read(InputStream input, String name) throws IOException;
   }
 
@@ -29,14 +29,14 @@ public final class InputOptions {
   }
 
   /** Reads every file in turn, as with {@code read(Documents::read)}. */
-  public <T> List<T> read(Reader<List<T>> reader) {
+  public <T> List<T> read(Parser<List<T>> parser) {
     if (files.isEmpty()) {
       throw new CliException("no input; pass -f FILE, or -f - for standard input");
     }
     List<T> all = new ArrayList<>();
     for (String file : files) {
       try {
-        all.addAll(readOne(file, reader));
+        all.addAll(readOne(file, parser));
       } catch (NoSuchFileException e) {
         throw new CliException("-f: " + file + " does not exist");
       } catch (IOException | InvalidPathException e) {
@@ -46,15 +46,15 @@ public final class InputOptions {
     return all;
   }
 
-  private static <T> T readOne(String file, Reader<T> reader) throws IOException {
+  private static <T> T readOne(String file, Parser<T> parser) throws IOException {
     if (file.equals("-")) {
-      return reader.read(System.in, "standard input");
+      return parser.read(System.in, "standard input");
     }
     if (Files.isDirectory(Path.of(file))) {
       throw new CliException("-f: " + file + " is a directory; name each file with its own -f");
     }
     try (InputStream input = Files.newInputStream(Path.of(file))) {
-      return reader.read(input, file);
+      return parser.read(input, file);
     }
   }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.install.Installation;
-import io.zonestack.kube.Durations;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.plan.BadInputException;
+import io.zonestack.validation.Durations;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
