@@ -1,11 +1,12 @@
 package io.zonestack.render;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import io.zonestack.plan.Trees;
@@ -35,10 +36,20 @@ import org.snakeyaml.engine.v2.events.SequenceStartEvent;
 import org.snakeyaml.engine.v2.events.StreamEndEvent;
 import org.snakeyaml.engine.v2.events.StreamStartEvent;
 
-/** Writes JSON trees as text that readers of YAML 1.1, YAML 1.2 and JSON all take the same way. */
+/**
+ * Writes JSON trees as text that readers of YAML 1.1, YAML 1.2 and JSON all take the same way.
+ *
+ * <p>The YAML must never change by a byte. A digest of Loki's configuration names its ConfigMap, so
+ * any change would restart every pod.
+ *
+ * @deprecated This class is internal. Write rendered objects with fabric8's {@code
+ *     KubernetesSerialization}, or with Jackson.
+ */
+@Deprecated
 public final class Output {
   private static final Pattern PLAIN = Pattern.compile("([a-zA-Z/]|-[a-z]{2})[-\\w./=,]*");
   private static final Pattern BLOCK = Pattern.compile("[!-~][ -~\\n]*[!-~]\\n");
+  private static final Pattern C1_CONTROL = Pattern.compile("[\\x80-\\x9f]");
   private static final Set<String> KEYWORDS =
       Set.of("true", "false", "yes", "no", "on", "off", "y", "n", "null");
 
@@ -46,7 +57,7 @@ public final class Output {
 
   private Output() {}
 
-  /** One YAML document. */
+  /** Returns one YAML document. */
   public static String yaml(JsonNode tree) {
     Sink sink = new Sink();
     Emitter emitter = new Emitter(DumpSettings.builder().setSplitLines(false).build(), sink);
@@ -55,73 +66,58 @@ public final class Output {
     emit(tree, emitter);
     emitter.emit(new DocumentEndEvent(false));
     emitter.emit(new StreamEndEvent());
-    // YAML 1.1 takes these for line breaks. They only occur in double quotes, where they can be
-    // escaped.
-    return sink.toString().replace("\u2028", "\\u2028").replace("\u2029", "\\u2029");
+    // Loki's YAML parser refuses a raw DEL, and takes the other two for line breaks. The emitter
+    // can
+    // escape them only along with all other Unicode, which would change the bytes.
+    return sink.toString()
+        .replace("\u007f", "\\x7f")
+        .replace("\u2028", "\\u2028")
+        .replace("\u2029", "\\u2029");
   }
 
-  /** A YAML document for each object. */
+  /** Returns a YAML document for each object. */
   public static String yaml(List<ObjectNode> objects) {
     return objects.stream().map(Output::yaml).collect(Collectors.joining("---\n"));
   }
 
-  /** Indented JSON. */
+  /** Returns JSON that is indented by two spaces, with each value on a line of its own. */
   public static String json(JsonNode tree) {
+    var indenter = new DefaultIndenter("  ", "\n");
+    var printer =
+        new DefaultPrettyPrinter(
+                Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                    .withObjectEmptySeparator("")
+                    .withArrayEmptySeparator(""))
+            .withObjectIndenter(indenter)
+            .withArrayIndenter(indenter);
     StringWriter text = new StringWriter();
-    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withObjectEmptySeparator("")
-            .withArrayEmptySeparator("");
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-      json.setPrettyPrinter(
-          new DefaultPrettyPrinter(separators)
-              .withObjectIndenter(indenter)
-              .withArrayIndenter(indenter));
-      write(tree, json);
+    try (JsonGenerator json = Trees.mapper().createGenerator(text).setPrettyPrinter(printer)) {
+      Trees.mapper().writeTree(new PlainDecimals(json), tree);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text + "\n";
+    // Jackson leaves these control characters as they are, and a YAML parser would refuse them.
+    return C1_CONTROL
+        .matcher(text + "\n")
+        .replaceAll(c -> "\\\\u%04X".formatted((int) c.group().charAt(0)));
   }
 
-  /** A Kubernetes List of the objects. */
+  /** Returns a Kubernetes List of the objects. */
   public static ObjectNode list(List<ObjectNode> objects) {
     ObjectNode list = Trees.object().put("apiVersion", "v1").put("kind", "List");
     list.putArray("items").addAll(objects);
     return list;
   }
 
-  /** A YAML scalar with no quotes, whose type the reader decides. */
-  static JsonNode unquoted(String text) {
+  /** Returns a scalar that is written with no quotes, so that its reader decides its type. */
+  public static JsonNode unquoted(String text) {
     return new POJONode(new Verbatim(text, ScalarStyle.PLAIN));
   }
 
-  /** A YAML scalar in single quotes. */
-  static JsonNode singleQuoted(String text) {
+  /** Returns a scalar that is written in single quotes. */
+  public static JsonNode singleQuoted(String text) {
     return new POJONode(new Verbatim(text, ScalarStyle.SINGLE_QUOTED));
-  }
-
-  private static void write(JsonNode node, JsonGenerator json) throws IOException {
-    if (node.isObject()) {
-      json.writeStartObject();
-      for (Map.Entry<String, JsonNode> field : node.properties()) {
-        json.writeFieldName(field.getKey());
-        write(field.getValue(), json);
-      }
-      json.writeEndObject();
-    } else if (node.isArray()) {
-      json.writeStartArray();
-      for (JsonNode item : node) {
-        write(item, json);
-      }
-      json.writeEndArray();
-    } else if (node.isTextual()) {
-      json.writeString(node.textValue());
-    } else {
-      json.writeRawValue(token(node));
-    }
   }
 
   private static void emit(JsonNode node, Emitter emitter) {
@@ -147,7 +143,7 @@ public final class Output {
     }
   }
 
-  /** A number, a boolean or null. Numbers have no exponent, which YAML 1.1 reads differently. */
+  /** Spells a number, a boolean or null. It uses no exponent, as YAML 1.1 reads 1e3 as text. */
   private static String token(JsonNode node) {
     return node.isFloatingPointNumber()
         ? node.decimalValue().stripTrailingZeros().toPlainString()
@@ -164,6 +160,18 @@ public final class Output {
   private static ScalarEvent scalar(String text, ScalarStyle style) {
     return new ScalarEvent(
         Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), text, style);
+  }
+
+  /** Spells decimals as the YAML does. Jackson would write 4.0 for 4, and 1.0E7 for 10000000. */
+  private static final class PlainDecimals extends JsonGeneratorDelegate {
+    PlainDecimals(JsonGenerator json) {
+      super(json, false);
+    }
+
+    @Override
+    public void writeNumber(double value) throws IOException {
+      writeNumber(token(DoubleNode.valueOf(value)));
+    }
   }
 
   private static final class Sink extends StringWriter implements StreamDataWriter {}

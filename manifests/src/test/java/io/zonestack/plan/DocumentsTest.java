@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DocumentsTest {
   private static final String CLEAN = "kind: A\nspec:\n  text: café\n  count: 3\n";
@@ -31,17 +32,16 @@ class DocumentsTest {
             CLEAN.strip(),
             "# comment\n---\n\n---\n" + CLEAN + "...\n---\n# end\n",
             "%YAML 1.1\n---\n" + CLEAN,
-            "# first\n\uFEFF---\n" + CLEAN,
             "{kind: A, spec: {text: café, count: 3}}",
             "kind: A\nspec: {<<: [{count: 3, text: x}, {count: 4}], text: !!str café}",
             json,
+            json.replace("\t", "\t\t").replace(": ", ":\t").replace("\n", "\r\n"),
             "[" + json + "]",
             "{\"kind\": \"List\", \"items\": [" + json + "]}",
             "kind: AList\nitems:\n-\n" + CLEAN.indent(2));
     return Stream.concat(
         texts.map(text -> text.getBytes(UTF_8)),
-        Stream.of("UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM")
-            .map(name -> CLEAN.getBytes(Charset.forName(name))));
+        Stream.of("UTF-16", "x-UTF-16LE-BOM").map(name -> CLEAN.getBytes(Charset.forName(name))));
   }
 
   @ParameterizedTest
@@ -64,6 +64,19 @@ class DocumentsTest {
   }
 
   @Test
+  void jsonValuesMayFollowEachOther() {
+    assertThat(Stacks.read("{\n  \"a\": {}\n}\n{\"b\": 2}{\"c\": 3} [{\"d\": 4}]\n"))
+        .hasToString("[{\"a\":{}}, {\"b\":2}, {\"c\":3}, {\"d\":4}]");
+  }
+
+  @Test
+  void theLimitsThemselvesAreAllowed() {
+    assertThat(Stacks.read("a: " + "[".repeat(63) + "]".repeat(63))).hasSize(1);
+    assertThat(Stacks.read("a: " + "x".repeat(Documents.MAX_BYTES - 3))).hasSize(1);
+    assertThat(Stacks.read("a: &a {}\nb: [" + "*a,".repeat(1000) + "]")).hasSize(1);
+  }
+
+  @Test
   void anAliasIsACopy() {
     ObjectNode document = Stacks.read("a: &x {k: 1}\nb: *x").get(0);
     Trees.at(document, "a").put("k", 2);
@@ -79,7 +92,12 @@ class DocumentsTest {
         Arguments.of("too many values", bomb.toString()),
         Arguments.of(
             "too many values", "a: &a " + "x".repeat(1 << 20) + "\nb: [" + "*a,".repeat(100) + "]"),
-        Arguments.of("in.yaml:1: the alias \"*a\"", "a: &a [*a]"),
+        Arguments.of("too many values for one document", "a: [" + "1,".repeat(400_000) + "]"),
+        Arguments.of("in.yaml:1: an alias stands inside its own anchor", "a: &a [*a]"),
+        Arguments.of("in.yaml:1: an alias stands inside its own anchor", "a: &a {<<: *a}"),
+        Arguments.of("in.yaml:2: a value starts with *", "a: 1\nb: *a"),
+        Arguments.of(
+            "nests deeper than 64", "a: &a [[x]]\nb: " + "[".repeat(62) + "*a" + "]".repeat(62)),
         Arguments.of("nests deeper than 64", "a: " + "[".repeat(100_000)),
         Arguments.of("nests deeper than 64", "{\"a\":".repeat(100_000)),
         Arguments.of("nests deeper than 64", "a: " + "{<<: ".repeat(100_000)),
@@ -87,13 +105,21 @@ class DocumentsTest {
         Arguments.of("<< takes a mapping", "<<: text"),
         Arguments.of("in.yaml:3: duplicate key \"a\"", "a: 1\nb: 2\na: 3"),
         Arguments.of("in.yaml:2: duplicate key \"a\"", "{\"a\": 1,\n\"a\": 2}"),
-        Arguments.of("in.yaml:2: is not valid YAML: it is indented with a tab", "a:\n\tb: 1"),
+        Arguments.of(
+            "in.yaml:2: is not valid YAML or JSON: found character '\\t(TAB)'", "a:\n\tb: 1"),
         Arguments.of("no-break space", "a:\u00a01\nb: 2"),
-        Arguments.of("Markdown fence", "```yaml\na: 1\n```"),
-        Arguments.of("in.yaml:1: is not valid JSON", "{\"a\": [1"),
+        Arguments.of(
+            "in.yaml:1: is not valid YAML or JSON: found character '`'", "```yaml\na: 1\n```"),
+        Arguments.of("in.yaml:1: is not valid YAML or JSON: expected ',' or ']'", "{\"a\": [1"),
+        Arguments.of("expected ',' or ']', but got {", "[{\"a\": 1}\n{\"a\": 2}]"),
+        Arguments.of("in.yaml:3: starts with a byte order mark", "a: 1\n---\n\uFEFFa: 2"),
+        Arguments.of("U+0000; remove it, or save the file as UTF-8", "a\0:\0 \0b\0"),
         Arguments.of("in.yaml:2: holds the control character U+0007", "a: 1\nb: \7"),
-        Arguments.of("fill it in first", "a: {{ .Values.a }}"),
-        Arguments.of("the tag \"!env\"", "a: !env X"),
+        Arguments.of("in.yaml:1: holds the control character U+0085", "{\"a\": \"b \u0085\"}"),
+        Arguments.of(
+            "in.yaml:1: a key must be text; if this is a template, fill it in first",
+            "a: {{ .Values.a }}"),
+        Arguments.of("in.yaml:1: a value starts with !", "a: !env X"),
         Arguments.of("plain text", "hello"),
         Arguments.of("larger than 4 MiB", "#".repeat(Documents.MAX_BYTES + 1)));
   }
@@ -113,11 +139,21 @@ class DocumentsTest {
         .hasMessage("in:3: is not valid UTF-8 text; save the file as UTF-8");
   }
 
-  @Test
-  void aSyntaxErrorDoesNotQuoteTheInput() {
-    assertThatThrownBy(() -> Stacks.read("password: \"hunter2\nother: 1"))
-        .hasMessageNotContaining("hunter2");
-    assertThatThrownBy(() -> Stacks.read("{\"password\": hunter2 ]"))
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "password: \"hunter2\nother: 1",
+        "{\"password\": hunter2 ]",
+        "password: *hunter2",
+        "password: !hunter2",
+        "password: !hunter2!x y",
+        "password: !!hunter2 y",
+        "password: \"\\Uhunter2s\""
+      })
+  void anErrorDoesNotQuoteAValue(String input) {
+    assertThatThrownBy(() -> Stacks.read(input))
+        .isInstanceOf(BadInputException.class)
+        .hasNoCause()
         .hasMessageNotContaining("hunter2");
   }
 
