@@ -3,15 +3,16 @@ package io.zonestack.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.ZoneStack;
-import io.zonestack.drift.ObjectChange;
+import io.zonestack.cli.inspect.TerminalText;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Documents;
 import io.zonestack.plan.Text;
 import io.zonestack.render.Output;
-import io.zonestack.stack.Blocked;
-import io.zonestack.stack.Preview;
+import io.zonestack.stack.StackPreview;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.StackRefusedException;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ import picocli.CommandLine.Spec;
     })
 final class DiffCommand implements Callable<Integer> {
   /** How the result is printed. */
-  enum Format {
+  enum DiffFormat {
     TEXT,
     JSON,
     YAML
@@ -52,7 +53,7 @@ final class DiffCommand implements Callable<Integer> {
       names = {"-o", "--output"},
       paramLabel = "text|json|yaml",
       description = "Default: text.")
-  private Format format = Format.TEXT;
+  private DiffFormat format = DiffFormat.TEXT;
 
   @Override
   public Integer call() {
@@ -65,8 +66,8 @@ final class DiffCommand implements Callable<Integer> {
       throw new CliException(
           "-f: the input holds no ZoneStack; `zonestack convert` makes one from a LokiStack");
     }
-    documents.forEach(this::place);
-    List<Preview> previews = new ArrayList<>();
+    documents.forEach(this::setNamespace);
+    List<StackPreview> previews = new ArrayList<>();
     try (KubernetesClient client = cluster.connect()) {
       for (ObjectNode stack : stacks) {
         previews.add(preview(new Rest(client), stack, documents));
@@ -78,11 +79,11 @@ final class DiffCommand implements Callable<Integer> {
       case JSON -> out.println(Json.MAPPER.valueToTree(previews).toPrettyString());
       case YAML -> out.print(Output.yaml(previews.stream().map(Json::tree).toList()));
     }
-    return previews.stream().anyMatch(Preview::differs) ? CliException.FAILED : 0;
+    return previews.stream().anyMatch(StackPreview::differs) ? CliException.FAILED : 0;
   }
 
   /** Gives a document its namespace, as kubectl would. */
-  private void place(ObjectNode document) {
+  private void setNamespace(ObjectNode document) {
     if (document.path("metadata") instanceof ObjectNode metadata) {
       String own = metadata.path("namespace").asText("");
       Optional<String> asked = cluster.explicitNamespace();
@@ -96,27 +97,27 @@ final class DiffCommand implements Callable<Integer> {
     }
   }
 
-  private static Preview preview(Rest rest, ObjectNode stack, List<ObjectNode> documents) {
+  private static StackPreview preview(Rest rest, ObjectNode stack, List<ObjectNode> documents) {
     try {
-      return Preview.of(rest, stack, documents, Instant.now());
-    } catch (Blocked blocked) {
+      return StackPreview.of(rest, stack, documents, Instant.now());
+    } catch (StackRefusedException refusal) {
       throw new CliException(
           "the operator would apply none of "
               + Text.quote(Key.of(stack).name())
               + ": "
-              + blocked.getMessage());
+              + refusal.getMessage());
     }
   }
 
-  private static void print(Preview preview, PrintWriter out) {
+  private static void print(StackPreview preview, PrintWriter out) {
     int pods = preview.restarts().values().stream().mapToInt(List::size).sum();
-    if (!preview.differs()) {
+    if (preview.differs()) {
+      out.printf(
+          "%s  DIFFERENT  objects that change: %d; pods that restart: %d%n%n",
+          preview.stack(), preview.changes().size(), pods);
+    } else {
       out.println(preview.stack() + "  UNCHANGED");
-      return;
     }
-    out.printf(
-        "%s  DIFFERENT  objects that change: %d; pods that restart: %d%n%n",
-        preview.stack(), preview.changes().size(), pods);
     for (ObjectChange change : preview.changes()) {
       String action = change.action().name().toLowerCase(Locale.ROOT);
       out.printf(
@@ -132,11 +133,10 @@ final class DiffCommand implements Callable<Integer> {
 
   private static void print(String heading, Map<String, List<String>> pods, PrintWriter out) {
     if (!pods.isEmpty()) {
-      int width = pods.keySet().stream().mapToInt(String::length).max().orElse(0);
-      String row = "%-" + Math.max(width, 4) + "s  %s%n";
+      TerminalText table = new TerminalText().row("ZONE", heading);
+      pods.forEach((zone, names) -> names.forEach(name -> table.row(zone, name)));
       out.println();
-      out.printf(row, "ZONE", heading);
-      pods.forEach((zone, names) -> names.forEach(name -> out.printf(row, zone, name)));
+      out.print(table.finish());
     }
   }
 }

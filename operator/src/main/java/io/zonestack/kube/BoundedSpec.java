@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 
-/** Reads an object whose spec a user wrote. As a tree, 1 MiB of JSON can take 40 MiB. */
+/**
+ * Reads a custom resource, leaving out a spec that has too many tokens. Any user can write one, and
+ * as a tree 1 MiB of JSON can take 40 MiB of heap.
+ */
 public final class BoundedSpec {
   public static final int MAX_TOKENS = 100_000;
 

@@ -1,115 +1,77 @@
 package io.zonestack.stack;
 
-import io.zonestack.drift.ObjectChange;
-import java.time.Duration;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.kube.Rest;
+import io.zonestack.stack.apply.ApplyHistory;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * What the controller remembers of one stack between reconciles. It saves reads and repeats; a
- * restart that loses it causes no write.
+ * What is remembered of one stack between reconciles, to save reads and planning. Losing it in a
+ * restart causes no write.
  */
 final class ReconcileCache {
-  /** How long the server's refusal of an unchanged request is believed. */
-  private static final Duration REFUSAL = Duration.ofSeconds(30);
+  private static final Logger LOG = LoggerFactory.getLogger(ReconcileCache.class);
 
-  /** An object that needed no more writes, as it then was. */
-  record Settled(
-      String fingerprint,
-      @Nullable ResourceFingerprint stamp,
-      List<String> refusals,
-      Instant until) {}
-
-  /** The inputs as the last reconcile read them. */
-  record Polled(ReferencedSecrets.Names names, ReferencedSecrets inputs) {}
+  private record LastRead(
+      long generation, ReferencedSecrets.Names names, ReferencedSecrets secrets) {}
 
   private final String uid;
-  private final Map<Ref, Settled> settled = new HashMap<>();
-  private final List<ObjectChange> unreported = new ArrayList<>();
-  private final Map<Ref, ObjectChange> attempted = new HashMap<>();
+  private final ApplyHistory history = new ApplyHistory();
   private int failures;
-  private volatile @Nullable Polled polled;
+  private volatile @Nullable LastRead lastRead;
 
   ReconcileCache(String uid) {
     this.uid = uid;
   }
 
-  boolean isOf(Stack stack) {
+  boolean isOf(StackDocument stack) {
     return uid.equals(stack.uid());
   }
 
-  /** The refusals that stand for an object, or empty if it has to be looked at again. */
-  Optional<List<String>> recall(
-      Ref ref, String fingerprint, @Nullable ResourceFingerprint cached, Instant now) {
-    return Optional.ofNullable(settled.get(ref))
-        .filter(
-            known ->
-                known.fingerprint().equals(fingerprint)
-                    && Objects.equals(known.stamp(), cached)
-                    && now.isBefore(known.until()))
-        .map(Settled::refusals);
+  ApplyHistory history() {
+    return history;
   }
 
-  void settle(
-      Ref ref,
-      String fingerprint,
-      @Nullable ResourceFingerprint stamp,
-      List<String> refusals,
-      Instant now) {
-    settled.put(
-        ref,
-        new Settled(
-            fingerprint, stamp, refusals, refusals.isEmpty() ? Instant.MAX : now.plus(REFUSAL)));
+  /** Reads the Secret and the CA. Their names take a plan, so they are kept for a generation. */
+  ReferencedSecrets readSecrets(StackDocument stack, ReferencedSecrets.Reader reader, Instant now)
+      throws StackRefusedException {
+    LastRead last = lastRead;
+    ReferencedSecrets.Names names =
+        last != null && last.generation() == stack.generation()
+            ? last.names()
+            : StackPlanner.validate(stack.tree(), now);
+    ReferencedSecrets secrets = ReferencedSecrets.read(reader, names);
+    lastRead = new LastRead(stack.generation(), names, secrets);
+    return secrets;
   }
 
-  void forget(Ref ref) {
-    settled.remove(ref);
+  /** Reads them again, and returns them if they have changed since {@link #readSecrets}. */
+  Optional<ReferencedSecrets> changedSecrets(ReferencedSecrets.Reader reader) {
+    LastRead last = lastRead;
+    try {
+      return last == null
+          ? Optional.empty()
+          : Optional.of(ReferencedSecrets.read(reader, last.names()))
+              .filter(secrets -> !secrets.equals(last.secrets()));
+    } catch (KubernetesClientException e) {
+      // One Secret that cannot be read must not end the poll of the other stacks.
+      LOG.warn("Will poll the storage Secret and CA again: {}", Rest.messageOf(e));
+      return Optional.empty();
+    }
   }
 
-  void retain(Set<Ref> refs) {
-    settled.keySet().retainAll(refs);
-  }
-
-  /** Whether the caches show every workload as it was last read or written. */
-  boolean isCaughtUp(ObservedState inventory) {
-    return settled.entrySet().stream()
-        .filter(entry -> entry.getKey().isWorkload())
-        .allMatch(
-            entry ->
-                Objects.equals(entry.getValue().stamp(), inventory.objects().get(entry.getKey())));
-  }
-
-  /** The changes that status does not show yet. */
-  List<ObjectChange> unreported() {
-    return unreported;
-  }
-
-  /** The writes whose answers were lost, which may have landed all the same. */
-  Map<Ref, ObjectChange> attempted() {
-    return attempted;
-  }
-
-  /** Counts a failed pass, and returns how many have failed in a row. */
-  int failedAgain() {
+  /** Counts a failed reconcile, and returns how many have failed in a row. */
+  int countFailure() {
     return ++failures;
   }
 
-  void succeeded() {
+  void resetFailures() {
     failures = 0;
-  }
-
-  Optional<Polled> polled() {
-    return Optional.ofNullable(polled);
-  }
-
-  void polled(ReferencedSecrets.Names names, ReferencedSecrets inputs) {
-    polled = new Polled(names, inputs);
   }
 }

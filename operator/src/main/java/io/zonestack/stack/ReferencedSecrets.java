@@ -3,14 +3,17 @@ package io.zonestack.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.zonestack.api.Storage;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StorageSecret;
-import java.util.Base64;
+import io.zonestack.stack.model.ConditionDetail;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,13 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stack's pods read that is not in its spec: the storage Secret and the CA. They are the
- * user's objects, so they are read by name and never cached, and only digests are kept.
+ * The storage Secret and the CA that a stack names. They are the user's objects, so they are read
+ * by name and never watched, and only digests of the credentials are kept.
  *
  * @param problem why the stack cannot run with them, if it cannot
  */
 record ReferencedSecrets(
-    @Nullable StorageSecret storage, @Nullable String caDigest, @Nullable Cause problem) {
+    @Nullable StorageSecret storage, @Nullable String caDigest, @Nullable ConditionDetail problem) {
 
   private static final String SECRET_MISSING = "StorageSecretMissing";
   private static final String SECRET_INVALID = "StorageSecretInvalid";
@@ -38,7 +41,7 @@ record ReferencedSecrets(
     Optional<ObjectNode> get(Kind kind, Key key);
   }
 
-  /** Which objects they are. */
+  /** The objects that a spec refers to. */
   record Names(Key secret, Storage.Type type, @Nullable String caName, String caKey) {
     static Names of(Plan plan) {
       var storage = plan.storage();
@@ -61,7 +64,7 @@ record ReferencedSecrets(
     StorageSecret storage;
     try {
       storage = StorageSecret.read(names.type(), decoded(secret));
-    } catch (IllegalArgumentException notBase64) {
+    } catch (IOException notBase64) {
       return failed(
           SECRET_INVALID,
           "Secret " + name + ": a value under data is not base64; put plain text under stringData");
@@ -88,21 +91,17 @@ record ReferencedSecrets(
   }
 
   /** A Secret from a file may have its values as {@code stringData}. */
-  private static Map<String, String> decoded(ObjectNode secret) {
+  private static Map<String, String> decoded(ObjectNode secret) throws IOException {
     Map<String, String> values = new HashMap<>();
-    secret
-        .path("data")
-        .forEachEntry(
-            (key, value) ->
-                values.put(
-                    key,
-                    new String(
-                        Base64.getDecoder().decode(value.asText().replaceAll("\\s", "")), UTF_8)));
+    for (Map.Entry<String, JsonNode> entry : secret.path("data").properties()) {
+      byte[] value = TextNode.valueOf(entry.getValue().asText()).binaryValue();
+      values.put(entry.getKey(), new String(value, UTF_8));
+    }
     secret.path("stringData").forEachEntry((key, value) -> values.put(key, value.asText()));
     return values;
   }
 
   private static ReferencedSecrets failed(String reason, String message) {
-    return new ReferencedSecrets(null, null, new Cause(reason, message));
+    return new ReferencedSecrets(null, null, new ConditionDetail(reason, message));
   }
 }

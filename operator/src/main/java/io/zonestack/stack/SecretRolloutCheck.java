@@ -10,34 +10,38 @@ import io.zonestack.api.ZoneStack;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Rest;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /**
- * Whether the operator has acted on a stack's Secret and CA as they are now. It polls them, and
- * changing them moves no generation, so a status can be fresh and still be about the old ones.
+ * Tells {@code status} and {@code wait} whether the operator has acted on a stack's current Secret
+ * and CA. Editing those does not raise the stack's generation, so a status can look up to date and
+ * still describe the old ones.
  */
 public final class SecretRolloutCheck {
   private SecretRolloutCheck() {}
 
-  /** Corrects a verdict that came from the status. It stands if the caller may not read Secrets. */
+  /** Corrects a verdict from the status, unless the caller may not read the Secret. */
   public static Verdict correct(
       Verdict reported, Rest rest, ZoneStack stack, List<HasMetadata> workloads) {
-    boolean aboutInputs = ReferencedSecrets.REASONS.contains(reported.status());
-    if (!aboutInputs && reported.outcome() != Verdict.Outcome.SUCCEEDED) {
+    boolean aboutSecrets = ReferencedSecrets.REASONS.contains(reported.status());
+    if (!aboutSecrets && reported.outcome() != Verdict.Outcome.SUCCEEDED) {
       return reported;
     }
-    Stack tree = Stack.of(Json.tree(stack));
-    if (!tree.isManaged()) {
+    StackDocument document = StackDocument.of(Json.tree(stack));
+    if (!document.isManaged()) {
       return reported;
     }
-    ReferencedSecrets inputs;
+    ReferencedSecrets secrets;
     try {
-      inputs =
-          ReferencedSecrets.read(
-              rest::get, ReferencedSecrets.Names.of(DesiredState.validate(tree.tree(), null)));
-    } catch (Blocked byAnotherVersion) {
+      secrets = ReferencedSecrets.read(rest::get, StackPlanner.validate(document.tree(), null));
+    } catch (StackRefusedException e) {
+      // The operator accepted this spec, so it is of another release than this command.
       return reported;
     } catch (KubernetesClientException e) {
       if (e.getCode() == 403) {
@@ -45,24 +49,24 @@ public final class SecretRolloutCheck {
       }
       throw e;
     }
-    Cause problem = inputs.problem();
+    ConditionDetail problem = secrets.problem();
     if (problem != null) {
       return Verdict.failed(problem.reason(), problem.message());
     }
     boolean behind =
         workloads.stream()
             .filter(ObservedState::isIngester)
-            .anyMatch(workload -> workload instanceof StatefulSet set && !hasDigests(set, inputs));
-    return aboutInputs || behind
+            .anyMatch(workload -> workload instanceof StatefulSet set && !hasDigests(set, secrets));
+    return aboutSecrets || behind
         ? Verdict.waiting(
             Verdict.STALE,
             "the operator has not yet read the storage Secret and CA as they are now")
         : reported;
   }
 
-  private static boolean hasDigests(StatefulSet set, ReferencedSecrets inputs) {
+  private static boolean hasDigests(StatefulSet set, ReferencedSecrets secrets) {
     Map<String, String> annotations = set.getSpec().getTemplate().getMetadata().getAnnotations();
-    return requireNonNull(inputs.storage()).digest().equals(annotations.get(Keys.SECRET_DIGEST))
-        && Objects.equals(inputs.caDigest(), annotations.get(Keys.CA_DIGEST));
+    return requireNonNull(secrets.storage()).digest().equals(annotations.get(Keys.SECRET_DIGEST))
+        && Objects.equals(secrets.caDigest(), annotations.get(Keys.CA_DIGEST));
   }
 }

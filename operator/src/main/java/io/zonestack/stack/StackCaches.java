@@ -10,21 +10,21 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.SdkCacheEventSource;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
 import io.zonestack.kube.watch.Watches;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.ResourceFingerprint;
+import io.zonestack.stack.model.ResourceRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** Everything that stacks own, cached as slimly as its use allows. */
+/** The caches of everything that stacks own. Most kinds are kept only as fingerprints. */
 final class StackCaches {
-  private final Map<Kind, Cache<ResourceFingerprint>> stamps = new HashMap<>();
+  private final Map<Kind, Cache<ResourceFingerprint>> fingerprints = new HashMap<>();
   private final Cache<StatefulSet> sets;
   private final Cache<Deployment> deployments;
   private final Cache<Pod> pods;
@@ -38,51 +38,52 @@ final class StackCaches {
         watches.open(
             ListSelector.ours(Kind.DEPLOYMENT), object -> Trim.workload(object, Deployment.class));
     claims = watches.open(ListSelector.ours(Kind.CLAIM), PersistentVolumeClaim.class);
-    for (Kind kind : Ref.KINDS) {
+    for (Kind kind : ResourceRef.KINDS) {
       if (!kind.equals(Kind.STATEFUL_SET) && !kind.equals(Kind.DEPLOYMENT)) {
-        stamps.put(
-            kind,
-            watches.open(
-                ListSelector.ours(kind).metadataOnly(), object -> ResourceFingerprint.of(object)));
+        fingerprints.put(
+            kind, watches.open(ListSelector.ours(kind).metadataOnly(), ResourceFingerprint::of));
       }
     }
   }
 
   List<Cache<?>> all() {
-    List<Cache<?>> all = new ArrayList<>(stamps.values());
+    List<Cache<?>> all = new ArrayList<>(fingerprints.values());
     all.addAll(List.of(sets, deployments, pods, claims));
     return all;
   }
 
-  /** Tells of the stack of each object that changes. */
-  void onChange(Consumer<Key> listener) {
-    stamps.values().forEach(cache -> follow(cache, ResourceFingerprint::stack, listener));
-    Stream.of(sets, deployments, pods, claims)
-        .forEach(cache -> follow(cache, StackCaches::stackOf, listener));
+  /** Has the event source reconcile the stack of each object that changes. */
+  void feed(SdkCacheEventSource<?> source) {
+    for (Cache<ResourceFingerprint> cache : fingerprints.values()) {
+      source.watch(cache, (key, fingerprint) -> new Key(key.namespace(), fingerprint.stack()));
+    }
+    for (Cache<? extends HasMetadata> cache : List.of(sets, deployments, pods, claims)) {
+      source.watch(cache, (key, object) -> new Key(key.namespace(), stackOf(object)));
+    }
   }
 
-  ObservedState of(Key stack) {
-    Map<Ref, ResourceFingerprint> objects = new HashMap<>();
-    stamps.forEach(
+  ObservedState observe(Key stack) {
+    Map<ResourceRef, ResourceFingerprint> objects = new HashMap<>();
+    fingerprints.forEach(
         (kind, cache) ->
             cache
                 .byName(stack.namespace())
                 .forEach(
-                    (name, stamp) -> {
-                      if (stamp.stack().equals(stack.name())) {
-                        objects.put(new Ref(kind, name), stamp);
+                    (name, fingerprint) -> {
+                      if (fingerprint.stack().equals(stack.name())) {
+                        objects.put(new ResourceRef(kind, name), fingerprint);
                       }
                     }));
-    ObservedState inventory =
+    ObservedState observed =
         new ObservedState(
             objects, of(sets, stack), of(deployments, stack), of(pods, stack), of(claims, stack));
-    for (HasMetadata workload : inventory.workloads()) {
+    for (HasMetadata workload : observed.workloads()) {
       Kind kind = workload instanceof StatefulSet ? Kind.STATEFUL_SET : Kind.DEPLOYMENT;
       objects.put(
-          new Ref(kind, workload.getMetadata().getName()),
+          new ResourceRef(kind, workload.getMetadata().getName()),
           ResourceFingerprint.of(workload.getMetadata()));
     }
-    return inventory;
+    return observed;
   }
 
   private static <T extends HasMetadata> List<T> of(Cache<T> cache, Key stack) {
@@ -93,16 +94,5 @@ final class StackCaches {
 
   private static String stackOf(HasMetadata object) {
     return object.getMetadata().getLabels().getOrDefault(Keys.INSTANCE, "");
-  }
-
-  private static <V> void follow(
-      Cache<V> cache, Function<? super V, String> stack, Consumer<Key> listener) {
-    cache.onChange(
-        (key, before, after) ->
-            Stream.of(before, after)
-                .filter(Objects::nonNull)
-                .map(stack)
-                .distinct()
-                .forEach(name -> listener.accept(new Key(key.namespace(), name))));
   }
 }

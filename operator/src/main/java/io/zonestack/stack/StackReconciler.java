@@ -1,146 +1,110 @@
 package io.zonestack.stack;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.ResourceCache;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.micrometer.core.instrument.Counter;
+import io.javaoperatorsdk.operator.processing.event.source.polling.PollingConfiguration;
+import io.javaoperatorsdk.operator.processing.event.source.polling.PollingEventSource;
+import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.SdkReconciler;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.status.ConditionGauges;
+import io.zonestack.stack.status.StackConditions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * The SDK's entry point: one {@link StackReconciliation} for each event on a stack or on anything
- * of it.
- */
-@ControllerConfiguration(name = "stack")
-final class StackReconciler implements Reconciler<StackHandle> {
-  private static final Logger LOG = LoggerFactory.getLogger(StackReconciler.class);
+/** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
+final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
+  /** A quota or a policy that refused a write may be lifted without any event reaching us. */
+  private static final Duration RECHECK_DEGRADED = Duration.ofSeconds(31);
 
-  /** A quota or a policy that refused a write may be lifted without any event of ours. */
-  private static final Duration RECHECK = Duration.ofSeconds(31);
-
-  private final StackReconciliation.Shared shared;
+  private final StackServices services;
+  private final OperatorContext operator;
+  private final EventSource<?, ZoneStack> cacheChanges;
   private final ConditionGauges gauges;
-  private final Counter errors;
-  private final Map<Key, ReconcileCache> memories = new ConcurrentHashMap<>();
-  private final Triggers triggers = new Triggers();
-  private volatile @Nullable ResourceCache<StackHandle> primaries;
+  private final Map<Key, ReconcileCache> caches = new ConcurrentHashMap<>();
 
-  StackReconciler(StackReconciliation.Shared shared, ConditionGauges gauges) {
-    this.shared = shared;
-    this.gauges = gauges;
-    this.errors = shared.context().errors("stack");
+  StackReconciler(StackServices services, EventSource<?, ZoneStack> cacheChanges) {
+    super(services.context(), "stack", Kind.STACK);
+    this.services = services;
+    this.operator = services.context();
+    this.cacheChanges = cacheChanges;
+    this.gauges = new ConditionGauges(operator.metrics(), this::isServed);
   }
 
   @Override
-  public UpdateControl<StackHandle> reconcile(StackHandle handle, Context<StackHandle> context) {
-    Key key = Key.of(handle);
-    Stack stack =
-        shared.context().rest().bounded().get(Kind.STACK, key).map(Stack::of).orElse(null);
+  public List<EventSource<?, ZoneStack>> prepareEventSources(EventSourceContext<ZoneStack> unused) {
+    PollingConfiguration<ReferencedSecrets, String> secrets =
+        new PollingConfiguration<>(
+            "secrets", this::pollSecrets, services.settings().poll(), changed -> "secrets");
+    return List.of(cacheChanges, new PollingEventSource<>(ReferencedSecrets.class, secrets));
+  }
+
+  @Override
+  public UpdateControl<ZoneStack> reconcile(ZoneStack resource, Context<ZoneStack> context) {
+    Key key = Key.of(resource);
+    StackDocument stack = readLive(resource).map(StackDocument::of).orElse(null);
     if (stack == null || stack.isBeingDeleted()) {
       forget(key);
       return UpdateControl.noUpdate();
     }
-    ReconcileCache memory =
-        memories.compute(
+    ReconcileCache cache =
+        caches.compute(
             key,
             (unused, known) ->
                 known != null && known.isOf(stack) ? known : new ReconcileCache(stack.uid()));
-    ZoneStackStatus status = new StackReconciliation(shared, stack, memory).run();
+    // A stack that was deleted just before the line above must leave nothing behind.
+    caches.computeIfPresent(key, (unused, kept) -> isServed(key) ? kept : null);
+    resource.getMetadata().setResourceVersion(stack.resourceVersion());
+    resource.setStatus(stack.status());
+
+    ZoneStackStatus status =
+        new StackReconciliation(
+                services, stack, cache, early -> storeStatus(resource, early, context))
+            .run();
+
     gauges.set(key, status);
-    boolean degraded =
-        requireNonNullElse(status.conditions(), List.<Condition>of()).stream()
-            .anyMatch(
-                condition ->
-                    condition.getType().equals("Degraded") && condition.getStatus().equals("True"));
-    return degraded
-        ? UpdateControl.<StackHandle>noUpdate().rescheduleAfter(RECHECK)
-        : UpdateControl.noUpdate();
+    UpdateControl<ZoneStack> update = patchStatus(resource, status, context);
+    return StackConditions.isDegraded(status) ? update.rescheduleAfter(RECHECK_DEGRADED) : update;
   }
 
   @Override
-  public ErrorStatusUpdateControl<StackHandle> updateErrorStatus(
-      StackHandle handle, Context<StackHandle> context, Exception failure) {
-    if (!(failure instanceof KubernetesClientException refusal)) {
-      errors.increment();
-      LOG.error("Will retry {}", Key.of(handle), failure);
-    } else if (refusal.getCode() != 409 && shared.context().leadership().isLeader()) {
-      errors.increment();
-      LOG.warn("Will retry {}: {}", Key.of(handle), Rest.messageOf(refusal));
-    }
-    return ErrorStatusUpdateControl.noStatusUpdate();
+  protected void forget(Key stack) {
+    caches.remove(stack);
+    gauges.removeIf(stack::equals);
   }
 
   @Override
-  public List<EventSource<?, StackHandle>> prepareEventSources(
-      EventSourceContext<StackHandle> context) {
-    primaries = context.getPrimaryCache();
-    return List.of(triggers);
+  protected void forgetAll() {
+    caches.clear();
+    gauges.removeIf(stack -> true);
   }
 
-  void trigger(Key stack) {
-    triggers.fire(stack);
+  private boolean isServed(Key stack) {
+    return operator.leadership().isLeader() && operator.stacks().get(stack).isPresent();
   }
 
-  /** Whether the SDK's informer has this stack. */
-  boolean knows(Key stack) {
-    ResourceCache<StackHandle> cache = primaries;
-    return cache != null && cache.contains(new ResourceID(stack.name(), stack.namespace()));
-  }
-
-  /** Reconciles a stack if its Secret or CA is not as it was. */
-  void poll(Key stack) {
-    Optional.ofNullable(memories.get(stack))
-        .flatMap(ReconcileCache::polled)
-        .filter(
-            polled ->
-                !ReferencedSecrets.read(shared.context().rest()::get, polled.names())
-                    .equals(polled.inputs()))
-        .ifPresent(changed -> trigger(stack));
-  }
-
-  void forget(Key stack) {
-    memories.remove(stack);
-    gauges.remove(stack);
-  }
-
-  /** Carries changes in our own caches to the SDK. */
-  private static final class Triggers extends AbstractEventSource<Void, StackHandle> {
-    Triggers() {
-      super(Void.class, "caches");
-    }
-
-    void fire(Key stack) {
-      if (isRunning()) {
-        getEventHandler().handleEvent(new Event(new ResourceID(stack.name(), stack.namespace())));
-      }
-    }
-
-    @Override
-    public Set<Void> getSecondaryResources(StackHandle primary) {
-      return Set.of();
-    }
+  /** Returns each Secret and CA that differs from what its stack's last reconcile read. */
+  private Map<ResourceID, Set<ReferencedSecrets>> pollSecrets() {
+    Map<ResourceID, Set<ReferencedSecrets>> changed = new HashMap<>();
+    caches.forEach(
+        (stack, cache) ->
+            cache
+                .changedSecrets(operator.rest()::get)
+                .ifPresent(
+                    secrets ->
+                        changed.put(
+                            new ResourceID(stack.name(), stack.namespace()), Set.of(secrets))));
+    return changed;
   }
 }

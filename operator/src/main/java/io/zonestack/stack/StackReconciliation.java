@@ -1,149 +1,131 @@
 package io.zonestack.stack;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
-import io.zonestack.guard.Guard;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
 import io.zonestack.health.Verdict;
-import io.zonestack.kube.Events;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.OperatorContext;
-import io.zonestack.plan.Plan;
-import io.zonestack.plan.Problem;
+import io.zonestack.stack.apply.ApplyHistory;
+import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.apply.StackApplier;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.status.StackStatusBuilder;
+import io.zonestack.stack.status.StatusInputs;
+import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One reconcile of one stack: observe, decide, act, and report. It never waits. */
 final class StackReconciliation {
-  /** What all passes share. */
-  record Shared(
-      OperatorContext context,
-      Webhooks webhooks,
-      Guard guard,
-      StackCaches caches,
-      StackSettings settings) {}
-
+  /** Failures in a row after which the status says so, and does not just go out of date. */
   private static final int FAILURES_WORTH_REPORTING = 8;
 
-  private final Shared shared;
+  private final StackServices services;
   private final OperatorContext context;
-  private final ReconcileCache memory;
-  private final ObservedState inventory;
+  private final ReconcileCache cache;
+  private final Consumer<ZoneStackStatus> storeStatus;
   private final Instant now;
-  private final List<Cause> causes = new ArrayList<>();
-  private Stack stack;
-  private @Nullable DesiredState inForce;
-  private @Nullable Cause waiting;
+  private final List<ConditionDetail> problems = new ArrayList<>();
+  private StackDocument stack;
+  private @Nullable DesiredState applied;
+  private @Nullable ConditionDetail waiting;
 
-  StackReconciliation(Shared shared, Stack stack, ReconcileCache memory) {
-    this.shared = shared;
-    this.context = shared.context();
+  /** {@code storeStatus} writes a status at once, without waiting for the reconcile to end. */
+  StackReconciliation(
+      StackServices services,
+      StackDocument stack,
+      ReconcileCache cache,
+      Consumer<ZoneStackStatus> storeStatus) {
+    this.services = services;
+    this.context = services.context();
     this.stack = stack;
-    this.memory = memory;
-    this.inventory = shared.caches().of(stack.key());
+    this.cache = cache;
+    this.storeStatus = storeStatus;
     this.now = context.clock().instant();
   }
 
-  /** Returns the status as it now stands. */
+  /** Returns the status that the stack should now have. */
   ZoneStackStatus run() {
+    cache.history().dropReported(stack.status());
     try {
       if (stack.isManaged()) {
         apply();
       }
-    } catch (Blocked blocked) {
-      causes.add(0, blocked.why());
+    } catch (StackRefusedException refusal) {
+      problems.add(0, refusal.detail());
     } catch (KubernetesClientException failure) {
-      // One failure is not news, but a status that froze would hide whatever happens next.
-      if (memory.failedAgain() >= FAILURES_WORTH_REPORTING) {
-        waiting = new Cause("ApplyFailed", Rest.messageOf(failure));
-        report();
+      if (cache.countFailure() >= FAILURES_WORTH_REPORTING) {
+        waiting = new ConditionDetail("ApplyFailed", Rest.messageOf(failure));
+        storeStatus.accept(buildStatus());
       }
       throw failure;
     }
-    memory.succeeded();
-    return report();
+    cache.resetFailures();
+    return buildStatus();
   }
 
-  private void apply() throws Blocked {
-    Plan valid = DesiredState.validate(stack.tree(), now);
-    ReferencedSecrets.Names names = ReferencedSecrets.Names.of(valid);
-    ReferencedSecrets inputs = ReferencedSecrets.read(context.rest()::get, names);
-    memory.polled(names, inputs);
-    DesiredState intent = DesiredState.of(stack, inputs, facts(), inventory);
-    Plan plan = intent.plan();
-    List<String> refusedKeys =
-        plan.topologyKeys().stream()
-            .filter(key -> !shared.settings().allowedLabels().permits(key))
-            .toList();
-    if (!refusedKeys.isEmpty()) {
-      throw new Blocked(
-          new Cause(
-              "ZoneKeyNotAllowed",
-              "spec.replication.zones: " + shared.settings().allowedLabels().refusal(refusedKeys)));
-    }
-    Map<String, Map<String, String>> nodes = context.nodes().byName("");
-    SpecUpdateValidator.check(
-        stack,
-        plan,
-        inventory,
-        () -> ObservedState.read(context.rest(), stack.key()),
-        () -> nodes,
-        now);
-    SpecUpdateValidator.fit(plan, plan.topologyKeys(), plan.zoneValues(), nodes)
-        .ifPresent(misfit -> causes.add(new Cause(misfit.reason(), misfit.message())));
-    if (inventory.workloads().isEmpty()
-        && !plan.topologyKeys().isEmpty()
+  private void apply() throws StackRefusedException {
+    ObservedState observed = services.caches().observe(stack.key());
+    ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
+    DesiredState desired =
+        StackPlanner.plan(context.rest(), stack, observed, secrets, facts(observed));
+    Optional.ofNullable(desired.nodeMisfit()).ifPresent(problems::add);
+    if (observed.workloads().isEmpty()
+        && !desired.plan().topologyKeys().isEmpty()
         && !isBindingRegistered()) {
       waiting =
-          new Cause(
+          new ConditionDetail(
               "WebhookPending", "the binding webhook is not yet registered for this namespace");
       return;
     }
-    Applier applier = new Applier(context, stack, intent, inventory, memory);
+    StackApplier applier = new StackApplier(context, stack, desired, observed, cache.history());
     applier.compare();
-    recordBeforeWriting(plan);
-    inForce = intent;
+    // Store the image, the revision and the schemas before any pod uses them, in case we crash.
+    stack =
+        new StackDocument(
+            stack.tree(), StackStatusBuilder.withPlan(stack.status(), desired.plan()));
+    storeStatus.accept(stack.status());
+    applied = desired;
     List<String> forbidden = applier.write();
     if (!forbidden.isEmpty()) {
-      causes.add(0, Cause.of("ChangeForbidden", forbidden));
+      problems.add(0, ConditionDetail.listing("ChangeForbidden", forbidden));
     }
   }
 
-  private DesiredState.Facts facts() {
+  private StackPlanner.ClusterFacts facts(ObservedState observed) {
     String namespace = stack.key().namespace();
-    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
-    return new DesiredState.Facts(
-        shared.settings().image(),
-        DesiredState.Facts.assignsUserIds(
-            context.rest().get(Kind.NAMESPACE, new Key("", namespace))),
-        DesiredState.Facts.isGuarded(
-            shared.webhooks().registered(Webhooks.EVICTION), labels, inventory),
+    return new StackPlanner.ClusterFacts(
+        services.settings().image(),
+        services.settings().allowedLabels(),
+        StackPlanner.assignsUserIds(context.rest().get(Kind.NAMESPACE, new Key("", namespace))),
+        services.guard().guardsEvictions(namespace, observed.ingesterSetKeys()),
+        context.nodes().byName(""),
         now);
   }
 
   private boolean isBindingRegistered() {
     String namespace = stack.key().namespace();
-    Webhooks webhooks = shared.webhooks();
+    Webhooks webhooks = services.webhooks();
     return !webhooks.isEnabled()
         || webhooks
-            .registered(Webhooks.BINDING)
+            .registered(ZoneLabelController.BINDING)
             .filter(webhook -> webhook.namespaces().contains(namespace))
             .isPresent()
-        || (webhooks.registered(Webhooks.BINDING_OPT_IN).isPresent()
+        || (webhooks.registered(ZoneLabelController.BINDING_OPT_IN).isPresent()
             && context
                 .namespaces()
                 .get("", namespace)
@@ -151,90 +133,48 @@ final class StackReconciliation {
                 .isPresent());
   }
 
-  /**
-   * The image and the schemas are stored before any pod can use them, or a crash could lose them.
-   */
-  private void recordBeforeWriting(Plan plan) {
-    ObjectNode status =
-        Json.tree(stack.status())
-            .put("image", plan.image())
-            .put("defaultImage", plan.environment().defaultImage());
-    status.set("applied", Json.tree(plan.applied()));
-    write(Json.as(status, ZoneStackStatus.class));
-  }
-
-  private ZoneStackStatus report() {
-    ObservedState latest = shared.caches().of(stack.key());
-    boolean caughtUp = memory.isCaughtUp(latest);
-    if (waiting == null && inForce != null && !caughtUp) {
-      waiting = new Cause("Applying", "generation " + stack.generation() + " is being applied");
-    }
-    RelatedObjects around =
-        RelatedObjects.of(latest.pods(), latest.claims(), context.nodes().byName(""));
-    StackHealth health = StackHealth.of(latest.workloads(), around);
-    boolean inFlux =
-        (inForce != null && !caughtUp) || health.verdict().status().equals(Verdict.STALE);
-    if (inFlux && causes.isEmpty() && memory.unreported().isEmpty() && stack.isObserved()) {
-      // Someone annotated a workload. An event follows within moments, and most likely no news.
+  private ZoneStackStatus buildStatus() {
+    ApplyHistory history = cache.history();
+    ObservedState observed = services.caches().observe(stack.key());
+    StackHealth health =
+        StackHealth.of(
+            observed.workloads(),
+            RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName("")));
+    boolean caughtUp = history.isCaughtUp(observed);
+    boolean applying = applied != null && !caughtUp;
+    if ((applying || health.verdict().status().equals(Verdict.STALE))
+        && problems.isEmpty()
+        && history.unreported().isEmpty()
+        && stack.isObserved()) {
+      // A cache or a workload's controller is behind, as after someone annotates a workload. Keep
+      // the status, so that it does not flap; the pending watch event reconciles again.
       return stack.status();
     }
-    Observation seen =
-        new Observation(
-            stack,
-            latest,
-            health,
-            inForce == null ? null : inForce.plan(),
-            causes,
-            inForce == null ? List.of() : warnings(inForce, health),
-            waiting,
-            shared.guard().holdOf(stack.key()).orElse(null),
-            caughtUp ? List.copyOf(memory.unreported()) : List.of(),
-            shared.settings().image());
-    ZoneStackStatus status = Statuses.of(seen, now);
-    if (write(status)) {
-      causes.forEach(
-          cause ->
-              context
-                  .events()
-                  .warning(
-                      Events.Subject.of(Kind.STACK, stack.key(), stack.uid()),
-                      cause.reason(),
-                      cause.message()));
+    if (applying && waiting == null) {
+      waiting =
+          new ConditionDetail("Applying", "generation " + stack.generation() + " is being applied");
     }
-    memory.unreported().removeAll(seen.changes());
+    List<ObjectChange> changes = caughtUp ? history.unreported() : List.of();
+    ZoneStackStatus status =
+        StackStatusBuilder.build(
+            new StatusInputs(
+                stack,
+                observed,
+                health,
+                applied,
+                problems,
+                waiting,
+                services.guard().holdOf(stack.key()).orElse(null),
+                changes,
+                services.settings().image(),
+                services.settings().allowedLabels(),
+                now));
+    history.reportedIn(status, changes);
+    if (!status.equals(stack.status())) {
+      problems.forEach(
+          problem ->
+              context.events().warning(stack.subject(), problem.reason(), problem.message()));
+    }
     return status;
-  }
-
-  /** An ingester that still lacks a schema on its first day writes lines that no query finds. */
-  private List<Problem> warnings(DesiredState intent, StackHealth health) {
-    String today = LocalDate.ofInstant(now, ZoneOffset.UTC).toString();
-    boolean outdated = health.zones().stream().anyMatch(zone -> zone.updated() < zone.ready());
-    Stream<Problem> late =
-        intent.plan().storage().schemas().stream()
-            .skip(1)
-            .map(schema -> String.valueOf(schema.effectiveDate()))
-            .filter(date -> outdated && date.compareTo(today) >= 0)
-            .map(
-                date ->
-                    new Problem(
-                        "spec.storage.schemas",
-                        "the ingesters' rollout must finish before "
-                            + date
-                            + " begins, or later lines may be unreadable"));
-    return Stream.concat(intent.warnings().stream(), late).toList();
-  }
-
-  /** Writes a status unless it is the stored one. */
-  private boolean write(ZoneStackStatus status) {
-    ObjectNode tree = Json.tree(status);
-    if (tree.equals(Json.tree(stack.status()))) {
-      return false;
-    }
-    ArrayNode patch = Json.MAPPER.createArrayNode();
-    patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", stack.uid());
-    patch.addObject().put("op", "add").put("path", "/status").set("value", tree);
-    context.leaderRest().bounded().patch(Kind.STACK.path(stack.key()) + "/status", patch);
-    stack = new Stack(stack.tree(), status);
-    return true;
   }
 }

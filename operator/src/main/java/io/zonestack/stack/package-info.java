@@ -1,4 +1,4 @@
-/** Keeps each stack's objects as its spec renders them, and reports its state. */
+/** The ZoneStack reconciler, and the preview that runs the same steps for {@code diff}. */
 @NullMarked
 package io.zonestack.stack;
 

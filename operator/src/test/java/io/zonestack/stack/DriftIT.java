@@ -363,6 +363,20 @@ class DriftIT {
     assertThat(stack.pods()).isEqualTo(pods);
   }
 
+  @Test
+  void diffWarnsOfARiskySpecAlsoWhenNothingWouldChange() throws IOException {
+    String risky = PINNED.replace("factor: 3", "factor: 2");
+    TestStack warned = TestStack.ready(risky);
+    warned.awaitSettled();
+    Path file = Files.writeString(folder.resolve("risky.yaml"), risky);
+
+    Cli same = Cli.inCluster("diff", "-n", warned.namespace, "-f", file.toString());
+
+    assertThat(same.exitCode()).isZero();
+    assertThat(same.out()).contains("UNCHANGED\nwarn   spec.replication.factor");
+    warned.delete();
+  }
+
   private Cli diff(String yaml, String... flags) throws IOException {
     Path file = Files.writeString(folder.resolve("stack.yaml"), yaml);
     return Cli.inCluster(

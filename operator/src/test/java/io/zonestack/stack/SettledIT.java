@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.devcluster.AuditLog;
 import io.zonestack.kube.Kind;
+import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.testing.FaultyProxy;
 import io.zonestack.testing.FaultyProxy.Fault;
 import io.zonestack.testing.OperatorProcess;
@@ -102,7 +103,8 @@ class SettledIT {
       stack.awaitReady();
 
       assertThat(failed)
-          .hasSizeGreaterThan(Ref.KINDS.stream().mapToInt(kind -> stack.names(kind).size()).sum());
+          .hasSizeGreaterThan(
+              ResourceRef.KINDS.stream().mapToInt(kind -> stack.names(kind).size()).sum());
       assertThat(stack.kubectl("get", "controllerrevisions", "-o", "name").lines()).hasSize(5);
       assertThat(stack.kubectl("get", "replicasets", "-o", "name").lines()).hasSize(3);
       assertThat(stack.names(Kind.CONFIG_MAP)).hasSize(2);

@@ -13,6 +13,7 @@ import io.zonestack.devcluster.Nodes;
 import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
@@ -280,7 +281,9 @@ class StackIT {
     stack.kubectl("delete", "zonestack", "logs");
 
     eventually(
-        () -> assertThat(Ref.KINDS).allSatisfy(kind -> assertThat(stack.names(kind)).isEmpty()));
+        () ->
+            assertThat(ResourceRef.KINDS)
+                .allSatisfy(kind -> assertThat(stack.names(kind)).isEmpty()));
     assertThat(stack.list(Kind.CLAIM))
         .hasSize(5)
         .noneMatch(claim -> claim.path("metadata").has("deletionTimestamp"));

@@ -1,0 +1,136 @@
+package io.zonestack.stack;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.api.Keys;
+import io.zonestack.kube.BoundedSpec;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
+import io.zonestack.plan.Environment;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Planned;
+import io.zonestack.plan.Planner;
+import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.transition.SettingsInForce;
+import io.zonestack.stack.transition.SpecUpdateValidator;
+import io.zonestack.topology.AllowedLabels;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps from a spec to the objects that it should have. The reconciler and {@code diff} both
+ * run them, so that they refuse the same stacks. Nothing here writes.
+ */
+final class StackPlanner {
+  /**
+   * What the reconciler knows from its settings and caches, and {@code diff} has to find out.
+   *
+   * @param guardsEvictions whether the eviction webhook covers the ingesters, if that is known
+   * @param nodes the labels of each node, by name
+   */
+  record ClusterFacts(
+      String defaultImage,
+      AllowedLabels allowedLabels,
+      boolean assignsUserIds,
+      Optional<Boolean> guardsEvictions,
+      Map<String, Map<String, String>> nodes,
+      Instant now) {}
+
+  private StackPlanner() {}
+
+  /** Checks a spec by itself, and returns the names of the Secret and the CA to read for it. */
+  static ReferencedSecrets.Names validate(ObjectNode stack, @Nullable Instant now)
+      throws StackRefusedException {
+    if (BoundedSpec.isCut(stack)) {
+      throw new StackRefusedException(
+          "InvalidSpec",
+          "spec: has more than %d JSON tokens; shorten config, limits or template"
+              .formatted(BoundedSpec.MAX_TOKENS));
+    }
+    return ReferencedSecrets.Names.of(validPlan(Planner.plan(stack, Environment.offline(now))));
+  }
+
+  /** Plans a stack that has passed {@link #validate} for this cluster, and renders it. */
+  static DesiredState plan(
+      Rest rest,
+      StackDocument stack,
+      ObservedState observed,
+      ReferencedSecrets secrets,
+      ClusterFacts facts)
+      throws StackRefusedException {
+    ConditionDetail problem = secrets.problem();
+    if (problem != null) {
+      throw new StackRefusedException(problem);
+    }
+    Environment environment =
+        Environment.builder()
+            .defaultImage(
+                SettingsInForce.defaultImage(stack, observed).orElse(facts.defaultImage()))
+            .defaultTemplateRevision(SettingsInForce.templateRevision(stack, observed))
+            .assignsUserIds(facts.assignsUserIds())
+            .storage(secrets.storage())
+            .caDigest(secrets.caDigest())
+            .evictionGuard(facts.guardsEvictions().orElseGet(() -> hasWideBudget(rest, stack)))
+            .autoscaled(observed.autoscaled())
+            .now(facts.now())
+            .build();
+    Planned planned = Planner.plan(stack.tree(), environment);
+    Plan plan = validPlan(planned);
+    checkZoneKeys(plan, facts.allowedLabels());
+    SpecUpdateValidator.check(
+        SettingsInForce.applied(stack, observed),
+        plan,
+        observed,
+        () -> ObservedState.read(rest, stack.key()),
+        facts.nodes(),
+        facts.now());
+    return DesiredState.of(
+        stack,
+        plan,
+        planned.warnings(),
+        SpecUpdateValidator.nodeMisfit(plan, facts.nodes()).orElse(null),
+        observed);
+  }
+
+  /** OpenShift gives each namespace a range of user ids, and refuses pods that name other ids. */
+  static boolean assignsUserIds(Optional<ObjectNode> namespace) {
+    return namespace
+        .filter(found -> found.at("/metadata/annotations").has("openshift.io/sa.scc.uid-range"))
+        .isPresent();
+  }
+
+  /**
+   * Whether the ingesters' PodDisruptionBudget allows more than one pod, as it does only behind the
+   * eviction webhook. Where the webhook's state is unknown, this keeps the budget as it is.
+   */
+  private static boolean hasWideBudget(Rest rest, StackDocument stack) {
+    Key budget = new Key(stack.key().namespace(), stack.key().name() + "-" + Keys.INGESTER);
+    return rest.get(Kind.BUDGET, budget)
+        .filter(live -> !live.at("/spec/maxUnavailable").asText().equals("1"))
+        .isPresent();
+  }
+
+  private static void checkZoneKeys(Plan plan, AllowedLabels allowed) throws StackRefusedException {
+    List<String> refused =
+        plan.topologyKeys().stream().filter(key -> !allowed.permits(key)).toList();
+    if (!refused.isEmpty()) {
+      throw new StackRefusedException(
+          "ZoneKeyNotAllowed", "spec.replication.zones: " + allowed.refusal(refused));
+    }
+  }
+
+  private static Plan validPlan(Planned planned) throws StackRefusedException {
+    Plan plan = planned.plan();
+    if (plan == null) {
+      throw new StackRefusedException(ConditionDetail.listing("InvalidSpec", planned.problems()));
+    }
+    return plan;
+  }
+}

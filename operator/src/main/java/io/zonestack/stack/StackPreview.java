@@ -1,0 +1,238 @@
+package io.zonestack.stack;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.guard.Guard;
+import io.zonestack.kube.Generation;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.Rest;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Environment;
+import io.zonestack.plan.Plan;
+import io.zonestack.stack.apply.ChangeSet;
+import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.topology.AllowedLabels;
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What the operator would do if a stack were applied, found by the reconciler's own steps. The
+ * names of its components are the JSON keys of {@code diff}.
+ *
+ * @param refusals what Kubernetes would not let change; the rest would still apply
+ * @param warnings what is unwise in the spec, or does not fit the nodes
+ * @param restarts the pods that would be replaced, by zone
+ * @param removals the ingesters that a downscale would take, by zone
+ */
+public record StackPreview(
+    String stack,
+    List<ObjectChange> changes,
+    List<String> refusals,
+    List<String> warnings,
+    SortedMap<String, List<String>> restarts,
+    SortedMap<String, List<String>> removals) {
+
+  /** Stands for the zone of a pod that has none. */
+  public static final String NO_ZONE = "(no zone)";
+
+  /**
+   * Reads and makes dry runs, and changes nothing.
+   *
+   * @param document the stack, with its namespace
+   * @param alongside other objects that would be applied with it, such as its Secret
+   * @throws StackRefusedException if the operator would apply none of it
+   */
+  public static StackPreview of(
+      Rest rest, ObjectNode document, List<ObjectNode> alongside, Instant now)
+      throws StackRefusedException {
+    ReferencedSecrets.Names names = StackPlanner.validate(document, now);
+    StackDocument stack = withLiveIdentity(rest, document);
+    if (!stack.isManaged()) {
+      throw new StackRefusedException(
+          "Unmanaged",
+          "spec.managementState is Unmanaged; set it to Managed to see what would change");
+    }
+    ObservedState observed = ObservedState.read(rest, stack.key());
+    ReferencedSecrets secrets =
+        ReferencedSecrets.read(
+            (kind, name) -> find(alongside, kind, name).or(() -> rest.get(kind, name)), names);
+    StackPlanner.ClusterFacts facts = readFacts(rest, stack, observed, now);
+    DesiredState desired = StackPlanner.plan(rest, stack, observed, secrets, facts);
+    ChangeSet changeSet = ChangeSet.compare(rest, stack, desired, observed);
+
+    List<String> warnings = new ArrayList<>();
+    desired.warnings().forEach(warning -> warnings.add(warning.toString()));
+    if (desired.nodeMisfit() != null && !facts.nodes().isEmpty()) {
+      warnings.add(desired.nodeMisfit().message());
+    }
+    Predicate<ObjectMeta> removed = removedIngesters(desired.plan());
+    return new StackPreview(
+        stack.key().toString(),
+        changeSet.changes(),
+        changeSet.refusals(),
+        warnings,
+        byZone(observed, restarted(changeSet.changes(), observed).and(removed.negate())),
+        byZone(observed, removed));
+  }
+
+  public boolean differs() {
+    return !changes.isEmpty() || !refusals.isEmpty();
+  }
+
+  private static StackDocument withLiveIdentity(Rest rest, ObjectNode document) {
+    ObjectNode live = rest.get(Kind.STACK, Key.of(document)).orElseGet(Json::object);
+    document.withObjectProperty("metadata").put("uid", Generation.of(live).uid());
+    document.remove("status");
+    if (live.has("status")) {
+      document.set("status", live.get("status"));
+    }
+    return StackDocument.of(document);
+  }
+
+  private static Optional<ObjectNode> find(List<ObjectNode> objects, Kind kind, Key key) {
+    return objects.stream()
+        .filter(
+            object ->
+                object.path("kind").asText().equals(kind.kind()) && Key.of(object).equals(key))
+        .findFirst();
+  }
+
+  /**
+   * A user who may edit a stack often may not read cluster-wide objects. The stack's own objects
+   * then stand in for the namespace and the webhook, and no nodes are seen, which lets any zone
+   * that has never run be corrected.
+   */
+  private static StackPlanner.ClusterFacts readFacts(
+      Rest rest, StackDocument stack, ObservedState observed, Instant now) {
+    Optional<ObjectNode> namespace =
+        ifPermitted(() -> rest.get(Kind.NAMESPACE, new Key("", stack.key().namespace())));
+    return new StackPlanner.ClusterFacts(
+        Environment.DEFAULT_IMAGE,
+        readAllowedLabels(rest, stack),
+        namespace.isPresent()
+            ? StackPlanner.assignsUserIds(namespace)
+            : ingestersNameNoUser(rest, observed),
+        namespace.flatMap(
+            found ->
+                ifPermitted(
+                    () ->
+                        Guard.readGuardsEvictions(
+                            rest, Trim.labels(found), observed.ingesterSetKeys()))),
+        listIfPermitted(rest, ListSelector.of(Kind.NODE)).stream()
+            .collect(Collectors.toMap(node -> Key.of(node).name(), Trim::labels)),
+        now);
+  }
+
+  /**
+   * The operator publishes its limit on node labels in every stack's status. A new stack borrows it
+   * from another, in its namespace or else anywhere. With none to read, every label is allowed.
+   */
+  private static AllowedLabels readAllowedLabels(Rest rest, StackDocument stack) {
+    ListSelector stacks = ListSelector.of(Kind.STACK);
+    return Stream.concat(
+            Stream.of(stack),
+            Stream.of(stacks.in(stack.key().namespace()), stacks)
+                .flatMap(selector -> listIfPermitted(rest, selector).stream())
+                .map(StackDocument::of))
+        .map(StackDocument::status)
+        .filter(status -> status.observedGeneration() != null)
+        .findFirst()
+        .map(ZoneStackStatus::allowedNodeLabels)
+        .map(AllowedLabels::new)
+        .orElse(AllowedLabels.ALL);
+  }
+
+  private static boolean ingestersNameNoUser(Rest rest, ObservedState observed) {
+    return observed.ingesterSetKeys().stream()
+        .findFirst()
+        .flatMap(set -> rest.get(Kind.STATEFUL_SET, set))
+        .filter(set -> !set.at("/spec/template/spec/securityContext").has("runAsUser"))
+        .isPresent();
+  }
+
+  private static List<ObjectNode> listIfPermitted(Rest rest, ListSelector selector) {
+    return ifPermitted(() -> Optional.of(rest.list(selector))).orElse(List.of());
+  }
+
+  private static <T> Optional<T> ifPermitted(Supplier<Optional<T>> read) {
+    try {
+      return read.get();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 403) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static Predicate<ObjectMeta> removedIngesters(Plan plan) {
+    Map<String, Integer> wanted =
+        plan.workloads(Component.INGESTER).stream()
+            .filter(set -> !set.of().keepsReplicas())
+            .collect(Collectors.toMap(Plan.Workload::name, Plan.Workload::replicas));
+    return pod ->
+        PodName.parse(pod.getName())
+            .filter(name -> name.ordinal() >= wanted.getOrDefault(name.set(), Integer.MAX_VALUE))
+            .isPresent();
+  }
+
+  private static Predicate<ObjectMeta> restarted(
+      List<ObjectChange> changes, ObservedState observed) {
+    Set<String> workloads =
+        changes.stream()
+            .filter(change -> change.restarts() && change.action() == ObjectChange.Action.UPDATE)
+            .map(ObjectChange::name)
+            .collect(Collectors.toSet());
+    List<Map<String, String>> selectors =
+        Stream.concat(
+                observed.sets().stream()
+                    .filter(set -> workloads.contains(Key.of(set).name()))
+                    .map(set -> set.getSpec().getSelector()),
+                observed.deployments().stream()
+                    .filter(deployment -> workloads.contains(Key.of(deployment).name()))
+                    .map(deployment -> deployment.getSpec().getSelector()))
+            .map(LabelSelector::getMatchLabels)
+            .toList();
+    return pod ->
+        selectors.stream()
+            .anyMatch(selector -> pod.getLabels().entrySet().containsAll(selector.entrySet()));
+  }
+
+  private static SortedMap<String, List<String>> byZone(
+      ObservedState observed, Predicate<ObjectMeta> which) {
+    return observed.pods().stream()
+        .map(Pod::getMetadata)
+        .filter(which)
+        .sorted(Comparator.comparing(ObjectMeta::getName))
+        .collect(
+            Collectors.groupingBy(
+                pod -> pod.getAnnotations().getOrDefault(Keys.ZONE, NO_ZONE),
+                TreeMap::new,
+                Collectors.mapping(ObjectMeta::getName, Collectors.toList())));
+  }
+}

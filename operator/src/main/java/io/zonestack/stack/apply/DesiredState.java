@@ -1,0 +1,63 @@
+package io.zonestack.stack.apply;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.Kind;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Problem;
+import io.zonestack.render.Renderer;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.transition.SettingsInForce;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stack's objects as they should be, and the plan that they came from.
+ *
+ * @param resources in the order to apply them
+ * @param nodeMisfit why the nodes cannot give the ingesters their zones, if they cannot
+ */
+public record DesiredState(
+    Plan plan,
+    List<DesiredResource> resources,
+    List<Problem> warnings,
+    @Nullable ConditionDetail nodeMisfit) {
+
+  /** Renders a plan, and adds the warnings that depend on the live objects. */
+  public static DesiredState of(
+      StackDocument stack,
+      Plan plan,
+      List<Problem> specWarnings,
+      @Nullable ConditionDetail nodeMisfit,
+      ObservedState observed) {
+    Set<String> autoscaled = plan.autoscaledWorkloads();
+    List<DesiredResource> resources = new ArrayList<>();
+    for (ObjectNode object : Renderer.trees(plan)) {
+      SettingsInForce.recordOn(object, plan);
+      if (!stack.uid().isEmpty()) {
+        addOwner(object, stack);
+      }
+      resources.add(DesiredResource.of(object, autoscaled));
+    }
+    List<Problem> warnings = new ArrayList<>(specWarnings);
+    warnings.addAll(PvcExpansion.oversized(plan, observed));
+    warnings.addAll(Pruner.of(stack, plan, resources).warnings(observed));
+    return new DesiredState(plan, resources, warnings, nodeMisfit);
+  }
+
+  private static void addOwner(ObjectNode object, StackDocument stack) {
+    // The order of these keys is part of the digest, so changing it would rewrite every object.
+    object
+        .withArray("/metadata/ownerReferences")
+        .addObject()
+        .put("apiVersion", Kind.STACK.apiVersion())
+        .put("kind", Kind.STACK.kind())
+        .put("name", stack.key().name())
+        .put("uid", stack.uid())
+        .put("controller", true)
+        .put("blockOwnerDeletion", true);
+  }
+}

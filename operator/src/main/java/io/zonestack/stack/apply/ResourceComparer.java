@@ -1,0 +1,138 @@
+package io.zonestack.stack.apply;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.Keys;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
+import io.zonestack.render.Renderer;
+import io.zonestack.stack.apply.drift.Difference;
+import io.zonestack.stack.apply.drift.FieldTakeover;
+import io.zonestack.stack.apply.drift.ImmutableFields;
+import io.zonestack.stack.apply.drift.ManagedFields;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.apply.drift.ObjectChange.Action;
+import io.zonestack.stack.apply.drift.ObjectDiff;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.ResourceFingerprint;
+import io.zonestack.stack.model.ResourceRef;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares rendered objects with the cluster. It reads and makes dry runs, and changes nothing. */
+final class ResourceComparer {
+  private final Rest rest;
+  private final StackDocument stack;
+  private final ObservedState observed;
+
+  ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) {
+    this.rest = rest;
+    this.stack = stack;
+    this.observed = observed;
+  }
+
+  ResourceDiff compare(DesiredResource desired) throws StackRefusedException {
+    ResourceRef ref = desired.ref();
+    ObjectNode live = rest.get(ref.kind(), ref.in(stack.key().namespace())).orElse(null);
+    if (live == null) {
+      return creation(desired);
+    }
+    checkOwnership(ref, ResourceFingerprint.of(live));
+    ObjectNode body = desired.toUpdate(live);
+    List<String> refusals = new ArrayList<>(ImmutableFields.keepLive(body, live));
+    if (desired.isSettled(live)) {
+      return ResourceDiff.settled(desired, live, refusals);
+    }
+    try {
+      ObjectNode next = rest.applyDryRun(ref.kind(), body);
+      List<Difference> differences = ObjectDiff.between(live, next);
+      if (differences.isEmpty()
+          && !refusals.isEmpty()
+          && ManagedFields.applied(live).equals(ManagedFields.applied(body))) {
+        // Only immutable fields differ, so there is nothing to write.
+        return ResourceDiff.settled(desired, live, refusals);
+      }
+      ObjectChange change = change(Action.UPDATE, desired, differences);
+      ArrayNode takeover =
+          FieldTakeover.ofAdopted(live).or(() -> FieldTakeover.ofShared(next, live)).orElse(null);
+      return new ResourceDiff(desired, live, change, body, takeover, refusals);
+    } catch (KubernetesClientException e) {
+      refusals.add(refusal(ref, e));
+      ArrayNode takeover =
+          e.getCode() == 422 ? FieldTakeover.ofConflicting(body, live).orElse(null) : null;
+      return new ResourceDiff(desired, live, null, null, takeover, refusals);
+    }
+  }
+
+  /** Describes why the API server refused an object. Rethrows a failure that a retry may fix. */
+  static String refusal(ResourceRef ref, KubernetesClientException failure) {
+    if (!List.of(400, 403, 413, 422).contains(failure.getCode())) {
+      throw failure;
+    }
+    return ref + " was refused: " + Rest.messageOf(failure);
+  }
+
+  /** A new main ConfigMap is shown as its differences from the one that it replaces. */
+  private ResourceDiff creation(DesiredResource desired) {
+    List<Difference> differences = List.of();
+    if (Renderer.MAIN_CONFIG.equals(
+        desired.body().at("/metadata/labels").path(Renderer.CONFIG_LABEL).asText())) {
+      differences =
+          mainConfigInUse(desired.component())
+              .map(old -> ObjectDiff.betweenConfigurations(old, desired.body()))
+              .orElse(List.of());
+    }
+    return new ResourceDiff(
+        desired,
+        null,
+        change(Action.CREATE, desired, differences),
+        desired.toCreate(observed),
+        null,
+        List.of());
+  }
+
+  /** The ConfigMap that all components share has no component label; the ingesters mount it. */
+  private Optional<ObjectNode> mainConfigInUse(String component) {
+    String user = component.isEmpty() ? Keys.INGESTER : component;
+    return observed
+        .templateConfigMaps(workload -> ObservedState.isOf(user, workload))
+        .sorted()
+        .map(name -> new ResourceRef(Kind.CONFIG_MAP, name))
+        .filter(
+            ref ->
+                Optional.ofNullable(observed.objects().get(ref))
+                    .filter(live -> live.isMainConfig() && live.component().equals(component))
+                    .isPresent())
+        .findFirst()
+        .flatMap(ref -> rest.get(ref.kind(), ref.in(stack.key().namespace())));
+  }
+
+  /** An object with this stack's labels and no controller is adopted. Another's is refused. */
+  private void checkOwnership(ResourceRef ref, ResourceFingerprint live)
+      throws StackRefusedException {
+    boolean ours =
+        live.controller().isEmpty()
+            ? live.stack().equals(stack.key().name())
+            : live.controller().equals(stack.uid());
+    if (!ours) {
+      throw new StackRefusedException(
+          "NameConflict",
+          ref
+              + " exists and does not belong to this stack; remove it, or give the stack another name");
+    }
+  }
+
+  private static ObjectChange change(
+      Action action, DesiredResource desired, List<Difference> differences) {
+    return new ObjectChange(
+        action,
+        desired.ref().kind().kind(),
+        desired.ref().name(),
+        desired.component(),
+        differences);
+  }
+}

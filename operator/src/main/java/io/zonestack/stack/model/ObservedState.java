@@ -1,0 +1,179 @@
+package io.zonestack.stack.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ConfigMapVolumeSource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.zonestack.api.Keys;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.Rest;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.plan.Component;
+import io.zonestack.topology.PodName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The objects that carry a stack's labels, from the caches or read live. */
+public record ObservedState(
+    Map<ResourceRef, ResourceFingerprint> objects,
+    List<StatefulSet> sets,
+    List<Deployment> deployments,
+    List<Pod> pods,
+    List<PersistentVolumeClaim> claims) {
+
+  public static ObservedState read(Rest rest, Key stack) {
+    Map<ResourceRef, ResourceFingerprint> objects = new HashMap<>();
+    List<StatefulSet> sets = new ArrayList<>();
+    List<Deployment> deployments = new ArrayList<>();
+    for (Kind kind : ResourceRef.KINDS) {
+      for (ObjectNode object : rest.list(selector(kind, stack))) {
+        objects.put(new ResourceRef(kind, Key.of(object).name()), ResourceFingerprint.of(object));
+        if (kind.equals(Kind.STATEFUL_SET)) {
+          sets.add(Trim.workload(object, StatefulSet.class));
+        } else if (kind.equals(Kind.DEPLOYMENT)) {
+          deployments.add(Trim.workload(object, Deployment.class));
+        }
+      }
+    }
+    return new ObservedState(
+        objects,
+        sets,
+        deployments,
+        rest.list(selector(Kind.POD, stack)).stream().map(Trim::pod).toList(),
+        rest.list(selector(Kind.CLAIM, stack)).stream()
+            .map(claim -> Json.as(Trim.metadata(claim), PersistentVolumeClaim.class))
+            .toList());
+  }
+
+  private static ListSelector selector(Kind kind, Key stack) {
+    return ListSelector.of(kind)
+        .in(stack.namespace())
+        .labelled(Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.INSTANCE + "=" + stack.name());
+  }
+
+  public static boolean isIngester(HasMetadata object) {
+    return isOf(Keys.INGESTER, object);
+  }
+
+  public static boolean isOf(String component, HasMetadata object) {
+    return component.equals(object.getMetadata().getLabels().get(Keys.COMPONENT));
+  }
+
+  public List<HasMetadata> workloads() {
+    return Stream.<HasMetadata>concat(sets.stream(), deployments.stream()).toList();
+  }
+
+  /** The replicas of the largest workload of each component that an autoscaler last scaled. */
+  public Map<Component, Integer> autoscaled() {
+    Map<Component, Integer> largest = new EnumMap<>(Component.class);
+    for (Component component : Component.values()) {
+      workloads().stream()
+          .filter(workload -> isOf(component.id(), workload))
+          .filter(workload -> workload.getMetadata().getAnnotations().containsKey(Keys.AUTOSCALED))
+          .forEach(workload -> largest.merge(component, replicasOf(workload), Math::max));
+    }
+    return largest;
+  }
+
+  private static int replicasOf(HasMetadata workload) {
+    return workload instanceof StatefulSet set
+        ? set.getSpec().getReplicas()
+        : ((Deployment) workload).getSpec().getReplicas();
+  }
+
+  public List<StatefulSet> ingesterSets() {
+    return sets.stream()
+        .filter(ObservedState::isIngester)
+        .sorted(Comparator.comparing(set -> set.getMetadata().getName()))
+        .toList();
+  }
+
+  public List<Key> ingesterSetKeys() {
+    return ingesterSets().stream().map(Key::of).toList();
+  }
+
+  /** The ingester StatefulSets that may hold data, by {@link #hasRun}. */
+  public List<StatefulSet> ingesterSetsThatRan() {
+    return ingesterSets().stream().filter(set -> hasRun(set.getMetadata().getName())).toList();
+  }
+
+  /** One more than the highest ordinal among a set's pods that are not being deleted. */
+  public int ordinalsInUse(String set) {
+    return pods.stream()
+        .filter(pod -> !pod.isMarkedForDeletion())
+        .flatMap(pod -> PodName.parse(pod.getMetadata().getName()).stream())
+        .filter(name -> name.set().equals(set))
+        .mapToInt(name -> name.ordinal() + 1)
+        .max()
+        .orElse(0);
+  }
+
+  /** Whether a pod of a StatefulSet has a node, or one of its PersistentVolumeClaims is bound. */
+  public boolean hasRun(String set) {
+    Predicate<String> ofSet =
+        Pattern.compile("([a-z]+-)?" + Pattern.quote(set) + "-[0-9]+").asMatchPredicate();
+    return Stream.concat(
+            pods.stream().filter(pod -> pod.getSpec().getNodeName() != null),
+            claims.stream().filter(claim -> claim.getSpec().getVolumeName() != null))
+        .anyMatch(object -> ofSet.test(object.getMetadata().getName()));
+  }
+
+  /** The ConfigMaps that a pod mounts, or that a workload's next pod would. */
+  public Set<String> mountedConfigMaps() {
+    return Stream.concat(
+            pods.stream().map(Pod::getSpec).flatMap(ObservedState::configMaps),
+            templateConfigMaps(workload -> true))
+        .collect(Collectors.toSet());
+  }
+
+  /** The ConfigMaps that the pod templates of the chosen workloads mount. */
+  public Stream<String> templateConfigMaps(Predicate<HasMetadata> chosen) {
+    return Stream.concat(
+            sets.stream().filter(chosen).map(set -> set.getSpec().getTemplate()),
+            deployments.stream().filter(chosen).map(each -> each.getSpec().getTemplate()))
+        .flatMap(template -> configMaps(template.getSpec()));
+  }
+
+  private static Stream<String> configMaps(PodSpec spec) {
+    return spec.getVolumes().stream()
+        .map(Volume::getConfigMap)
+        .filter(Objects::nonNull)
+        .map(ConfigMapVolumeSource::getName);
+  }
+
+  /** Whether a Deployment may still make a pod from an earlier template. */
+  public boolean isDeploymentRolling() {
+    return deployments.stream()
+        .anyMatch(
+            deployment -> {
+              DeploymentStatus status = deployment.getStatus();
+              return status == null
+                  || !Objects.equals(
+                      status.getObservedGeneration(), deployment.getMetadata().getGeneration())
+                  || !Objects.equals(status.getReplicas(), status.getUpdatedReplicas())
+                  || requireNonNullElse(status.getUpdatedReplicas(), 0)
+                      < deployment.getSpec().getReplicas();
+            });
+  }
+}

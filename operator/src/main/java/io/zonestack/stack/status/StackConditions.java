@@ -1,0 +1,157 @@
+package io.zonestack.stack.status;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.health.ConditionHistory;
+import io.zonestack.health.Verdict;
+import io.zonestack.health.Verdict.Outcome;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Problem;
+import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.model.ConditionDetail;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides a stack's conditions. */
+public final class StackConditions {
+  private static final String DEGRADED = "Degraded";
+  private static final int MAX_MESSAGE = 8000;
+  private static final ConditionDetail FINE = new ConditionDetail("AsExpected", "");
+
+  /** Verdicts that say only that a workload is not done, and not detail. */
+  private static final Set<String> UNEXPLAINED = Set.of(Verdict.PROGRESSING, "Downscaling");
+
+  /** Holds that last until someone changes the spec. */
+  private static final Set<Hold.Reason> FINAL_HOLDS =
+      Set.of(
+          Hold.Reason.BELOW_FACTOR,
+          Hold.Reason.TOO_FEW_ZONES,
+          Hold.Reason.NO_DOWNSCALE,
+          Hold.Reason.BAD_SETTING);
+
+  private StackConditions() {}
+
+  public static boolean isDegraded(ZoneStackStatus status) {
+    return stored(status)
+        .anyMatch(each -> DEGRADED.equals(each.getType()) && "True".equals(each.getStatus()));
+  }
+
+  /** Ready, Progressing, Degraded and Warning, and then the conditions of any other writer. */
+  static List<Condition> of(StatusInputs inputs) {
+    Verdict verdict = inputs.health().verdict();
+    Optional<ConditionDetail> degraded = degraded(inputs);
+    Optional<ConditionDetail> progressing = progressing(inputs);
+    Optional<ConditionDetail> unready = degraded.or(() -> progressing);
+    Optional<ConditionDetail> warning = warning(inputs);
+    List<Condition> ours =
+        List.of(
+            condition(inputs, "Ready", unready.isEmpty(), unready.orElse(detailOf(verdict))),
+            condition(
+                inputs,
+                "Progressing",
+                progressing.isPresent() && degraded.isEmpty(),
+                unready.orElse(FINE)),
+            condition(inputs, DEGRADED, degraded.isPresent(), degraded.orElse(FINE)),
+            condition(inputs, "Warning", warning.isPresent(), warning.orElse(FINE)));
+    List<String> ourTypes = ours.stream().map(Condition::getType).toList();
+    return Stream.concat(
+            ours.stream(),
+            stored(inputs.stack().status()).filter(each -> !ourTypes.contains(each.getType())))
+        .toList();
+  }
+
+  private static Stream<Condition> stored(ZoneStackStatus status) {
+    return Stream.ofNullable(status.conditions()).flatMap(List::stream);
+  }
+
+  private static Optional<ConditionDetail> degraded(StatusInputs inputs) {
+    List<ConditionDetail> causes = new ArrayList<>(inputs.problems());
+    // Until the workloads show the new spec, their health is that of the old one.
+    if (inputs.waiting() == null) {
+      if (inputs.health().verdict().outcome() == Outcome.FAILED) {
+        causes.add(detailOf(inputs.health().verdict()));
+      }
+      Hold hold = inputs.hold();
+      if (hold != null && FINAL_HOLDS.contains(hold.reason())) {
+        causes.add(new ConditionDetail(hold.reason().word(), hold.message()));
+      }
+    }
+    return causes.stream()
+        .findFirst()
+        .map(
+            first ->
+                ConditionDetail.listing(
+                    first.reason(), causes.stream().map(ConditionDetail::message).toList()));
+  }
+
+  private static Optional<ConditionDetail> progressing(StatusInputs inputs) {
+    if (inputs.waiting() != null) {
+      return Optional.of(inputs.waiting());
+    }
+    Verdict verdict = inputs.health().verdict();
+    boolean waiting = verdict.outcome() == Outcome.WAITING;
+    Hold hold = inputs.hold();
+    if (hold == null) {
+      return waiting ? Optional.of(detailOf(verdict)) : Optional.empty();
+    }
+    // A verdict such as Unschedulable explains more than the hold that it causes, so it comes
+    // first.
+    return Optional.of(
+        waiting && !UNEXPLAINED.contains(verdict.status())
+            ? new ConditionDetail(verdict.status(), verdict.message() + "; " + hold.message())
+            : new ConditionDetail(hold.reason().word(), hold.message()));
+  }
+
+  private static Optional<ConditionDetail> warning(StatusInputs inputs) {
+    if (!inputs.stack().isManaged()) {
+      return Optional.of(
+          new ConditionDetail(
+              "Unmanaged", "spec.managementState is Unmanaged, so the spec is not applied"));
+    }
+    DesiredState applied = inputs.applied();
+    List<Problem> warnings =
+        applied == null
+            ? List.of()
+            : Stream.concat(applied.warnings().stream(), lateSchemas(applied.plan(), inputs))
+                .toList();
+    return warnings.isEmpty()
+        ? Optional.empty()
+        : Optional.of(ConditionDetail.listing("RiskySpec", warnings));
+  }
+
+  /** An ingester that still lacks a schema on its first day writes lines that no query finds. */
+  private static Stream<Problem> lateSchemas(Plan plan, StatusInputs inputs) {
+    String today = LocalDate.ofInstant(inputs.now(), ZoneOffset.UTC).toString();
+    boolean outdated =
+        inputs.health().zones().stream().anyMatch(zone -> zone.updated() < zone.ready());
+    return plan.storage().schemas().stream()
+        .skip(1)
+        .map(schema -> String.valueOf(schema.effectiveDate()))
+        .filter(date -> outdated && date.compareTo(today) >= 0)
+        .map(
+            date ->
+                new Problem(
+                    "spec.storage.schemas",
+                    "the ingesters' rollout must finish before %s begins, or later lines may be unreadable"
+                        .formatted(date)));
+  }
+
+  private static ConditionDetail detailOf(Verdict verdict) {
+    return new ConditionDetail(verdict.status(), verdict.message());
+  }
+
+  private static Condition condition(
+      StatusInputs inputs, String type, boolean holds, ConditionDetail detail) {
+    String message =
+        detail.message().substring(0, Math.min(detail.message().length(), MAX_MESSAGE));
+    return new ConditionHistory(
+            inputs.stack().status().conditions(), inputs.stack().generation(), inputs.now())
+        .next(type, holds, detail.reason(), message);
+  }
+}

@@ -1,0 +1,35 @@
+package io.zonestack.stack.status;
+
+import io.zonestack.guard.model.Hold;
+import io.zonestack.health.StackHealth;
+import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.topology.AllowedLabels;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that a stack's status is made from.
+ *
+ * @param applied what this reconcile applied, or null if it could not apply the spec
+ * @param problems what is wrong that waiting will not fix, the gravest first
+ * @param waiting why the workloads do not show the spec yet, if they do not
+ * @param hold what keeps the ingesters from rolling or shrinking, if anything does
+ * @param changes the writes that the stored status does not show yet
+ */
+public record StatusInputs(
+    StackDocument stack,
+    ObservedState observed,
+    StackHealth health,
+    @Nullable DesiredState applied,
+    List<ConditionDetail> problems,
+    @Nullable ConditionDetail waiting,
+    @Nullable Hold hold,
+    List<ObjectChange> changes,
+    String defaultImage,
+    AllowedLabels allowedLabels,
+    Instant now) {}

@@ -1,0 +1,136 @@
+package io.zonestack.stack;
+
+import static io.zonestack.testing.TestStack.PINNED;
+import static io.zonestack.testing.TestStack.SECRET;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.zonestack.devcluster.AuditLog;
+import io.zonestack.kube.Kind;
+import io.zonestack.plan.TemplateRevision;
+import io.zonestack.testing.Cli;
+import io.zonestack.testing.OperatorProcess;
+import io.zonestack.testing.TestCluster;
+import io.zonestack.testing.TestStack;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A stack keeps its template revision until its spec names another. */
+class TemplateRevisionIT {
+  private static final int LATEST = TemplateRevision.latest().number();
+  private static final String ANNOTATION = "zonestack.io/template-revision";
+
+  private static OperatorProcess operator;
+  private TestStack stack;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start() {
+    TestCluster.reset();
+    operator = OperatorProcess.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    operator.close();
+  }
+
+  @AfterEach
+  void remove() {
+    stack.delete();
+  }
+
+  @Test
+  void aNewStackTakesTheLatestAndKeepsItThroughARestore() throws IOException {
+    stack = TestStack.ready(PINNED);
+    assertRevision(LATEST);
+    assertThat(
+            stack.writes().stream()
+                .filter(AuditLog.Request::isWrite)
+                .map(AuditLog.Request::resource))
+        .as("the status is stored first")
+        .startsWith("zonestacks");
+    int mark = stack.awaitSettled();
+
+    patchStatus("- {op: remove, path: /status}");
+
+    assertRevision(LATEST);
+    assertOnlyStatusWrittenSince(mark);
+    assertThat(diff(PINNED).exitCode()).isZero();
+    assertThat(diff(PINNED + "  templateRevision: 1").out())
+        .contains("update Deployment logs-querier", ANNOTATION + "]: \"" + LATEST + "\" -> (none)");
+  }
+
+  @Test
+  void aStackStaysOnRevisionOneUntilItIsRaised() throws IOException {
+    stack = TestStack.ready(PINNED + "  templateRevision: 1\n");
+    int mark = stack.awaitSettled();
+
+    stack.edit("{templateRevision: null}");
+    assertRevision(1);
+    // This is the status that release 0.1.0 leaves behind, and then that of a restore.
+    patchStatus(
+        "- {op: remove, path: /status/templateRevision}\n- {op: remove, path: /status/newerTemplateRevision}");
+    assertRevision(1);
+    patchStatus("- {op: remove, path: /status}");
+    assertRevision(1);
+    assertOnlyStatusWrittenSince(mark);
+
+    Cli raised = diff(PINNED + "  templateRevision: " + LATEST);
+    assertThat(raised.exitCode()).isOne();
+    assertThat(raised.out()).contains(ANNOTATION + "]: (none) -> \"" + LATEST + "\"");
+    stack.edit("{templateRevision: " + LATEST + "}");
+    assertRevision(LATEST);
+    stack.edit("{templateRevision: 1}");
+    assertRevision(1);
+  }
+
+  @Test
+  void aRevisionThatThisReleaseLacksIsRefused() {
+    stack = TestStack.of(SECRET, PINNED + "  templateRevision: 999\n");
+
+    assertThat(stack.await("Degraded", "InvalidSpec")).contains("spec.templateRevision");
+    assertThat(stack.names(Kind.STATEFUL_SET)).isEmpty();
+  }
+
+  private void assertRevision(int revision) {
+    JsonNode status = stack.awaitReady().status();
+    assertThat(status.path("templateRevision").asInt()).isEqualTo(revision);
+    assertThat(status.path("newerTemplateRevision").asInt())
+        .isEqualTo(revision == LATEST ? 0 : LATEST);
+    assertThat(
+            Stream.concat(
+                stack.list(Kind.STATEFUL_SET).stream(), stack.list(Kind.DEPLOYMENT).stream()))
+        .hasSize(8)
+        .allSatisfy(
+            workload -> {
+              assertThat(workload.at("/metadata/annotations").path(ANNOTATION).asInt(1))
+                  .isEqualTo(revision);
+              assertThat(workload.path("spec").toString()).doesNotContain(ANNOTATION);
+            });
+  }
+
+  private void assertOnlyStatusWrittenSince(int mark) {
+    assertThat(stack.writes().stream().skip(mark))
+        .extracting(AuditLog.Request::resource)
+        .containsOnly("zonestacks");
+  }
+
+  private void patchStatus(String patch) {
+    stack.kubectl("patch", "zonestack", "logs", "--subresource=status", "--type=json", "-p", patch);
+    stack.reconcile();
+  }
+
+  private Cli diff(String yaml) throws IOException {
+    Path file = Files.writeString(folder.resolve("stack.yaml"), yaml);
+    return Cli.inCluster("diff", "-n", stack.namespace, "-f", file.toString());
+  }
+}
