@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -79,7 +80,8 @@ public final class Benchmark implements Callable<Integer> {
       @Option(names = "--seed", paramLabel = "S", defaultValue = "1") long seed)
       throws Exception {
     require(count > 0 && count <= 10_000, "--faults: use 1 to 10000");
-    try (FaultRun run = new FaultRun(System.err::println)) {
+    Consumer<String> progress = System.err::println;
+    try (FaultRun run = new FaultRun(progress)) {
       List<Violation> violations = run.run(count, seed);
       System.out.print(run.table(violations));
       run.replay().excused.forEach(line -> System.out.println("unguarded: " + line));
