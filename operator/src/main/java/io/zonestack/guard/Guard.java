@@ -2,7 +2,9 @@ package io.zonestack.guard;
 
 import io.zonestack.admission.Registered;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.guard.downscale.DownscaleGuard;
+import io.zonestack.guard.downscale.DownscaleController;
+import io.zonestack.guard.downscale.DownscaleWebhook;
+import io.zonestack.guard.downscale.NoDownscaleWebhook;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.downscale.tracker.ZoneTrackers;
 import io.zonestack.guard.eviction.EvictionCoverage;
@@ -21,6 +23,7 @@ import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
+import io.zonestack.loki.LokiClient;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -37,6 +40,8 @@ public final class Guard implements Controller {
   private final Webhooks webhooks;
   private final EvictionWebhook evictions;
   private final GroupCache groups;
+  private final ZoneTracker tracker;
+  private final LokiClient loki = new LokiClient();
   private final List<Controller> controllers;
 
   /**
@@ -45,18 +50,17 @@ public final class Guard implements Controller {
    * @throws IllegalArgumentException if the zone tracker's URL is not valid
    */
   public Guard(OperatorContext context, Webhooks webhooks, String trackerUrl) {
-    ZoneTracker tracker = ZoneTrackers.open(trackerUrl, context.client());
+    tracker = ZoneTrackers.open(trackerUrl, context.client());
     this.context = context;
     this.webhooks = webhooks;
     groups = new GroupCache(context);
-    evictions = new EvictionWebhook(context, groups, webhooks);
+    evictions = new EvictionWebhook(context, groups);
     controllers =
         List.of(
             new LedgerController(context, groups),
             new GroupMonitor(context, groups),
             new RolloutController(context, groups),
-            evictions,
-            new DownscaleGuard(context, groups, webhooks, tracker));
+            new DownscaleController(context, groups, tracker, loki, webhooks.isEnabled()));
   }
 
   /**
@@ -71,6 +75,12 @@ public final class Guard implements Controller {
   @Override
   public void start() {
     controllers.forEach(Controller::start);
+    if (webhooks.isEnabled()) {
+      evictions.addTo(webhooks);
+      new DownscaleWebhook(context, groups, tracker, loki).addTo(webhooks);
+      new NoDownscaleWebhook(context, groups).addTo(webhooks);
+      groups.onMembershipChange(webhooks::changed);
+    }
   }
 
   @Override
@@ -81,11 +91,6 @@ public final class Guard implements Controller {
   @Override
   public void follow() {
     controllers.forEach(Controller::follow);
-  }
-
-  @Override
-  public void close() {
-    controllers.forEach(Controller::close);
   }
 
   /** The caches that must have synced before the answers here mean anything. */

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RelatedObjects(
     List<Pod> pods,
-    List<PersistentVolumeClaim> reservations,
+    List<PersistentVolumeClaim> claims,
     @Nullable Map<String, Map<String, String>> nodeLabels,
     List<PersistentVolume> volumes,
     List<ReplicaSet> replicaSets,
@@ -43,42 +43,35 @@ public record RelatedObjects(
 
   public static RelatedObjects of(
       List<Pod> pods,
-      List<PersistentVolumeClaim> reservations,
+      List<PersistentVolumeClaim> claims,
       @Nullable Map<String, Map<String, String>> nodeLabels) {
     return new RelatedObjects(
-        pods, reservations, nodeLabels, List.of(), List.of(), List.of(), null, Map.of());
+        pods, claims, nodeLabels, List.of(), List.of(), List.of(), null, Map.of());
   }
 
   public RelatedObjects withVolumes(List<PersistentVolume> known) {
     return new RelatedObjects(
-        pods,
-        reservations,
-        nodeLabels,
-        known,
-        replicaSets,
-        statefulSets,
-        storageClasses,
-        lastZones);
+        pods, claims, nodeLabels, known, replicaSets, statefulSets, storageClasses, lastZones);
   }
 
   public RelatedObjects withReplicaSets(List<ReplicaSet> known) {
     return new RelatedObjects(
-        pods, reservations, nodeLabels, volumes, known, statefulSets, storageClasses, lastZones);
+        pods, claims, nodeLabels, volumes, known, statefulSets, storageClasses, lastZones);
   }
 
   public RelatedObjects withStatefulSets(List<StatefulSet> known) {
     return new RelatedObjects(
-        pods, reservations, nodeLabels, volumes, replicaSets, known, storageClasses, lastZones);
+        pods, claims, nodeLabels, volumes, replicaSets, known, storageClasses, lastZones);
   }
 
   public RelatedObjects withStorageClasses(@Nullable List<StorageClass> all) {
     return new RelatedObjects(
-        pods, reservations, nodeLabels, volumes, replicaSets, statefulSets, all, lastZones);
+        pods, claims, nodeLabels, volumes, replicaSets, statefulSets, all, lastZones);
   }
 
   public RelatedObjects withLastZones(Map<String, String> known) {
     return new RelatedObjects(
-        pods, reservations, nodeLabels, volumes, replicaSets, statefulSets, storageClasses, known);
+        pods, claims, nodeLabels, volumes, replicaSets, statefulSets, storageClasses, known);
   }
 
   /** The pods in the owner's namespace that the selector matches, by name. */
@@ -107,7 +100,7 @@ public record RelatedObjects(
   }
 
   Optional<PersistentVolumeClaim> claim(HasMetadata neighbour, String name) {
-    return reservations.stream()
+    return claims.stream()
         .filter(c -> name.equals(c.getMetadata().getName()) && inSameNamespace(c, neighbour))
         .findFirst();
   }

@@ -95,7 +95,7 @@ final class ClusterReader {
   }
 
   /** Adds the nodes, volumes and storage classes that explain the pods that are not ready. */
-  RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> reservations) {
+  RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
     Set<Key> inService =
         pods.stream()
             .filter(PodReadiness::isServing)
@@ -112,7 +112,7 @@ final class ClusterReader {
     pods.stream()
         .filter(not(PodReadiness::isServing))
         .forEach(pod -> nodes.add(pod.getSpec().getNodeName()));
-    for (PersistentVolumeClaim claim : reservations) {
+    for (PersistentVolumeClaim claim : claims) {
       if (!inService.contains(Key.of(claim))) {
         nodes.add(claim.getMetadata().getAnnotations().get("volume.kubernetes.io/selected-node"));
         anyUnbound |= claim.getSpec().getVolumeName() == null;
@@ -126,7 +126,7 @@ final class ClusterReader {
             ? ifAllowed(StorageClass.class, () -> list(StorageClass.class, "", ""))
             : Optional.empty();
     var nodeLabels = getAll(Node.class, keys(nodes)).map(ClusterReader::labelsByName);
-    return RelatedObjects.of(pods, reservations, nodeLabels.orElse(null))
+    return RelatedObjects.of(pods, claims, nodeLabels.orElse(null))
         .withVolumes(getAll(PersistentVolume.class, keys(volumes)).orElse(List.of()))
         .withStorageClasses(classes.orElse(null));
   }

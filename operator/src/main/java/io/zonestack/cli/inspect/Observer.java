@@ -91,9 +91,8 @@ public final class Observer {
       objects.addAll(reader.list(StatefulSet.class, namespace, selector));
       objects.addAll(reader.list(Deployment.class, namespace, selector));
       List<Pod> pods = reader.list(Pod.class, namespace, selector);
-      var reservations =
-          reader.list(PersistentVolumeClaim.class, namespace, Keys.INSTANCE + "=" + name);
-      related = reader.explain(pods, reservations).withLastZones(reader.lastZones(Key.of(stack)));
+      var claims = reader.list(PersistentVolumeClaim.class, namespace, Keys.INSTANCE + "=" + name);
+      related = reader.explain(pods, claims).withLastZones(reader.lastZones(Key.of(stack)));
     }
     StackHealth health = StackHealth.of(objects, related);
     Verdict reported =
@@ -150,7 +149,7 @@ public final class Observer {
   }
 
   private static List<HasMetadata> involved(List<HasMetadata> objects, RelatedObjects related) {
-    return Stream.of(objects, related.pods(), related.reservations())
+    return Stream.of(objects, related.pods(), related.claims())
         .<HasMetadata>flatMap(List::stream)
         .filter(object -> Verdicts.of(object, related).outcome() != Verdict.Outcome.SUCCEEDED)
         .toList();

@@ -19,7 +19,7 @@ public final class Progress {
   private final PrintWriter out;
   private final boolean live;
   private final Map<Target, Verdict> shown = new HashMap<>();
-  private String whyDown = "";
+  private String lastInterruption = "";
   private int drawn;
 
   public Progress(PrintWriter out, boolean live) {
@@ -28,7 +28,7 @@ public final class Progress {
   }
 
   void show(Map<Target, Verdict> verdicts, Duration elapsed) {
-    whyDown = "";
+    lastInterruption = "";
     if (!live) {
       verdicts.forEach(
           (target, verdict) -> {
@@ -57,10 +57,10 @@ public final class Progress {
   void interrupted(String why, Duration elapsed) {
     if (live) {
       draw(List.of(TerminalText.duration(elapsed) + ": " + why + "; still trying"));
-    } else if (!why.equals(whyDown)) {
+    } else if (!why.equals(lastInterruption)) {
       print(elapsed, why + "; still trying");
     }
-    whyDown = why;
+    lastInterruption = why;
   }
 
   void close() {

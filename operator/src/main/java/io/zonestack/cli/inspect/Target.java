@@ -150,7 +150,7 @@ public record Target(Kind kind, Key key) {
   }
 
   /** The error for a command that needs this object now. */
-  public BadInputException notFound() {
+  BadInputException notFound() {
     return new BadInputException(
         "namespace %s has no %s %s; see `kubectl get %s -A`"
             .formatted(key.namespace(), kind.kind(), key.name(), kind.plural()));

@@ -23,6 +23,7 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
+import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.loki.LokiClient;
@@ -41,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * Makes the replica changes that {@link Resizes} plans, and completes every admitted downscale. It
  * reserves and prepares pods itself, so it is safe without the webhook.
  */
-final class DownscaleController {
+public final class DownscaleController implements Controller {
   private static final Logger LOG = LoggerFactory.getLogger(DownscaleController.class);
 
   /** How often a hold is checked again, since no watch reports an edit of the zone tracker. */
@@ -62,7 +63,7 @@ final class DownscaleController {
 
   private final Map<GroupId, DownscaleBackoff> backoffs = new ConcurrentHashMap<>();
 
-  DownscaleController(
+  public DownscaleController(
       OperatorContext context,
       GroupCache groups,
       ZoneTracker tracker,
@@ -78,7 +79,8 @@ final class DownscaleController {
     this.queue = context.leaderQueue("downscale", 4, groups.caches(), this::reconcile);
   }
 
-  void start() {
+  @Override
+  public void start() {
     groups.onChange(queue::add);
     context
         .stacks()

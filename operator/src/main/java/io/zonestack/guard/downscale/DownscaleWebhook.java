@@ -2,9 +2,11 @@ package io.zonestack.guard.downscale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.admission.Answer;
+import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
 import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
+import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.GroupCache;
@@ -27,11 +29,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Admits or refuses writes that remove pods from a guarded StatefulSet. It never changes them. */
-final class DownscaleWebhook {
-  static final String NAME = "downscale.zonestack.io";
+public final class DownscaleWebhook {
+  private static final String NAME = "downscale.zonestack.io";
 
   /** Leaves time for the ledger, the tracker, preparing the pods and undoing that. */
-  static final int TIMEOUT_SECONDS = 20;
+  private static final int TIMEOUT_SECONDS = 20;
 
   /** CEL for a lower replica count. It checks each field, since a Scale omits a count of zero. */
   static final String FEWER_REPLICAS = replicas("object") + " < " + replicas("oldObject");
@@ -44,7 +46,7 @@ final class DownscaleWebhook {
   private final DownscaleHistoryReader histories;
   private final PodPreparer preparer;
 
-  DownscaleWebhook(
+  public DownscaleWebhook(
       OperatorContext context, GroupCache groups, ZoneTracker tracker, LokiClient loki) {
     this.context = context;
     this.groups = groups;
@@ -62,7 +64,11 @@ final class DownscaleWebhook {
         .formatted(object);
   }
 
-  Optional<Match> match() {
+  public void addTo(Webhooks webhooks) {
+    webhooks.add(Hook.guard(NAME, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
+  }
+
+  private Optional<Match> match() {
     List<Key> sets = groups.guardedSets(kind -> true);
     return sets.isEmpty()
         ? Optional.empty()
@@ -78,18 +84,14 @@ final class DownscaleWebhook {
   }
 
   static Answer refuse(Review review, String kind, String why) {
+    int from = review.oldObject().at("/spec/replicas").asInt();
+    int to = review.object().at("/spec/replicas").asInt();
     return Answer.deny(
         403,
-        "%s %s cannot go from %d to %d replicas: %s"
-            .formatted(
-                kind,
-                review.key(),
-                review.oldObject().at("/spec/replicas").asInt(),
-                review.object().at("/spec/replicas").asInt(),
-                why));
+        "%s %s cannot go from %d to %d replicas: %s".formatted(kind, review.key(), from, to, why));
   }
 
-  Answer admit(Review review) {
+  private Answer admit(Review review) {
     GroupId id = groups.groupOf(review.key()).orElse(null);
     if (id == null) {
       return Answer.allow();

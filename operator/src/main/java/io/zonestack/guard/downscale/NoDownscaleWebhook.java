@@ -4,9 +4,11 @@ import static io.zonestack.guard.model.DisruptionPolicy.NO_DOWNSCALE;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.admission.Answer;
+import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
 import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
+import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.model.Hold;
@@ -21,12 +23,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Refuses to lower a Deployment or ReplicaSet that is labelled {@code no-downscale}. */
-final class NoDownscaleWebhook {
-  static final String NAME = "no-downscale.zonestack.io";
-  static final int TIMEOUT_SECONDS = 10;
+public final class NoDownscaleWebhook {
+  private static final String NAME = "no-downscale.zonestack.io";
+  private static final int TIMEOUT_SECONDS = 10;
 
   private static final List<Kind> KINDS =
       List.of(Kind.DEPLOYMENT, new Kind("apps/v1", "ReplicaSet", "replicasets", true));
@@ -35,7 +36,7 @@ final class NoDownscaleWebhook {
   private final GroupCache groups;
   private final Map<Kind, Cache<Key>> labelled = new LinkedHashMap<>();
 
-  NoDownscaleWebhook(OperatorContext context, GroupCache groups) {
+  public NoDownscaleWebhook(OperatorContext context, GroupCache groups) {
     this.context = context;
     this.groups = groups;
     for (Kind kind : KINDS) {
@@ -44,15 +45,14 @@ final class NoDownscaleWebhook {
     }
   }
 
-  List<Cache<?>> caches() {
-    return Stream.<Cache<?>>concat(labelled.values().stream(), groups.caches().stream()).toList();
+  public void addTo(Webhooks webhooks) {
+    var caches = new ArrayList<>(groups.caches());
+    caches.addAll(labelled.values());
+    webhooks.add(Hook.guard(NAME, TIMEOUT_SECONDS, this::match, this::admit), caches);
+    labelled.values().forEach(cache -> cache.onChange((key, before, after) -> webhooks.changed()));
   }
 
-  void onChange(Runnable listener) {
-    labelled.values().forEach(cache -> cache.onChange((key, before, after) -> listener.run()));
-  }
-
-  Optional<Match> match() {
+  private Optional<Match> match() {
     var all = new ArrayList<Key>();
     var resources = new ArrayList<String>();
     var conditions = new ArrayList<String>();
@@ -77,15 +77,14 @@ final class NoDownscaleWebhook {
                 .when("fewer-replicas", DownscaleWebhook.FEWER_REPLICAS));
   }
 
-  Answer admit(Review review) {
-    return KINDS.stream()
-        .filter(kind -> kind.plural().equals(review.resource()) && isLabelled(kind, review.key()))
-        .findFirst()
-        .map(
-            kind ->
-                DownscaleWebhook.refuse(
-                    review, kind.kind(), Hold.noDownscale(review.key().name()).message()))
-        .orElse(Answer.allow());
+  private Answer admit(Review review) {
+    for (Kind kind : KINDS) {
+      if (kind.plural().equals(review.resource()) && isLabelled(kind, review.key())) {
+        String why = Hold.noDownscale(review.key().name()).message();
+        return DownscaleWebhook.refuse(review, kind.kind(), why);
+      }
+    }
+    return Answer.allow();
   }
 
   private boolean isLabelled(Kind kind, Key key) {

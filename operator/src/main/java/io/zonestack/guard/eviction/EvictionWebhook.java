@@ -15,7 +15,6 @@ import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.policy.Evictions;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.topology.PodName;
 import java.util.List;
@@ -26,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Admits or refuses evictions of guarded pods. A refusal is a 429, on which a drain retries. */
-public final class EvictionWebhook implements Controller {
+public final class EvictionWebhook {
   public static final String NAME = "eviction.zonestack.io";
 
   private static final Logger LOG = LoggerFactory.getLogger(EvictionWebhook.class);
@@ -37,19 +36,16 @@ public final class EvictionWebhook implements Controller {
   private final OperatorContext context;
   private final GroupCache groups;
   private final OrphanedPods orphans;
-  private final Webhooks webhooks;
 
-  public EvictionWebhook(OperatorContext context, GroupCache groups, Webhooks webhooks) {
+  public EvictionWebhook(OperatorContext context, GroupCache groups) {
     this.context = context;
     this.groups = groups;
     this.orphans = new OrphanedPods(context, groups);
-    this.webhooks = webhooks;
   }
 
-  @Override
-  public void start() {
+  public void addTo(Webhooks webhooks) {
     webhooks.add(Hook.guard(NAME, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
-    groups.onMembershipChange(webhooks::changed);
+
     orphans.onChange(webhooks::changed);
   }
 
@@ -72,14 +68,12 @@ public final class EvictionWebhook implements Controller {
   private Answer admit(Review review) {
     Key key = review.key();
     PodName pod = PodName.parse(key.name()).orElse(null);
-    GroupId id =
-        pod == null
-            ? null
-            : groups
-                .groupOf(new Key(key.namespace(), pod.set()))
-                .or(() -> orphans.groupOf(key))
-                .orElse(null);
-    if (pod == null || id == null || !hasZones(id.type())) {
+    if (pod == null) {
+      return Answer.allow();
+    }
+    Key set = new Key(key.namespace(), pod.set());
+    GroupId id = groups.groupOf(set).or(() -> orphans.groupOf(key)).orElse(null);
+    if (id == null || !hasZones(id.type())) {
       return Answer.allow();
     }
     Function<GroupState, Decision> rule = state -> Evictions.decide(state, pod);

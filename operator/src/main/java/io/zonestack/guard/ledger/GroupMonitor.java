@@ -1,7 +1,6 @@
 package io.zonestack.guard.ledger;
 
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Tags;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -45,14 +43,11 @@ public final class GroupMonitor implements Controller {
 
   private record Series(String name, Tags tags) {}
 
-  private record Shown(Meter meter, AtomicInteger value) {}
-
   private final OperatorContext context;
   private final GroupCache groups;
   private final ZoneAwareBudgetWarning budgets;
   private final WorkQueue<GroupId> queue;
-  private final Map<GroupId, Map<Series, Shown>> shown = new HashMap<>();
-
+  private final Map<GroupId, Map<Series, Integer>> shown = new ConcurrentHashMap<>();
   private final Map<GroupId, Waiting> holds = new ConcurrentHashMap<>();
 
   public GroupMonitor(OperatorContext context, GroupCache groups) {
@@ -107,13 +102,11 @@ public final class GroupMonitor implements Controller {
     var messages = new ArrayList<String>();
     holds(report)
         .forEach((what, hold) -> messages.add("The " + what + " waits: " + hold.message()));
-    Waiting waiting =
-        holds.compute(
-            id,
-            (key, old) ->
-                old != null && old.messages().equals(messages)
-                    ? old
-                    : new Waiting(messages, state.now()));
+    Waiting waiting = holds.get(id);
+    if (waiting == null || !waiting.messages().equals(messages)) {
+      waiting = new Waiting(messages, state.now());
+      holds.put(id, waiting);
+    }
     Duration left = Duration.between(state.now(), waiting.since().plus(LASTING));
     if (left.isNegative()) {
       Events.Subject subject = GroupCache.subject(state.group());
@@ -167,26 +160,22 @@ public final class GroupMonitor implements Controller {
     return holds;
   }
 
+  /** Replaces a group's gauges. Only the leader has any. */
   private synchronized void show(GroupId id, Map<Series, Integer> values) {
-    Map<Series, Shown> before = Objects.requireNonNullElseGet(shown.remove(id), HashMap::new);
-    if (!values.isEmpty() && context.leadership().isLeader()) {
-      var after = new HashMap<Series, Shown>();
-      values.forEach(
-          (series, value) -> {
-            Shown gauge =
-                Objects.requireNonNullElseGet(before.remove(series), () -> register(series));
-            gauge.value().set(value);
-            after.put(series, gauge);
-          });
-      shown.put(id, after);
-    }
-    before.values().forEach(gauge -> context.metrics().remove(gauge.meter()));
+    Map<Series, Integer> now = context.leadership().isLeader() ? values : Map.of();
+    Map<Series, Integer> before = now.isEmpty() ? shown.remove(id) : shown.put(id, now);
+    now.keySet().forEach(series -> gauge(id, series));
+    Stream.ofNullable(before)
+        .flatMap(old -> old.keySet().stream())
+        .filter(series -> !now.containsKey(series))
+        .forEach(series -> context.metrics().remove(gauge(id, series)));
   }
 
-  private Shown register(Series series) {
-    var value = new AtomicInteger();
-    return new Shown(
-        Gauge.builder(series.name(), value::get).tags(series.tags()).register(context.metrics()),
-        value);
+  /** Registers the gauge, or returns the one that is registered. */
+  private Gauge gauge(GroupId id, Series series) {
+    return Gauge.builder(
+            series.name(), () -> shown.getOrDefault(id, Map.of()).getOrDefault(series, 0))
+        .tags(series.tags())
+        .register(context.metrics());
   }
 }

@@ -14,7 +14,6 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ final class Snapshots {
 
   static Optional<Grouped> set(JsonNode object) {
     Key key = Key.of(object);
-    Map<String, String> labels = strings(object.at("/metadata/labels"));
+    Map<String, String> labels = Json.strings(object.at("/metadata/labels"));
     return DisruptionPolicyReader.groupOf(key.namespace(), key.name(), labels)
         .map(group -> new Grouped(group, set(object, group, labels)));
   }
@@ -38,7 +37,7 @@ final class Snapshots {
     JsonNode spec = object.path("spec");
     JsonNode status = object.path("status");
     JsonNode podAnnotations = spec.at("/template/metadata/annotations");
-    Map<String, String> annotations = strings(metadata.path("annotations"));
+    Map<String, String> annotations = Json.strings(metadata.path("annotations"));
     // A set that is being deleted makes no more pods, so it has no revision to roll to.
     boolean observed =
         status.path("observedGeneration").asLong() >= metadata.path("generation").asLong()
@@ -95,12 +94,5 @@ final class Snapshots {
 
   private static @Nullable String text(JsonNode node) {
     return node.asText("").isEmpty() ? null : node.asText();
-  }
-
-  /** Unlike {@link Json#strings} this interns nothing, as annotations can be large. */
-  private static Map<String, String> strings(JsonNode object) {
-    var map = new HashMap<String, String>();
-    object.forEachEntry((key, value) -> map.put(key, value.asText()));
-    return map;
   }
 }

@@ -27,7 +27,7 @@ public record Reservation(
     boolean repeated) {
 
   /** How long a rollout has to delete a pod. */
-  public static final Duration ROLLOUT_LIFE = Duration.ofSeconds(10);
+  private static final Duration ROLLOUT_LIFE = Duration.ofSeconds(10);
 
   /** How long after its admission an eviction is assumed able to commit. */
   public static final Duration EVICTION_LIFE = Duration.ofSeconds(15);
@@ -72,6 +72,13 @@ public record Reservation(
         case UNRECOGNIZED -> "action of a later release";
       };
     }
+  }
+
+  /** Reserves a pod for a delete that is conditional on its present resource version. */
+  public static Reservation ofRollout(PodSnapshot pod, String zone, Instant now) {
+    Instant until = now.plus(ROLLOUT_LIFE);
+    return new Reservation(
+        pod.id(), pod.uid(), zone, Purpose.ROLLOUT, pod.resourceVersion(), now, until, false);
   }
 
   /** Whether the pod counts as down. Only an eviction stops counting by the clock alone. */

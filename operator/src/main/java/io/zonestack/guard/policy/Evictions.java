@@ -56,24 +56,25 @@ public final class Evictions {
    * PodDisruptionBudget refuses them. Otherwise the retries would keep every other zone waiting.
    */
   private static Optional<Hold> retriedTooLong(GroupState state, String zone) {
-    return state.ledger().reservations(Purpose.EVICTION).stream()
-        .filter(reserved -> reserved.zone().equals(zone) && reserved.retriesExhausted(state.now()))
-        .filter(
-            reserved ->
-                state
-                    .ordinal(reserved.pod())
-                    .filter(s -> s.serving() && reserved.isFor(s.pod()))
-                    .isPresent())
-        .findFirst()
-        .map(
-            reserved ->
-                new Hold(
-                    Hold.Reason.RETRIED_TOO_LONG,
-                    "evictions of %s were admitted again and again but never happened"
-                        .formatted(reserved.pod()),
-                    "check its PodDisruptionBudget; meanwhile zone %s leaves the others a turn"
-                        .formatted(zone),
-                    reserved.cooldownEnd()));
+    for (Reservation reserved : state.ledger().reservations(Purpose.EVICTION)) {
+      Optional<OrdinalState> survivor =
+          state.ordinal(reserved.pod()).filter(own -> own.serving() && reserved.isFor(own.pod()));
+      if (reserved.zone().equals(zone)
+          && reserved.retriesExhausted(state.now())
+          && survivor.isPresent()) {
+        return Optional.of(
+            new Hold(
+                Hold.Reason.RETRIED_TOO_LONG,
+                "evictions of "
+                    + reserved.pod()
+                    + " were admitted again and again but never happened",
+                "check its PodDisruptionBudget; meanwhile zone "
+                    + zone
+                    + " leaves the others a turn",
+                reserved.cooldownEnd()));
+      }
+    }
+    return Optional.empty();
   }
 
   /**

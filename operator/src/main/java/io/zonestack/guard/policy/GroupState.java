@@ -75,7 +75,7 @@ public final class GroupState {
     return Collections.unmodifiableSortedMap(zones);
   }
 
-  public List<OrdinalState> ordinalsOf(GuardedSet set) {
+  List<OrdinalState> ordinalsOf(GuardedSet set) {
     return ordinals.stream().filter(ordinal -> ordinal.set().name().equals(set.name())).toList();
   }
 
@@ -84,7 +84,7 @@ public final class GroupState {
   }
 
   /** The zones that have an ordinal down. */
-  public List<String> shortZones() {
+  List<String> shortZones() {
     return ordinals.stream()
         .filter(OrdinalState::down)
         .map(OrdinalState::zone)

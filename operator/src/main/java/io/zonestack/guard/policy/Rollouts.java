@@ -73,15 +73,12 @@ public final class Rollouts {
    * that set's pods itself, with no regard to other zones.
    */
   public static Optional<Hold> notOnDelete(Group group) {
+    String fix = "set spec.updateStrategy.type to OnDelete on every set of the group";
     return group.sets().stream()
         .filter(set -> !set.onDelete() && group.id().type() != GroupId.Type.LONE_SET)
         .findFirst()
-        .map(
-            set ->
-                new Hold(
-                    Hold.Reason.BAD_SETTING,
-                    set.name() + " does not have the OnDelete update strategy",
-                    "set spec.updateStrategy.type to OnDelete on every set of the group"));
+        .map(set -> set.name() + " does not have the OnDelete update strategy")
+        .map(problem -> new Hold(Hold.Reason.BAD_SETTING, problem, fix));
   }
 
   /** The sets that have finished rolling but whose status names an earlier revision. */
@@ -144,16 +141,7 @@ public final class Rollouts {
     for (OrdinalState ordinal : ordinals) {
       PodSnapshot pod = requireNonNull(ordinal.pod());
       pods.add(pod);
-      reservations.add(
-          new Reservation(
-              pod.id(),
-              pod.uid(),
-              ordinal.zone(),
-              Reservation.Purpose.ROLLOUT,
-              pod.resourceVersion(),
-              state.now(),
-              state.now().plus(Reservation.ROLLOUT_LIFE),
-              false));
+      reservations.add(Reservation.ofRollout(pod, ordinal.zone(), state.now()));
     }
     return new Allow(state.ledger().reserve(reservations), pods);
   }

@@ -77,10 +77,7 @@ public final class RolloutController implements Controller {
     GroupMonitor.count(context, "rollout", ruling.decision());
     if (ruling.decision() instanceof Allow allow) {
       deleteAll(id, allow.pods()).stream()
-          .collect(
-              Collectors.groupingBy(
-                  pod -> pod.id().set(),
-                  Collectors.mapping(PodSnapshot::name, Collectors.toList())))
+          .collect(Collectors.groupingBy(pod -> pod.id().set()))
           .forEach(
               (set, pods) -> announce(id, ruling.state().group().set(set).orElseThrow(), pods));
     }
@@ -118,15 +115,12 @@ public final class RolloutController implements Controller {
     }
   }
 
-  private void announce(GroupId id, GuardedSet set, List<String> pods) {
-    LOG.info("Replacing {} in {}", String.join(", ", pods), id);
+  private void announce(GroupId id, GuardedSet set, List<PodSnapshot> pods) {
+    String names = pods.stream().map(PodSnapshot::name).collect(Collectors.joining(", "));
+    LOG.info("Replacing {} in {}", names, id);
     // Every batch has the same message, so that a set gets one Event for its whole rollout.
-    context
-        .events()
-        .normal(
-            GroupCache.subject(id, set),
-            "ReplacingPods",
-            "Replacing outdated pods with revision " + set.updateRevision());
+    String message = "Replacing outdated pods with revision " + set.updateRevision();
+    context.events().normal(GroupCache.subject(id, set), "ReplacingPods", message);
   }
 
   /**

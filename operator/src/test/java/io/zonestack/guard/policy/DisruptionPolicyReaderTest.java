@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zonestack.guard.model.DisruptionPolicy;
+import io.zonestack.guard.model.GroupId;
 import io.zonestack.loki.PodEndpoint;
 import io.zonestack.validation.Durations;
 import io.zonestack.validation.MaxUnavailable;
@@ -40,6 +41,15 @@ class DisruptionPolicyReaderTest {
   @ValueSource(strings = {"", "/", "//other/x", "a/../b", "a b", "a#b", "@other", "a%zz", "a\r\nb"})
   void refusesAnOddPath(String path) {
     assertThat(endpoint("80", path).badEndpoint()).contains("a URL path").doesNotContain("\n");
+  }
+
+  @Test
+  void anEmptyRolloutGroupLabelIsNoGroup() {
+    assertThat(DisruptionPolicyReader.groupOf("obs", "a", Map.of("rollout-group", ""))).isEmpty();
+    assertThat(
+            DisruptionPolicyReader.groupOf("obs", "a", Map.of("rollout-group", "db"))
+                .map(GroupId::label))
+        .contains("rollout-group/db");
   }
 
   @Test

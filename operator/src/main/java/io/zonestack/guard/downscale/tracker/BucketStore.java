@@ -25,27 +25,19 @@ record BucketStore(TrackerUrl url, Bucket bucket) implements TrackerStore {
       throw ZoneTrackerException.unreachable(where(namespace), e);
     }
     ObjectNode seen = blob.isEmpty() ? Json.object() : parse(namespace, blob.get().content());
-    return new Page() {
-      @Override
-      public Map<String, String> entries() {
-        Map<String, String> entries = new LinkedHashMap<>();
-        seen.forEachEntry((key, value) -> entries.put(key, value.toString()));
-        return entries;
-      }
-
-      @Override
-      public boolean put(String key, String json) throws ZoneTrackerException {
-        try {
-          JsonNode next = seen.deepCopy().set(key, EntryFormat.JSON.readTree(json));
-          return bucket.put(
-              url.object(namespace),
-              next.toPrettyString() + "\n",
-              blob.map(Bucket.Blob::version).orElse(null));
-        } catch (IOException e) {
-          throw ZoneTrackerException.unreachable(where(namespace), e);
-        }
-      }
-    };
+    Map<String, String> entries = new LinkedHashMap<>();
+    seen.forEachEntry((key, value) -> entries.put(key, value.toString()));
+    String version = blob.map(Bucket.Blob::version).orElse(null);
+    return new Page(
+        entries,
+        (key, json) -> {
+          try {
+            JsonNode next = seen.deepCopy().set(key, EntryFormat.JSON.readTree(json));
+            return bucket.put(url.object(namespace), next.toPrettyString() + "\n", version);
+          } catch (IOException e) {
+            throw ZoneTrackerException.unreachable(where(namespace), e);
+          }
+        });
   }
 
   private ObjectNode parse(String namespace, byte[] content) throws ZoneTrackerException {

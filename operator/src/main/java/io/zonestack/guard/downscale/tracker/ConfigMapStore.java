@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Rest;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps one ConfigMap in each namespace, with a key for each zone. */
 record ConfigMapStore(KubernetesClient client, String name) implements TrackerStore {
@@ -16,36 +17,31 @@ record ConfigMapStore(KubernetesClient client, String name) implements TrackerSt
 
   @Override
   public Page load(String namespace) throws ZoneTrackerException {
-    var configMaps = client.configMaps().inNamespace(namespace);
-    ConfigMap seen;
     try {
-      seen = configMaps.withName(name).get();
+      ConfigMap seen = client.configMaps().inNamespace(namespace).withName(name).get();
+      return new Page(
+          seen == null ? Map.of() : seen.getData(), (key, json) -> put(namespace, seen, key, json));
     } catch (KubernetesClientException e) {
       throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
     }
-    return new Page() {
-      @Override
-      public Map<String, String> entries() {
-        return seen == null ? Map.of() : seen.getData();
-      }
+  }
 
-      @Override
-      public boolean put(String key, String json) throws ZoneTrackerException {
-        try {
-          if (seen == null) {
-            var first = new ConfigMapBuilder().withNewMetadata().withName(name).endMetadata();
-            configMaps.resource(first.addToData(key, json).build()).create();
-          } else {
-            configMaps.resource(seen.edit().addToData(key, json).build()).update();
-          }
-          return true;
-        } catch (KubernetesClientException e) {
-          if (e.getCode() == 409 || (e.getCode() == 404 && seen != null)) {
-            return false;
-          }
-          throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
-        }
+  private boolean put(String namespace, @Nullable ConfigMap seen, String key, String json)
+      throws ZoneTrackerException {
+    var configMaps = client.configMaps().inNamespace(namespace);
+    try {
+      if (seen == null) {
+        var first = new ConfigMapBuilder().withNewMetadata().withName(name).endMetadata();
+        configMaps.resource(first.addToData(key, json).build()).create();
+      } else {
+        configMaps.resource(seen.edit().addToData(key, json).build()).update();
       }
-    };
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 409 || (e.getCode() == 404 && seen != null)) {
+        return false;
+      }
+      throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
+    }
   }
 }

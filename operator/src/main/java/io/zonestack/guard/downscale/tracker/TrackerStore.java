@@ -7,15 +7,15 @@ interface TrackerStore {
   /** Names a namespace's page for a user. */
   String where(String namespace);
 
-  /** A missing page loads as an empty one, and the first {@link Page#put} creates it. */
+  /** A missing page loads as an empty one, and the first write creates it. */
   Page load(String namespace) throws ZoneTrackerException;
 
-  /** A namespace's entries at one moment. */
-  interface Page {
-    /** The JSON text of each entry, unchecked. */
-    Map<String, String> entries();
+  /** A namespace's entries at one moment, each as unchecked JSON text. */
+  record Page(Map<String, String> entries, Writer writer) {}
 
-    /** Sets one entry. Returns false, with no effect, if the page changed since it was loaded. */
+  /** Writes on the condition that a page is as it was loaded. */
+  interface Writer {
+    /** Sets one entry. Returns false, with no effect, if the page has changed. */
     boolean put(String key, String json) throws ZoneTrackerException;
   }
 }

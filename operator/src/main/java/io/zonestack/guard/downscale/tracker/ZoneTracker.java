@@ -117,7 +117,7 @@ public final class ZoneTracker {
       TrackerStore.Page page = store.load(namespace);
       String before = page.entries().get(key);
       if ((before != null && !EntryFormat.time(where, key, before).isBefore(time))
-          || page.put(key, EntryFormat.withTime(where, key, before, time))) {
+          || page.writer().put(key, EntryFormat.withTime(where, key, before, time))) {
         return true;
       }
     }

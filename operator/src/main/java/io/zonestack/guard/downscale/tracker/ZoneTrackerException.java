@@ -33,10 +33,8 @@ public final class ZoneTrackerException extends Exception {
   }
 
   static ZoneTrackerException corrupt(String where, String why) {
-    return new ZoneTrackerException(
-        Fault.CORRUPT,
-        "the zone tracker " + where + " is corrupt: " + why + "; repair or delete it",
-        null);
+    String message = "the zone tracker " + where + " is corrupt: " + why + "; repair or delete it";
+    return new ZoneTrackerException(Fault.CORRUPT, message, null);
   }
 
   Fault fault() {

@@ -88,8 +88,8 @@ abstract class ZoneTrackerContract {
     TrackerStore store = store();
     for (String winner : List.of("first", "second")) {
       TrackerStore.Page stale = store.load(namespace);
-      assertThat(store.load(namespace).put(winner, "{}")).isTrue();
-      assertThat(stale.put("loser", "{}")).isFalse();
+      assertThat(store.load(namespace).writer().put(winner, "{}")).isTrue();
+      assertThat(stale.writer().put("loser", "{}")).isFalse();
     }
     assertThat(stored()).containsOnlyKeys("first", "second");
   }
@@ -147,7 +147,7 @@ abstract class ZoneTrackerContract {
   @Test
   void aCorruptEntryIsKeptAndHoldsOnlyItsOwnGroup() throws Exception {
     String corrupt = "{\"lastDownscaled\":\"yesterday\"}";
-    store().load(namespace).put("broken", corrupt);
+    store().load(namespace).writer().put("broken", corrupt);
     ZoneTracker tracker = tracker();
 
     fails(Fault.CORRUPT, "the entry broken", () -> tracker.read(namespace, key -> true));
@@ -165,7 +165,10 @@ abstract class ZoneTrackerContract {
 
   @Test
   void fieldsOfALaterReleaseSurvive() throws Exception {
-    store().load(namespace).put("zone-a", "{\"lastDownscaled\":\"" + NOON + "\",\"by\":2}");
+    store()
+        .load(namespace)
+        .writer()
+        .put("zone-a", "{\"lastDownscaled\":\"" + NOON + "\",\"by\":2}");
 
     tracker().record(namespace, "zone-a", LATER);
 
