@@ -195,7 +195,7 @@ final class UpgradeCluster implements AutoCloseable {
     Map<String, JsonNode> state = new TreeMap<>();
     for (String stack : STACKS) {
       JsonNode status = get(stack, "zonestack/logs").path("status");
-      copy(state, stack, status, "/image", "/applied/schemas", "/applied/layout");
+      copy(state, stack, status, "/image", "/defaultImage", "/applied/schemas", "/applied/layout");
       copy(state, stack, status, "/applied/topologyKeys", "/applied/storageType");
       copy(state, stack + " ledger", ledger(stack), "/version", "/zones", "/ran");
     }

@@ -123,12 +123,17 @@ class UpgradeIT {
     Map<String, JsonNode> stored = cluster.awaitStoredState();
     leader.close();
     next.awaitLeading();
+    // Only today's replica knows a newer image, so the status shows which one wrote it last.
     for (String stack : STACKS) {
       eventually(
           () -> {
             JsonNode status = cluster.get(stack, "zonestack/logs").path("status");
-            assertThat(status.path("newerImage").asText())
-                .isEqualTo(nextBuild.equals(CURRENT) ? NEWER_IMAGE : "");
+            if (nextBuild.equals(CURRENT)) {
+              assertThat(status.path("newerImage").asText()).isEqualTo(NEWER_IMAGE);
+              assertThat(status.path("templateRevision").asInt()).isEqualTo(1);
+            } else {
+              assertThat(status.has("newerImage")).as("%s", status).isFalse();
+            }
           });
     }
     cluster.reconcileAutoscaler();
