@@ -63,7 +63,7 @@ is_current() {
 
 # Builds the operator and the dev cluster unless they are up to date. Leaves stdin and stdout alone.
 build() {
-  local jar=$root/operator/target/zonestack.jar
+  local jar=$root/operator/target/zonestack.jar classes=$root/operator/target/classes
   local built=$root/operator/target/.built building=$root/operator/target/.building
   lock build
   if [[ -e $building || ! -e $jar || ! -e $root/hack/devcluster/target/classpath ]] ||
@@ -72,6 +72,8 @@ build() {
     say "Building zonestack. The first build also downloads its libraries."
     mkdir -p "$root/operator/target"
     touch "$building"
+    # Maven keeps the copy of a resource that has been deleted, and would put it in the jar.
+    [[ ! -d $classes ]] || find "$classes" -type f ! -name '*.class' -delete
     (cd "$root" && MAVEN_OPTS="${MAVEN_OPTS:-} -Djansi.noreset=true" \
       mvn -B -q -pl operator -am package -Dmaven.test.skip=true) </dev/null >&2 9>&- ||
       die "the build failed"

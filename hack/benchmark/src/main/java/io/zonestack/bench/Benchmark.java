@@ -51,8 +51,6 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() {
     require(scale > 0 && scale <= 10, "--scale: use a factor above 0, and at most 10");
-    // The first start after a build is slower than the others, so it is not measured.
-    MeasuredOperator.time("--version");
     try {
       run(Scenario.RENDER, this::render);
       if (wants(Scenario.MEMORY, Scenario.LABEL, Scenario.MANY)) {

@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 final class MeasuredOperator implements AutoCloseable {
   private static final Path LOG = Path.of("target", "bench.log").toAbsolutePath();
   private static final Set<String> INHERITED =
-      Set.of("PATH", "HOME", "XDG_CACHE_HOME", "JAVA_HOME", "ZONESTACK_JAVA_OPTS", "ZONESTACK_CDS");
+      Set.of("PATH", "HOME", "JAVA_HOME", "ZONESTACK_JAVA_OPTS");
 
   /** The {@link System#nanoTime} of its start. */
   final long started;

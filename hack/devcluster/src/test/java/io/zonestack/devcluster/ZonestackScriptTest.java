@@ -74,6 +74,15 @@ class ZonestackScriptTest {
     }
   }
 
+  @Test
+  void aBuildDropsTheCopiesOfOldResourcesAndKeepsTheClasses() throws IOException {
+    Path resource = checkout.script("operator/target/classes/META-INF/services/Deleted", "");
+    Path compiled = checkout.script("operator/target/classes/Main.class", "");
+    Checkout.finish(start());
+    assertThat(resource).doesNotExist();
+    assertThat(compiled).exists();
+  }
+
   private Process start() throws IOException {
     return checkout.start(Map.of(), "hack/zonestack");
   }
