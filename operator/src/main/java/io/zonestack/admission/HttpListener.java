@@ -8,9 +8,12 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.Http1ServerConfig;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerBuilder;
 import io.vertx.core.http.HttpServerConfig;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.net.ServerSSLOptions;
 import io.vertx.core.net.SocketAddress;
 import java.net.InetSocketAddress;
@@ -19,6 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +35,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class HttpListener implements AutoCloseable {
   /** How long a TLS handshake may take, and then how long a request's body may take. */
-  static final Duration ARRIVAL_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration ARRIVAL_TIMEOUT = Duration.ofSeconds(3);
 
   /** This is longer than the API server keeps an idle connection, so that it closes first. */
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(120);
@@ -56,6 +60,15 @@ public final class HttpListener implements AutoCloseable {
   /** Runs a task on the event loop that all listeners share. */
   static final Executor EVENT_LOOP = task -> VERTX.runOnContext(unused -> task.run());
 
+  /**
+   * The engine brings the keys. Vert.x insists on some key or trust options, so these are empty.
+   */
+  private static final ServerSSLOptions TLS =
+      new ServerSSLOptions()
+          .setTrustOptions(new PemTrustOptions())
+          .setSslHandshakeTimeout(ARRIVAL_TIMEOUT.toMillis())
+          .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS);
+
   private final HttpServer server;
 
   /**
@@ -65,14 +78,15 @@ public final class HttpListener implements AutoCloseable {
   private final Map<HttpConnection, Integer> waiting = new LinkedHashMap<>();
 
   /** Prepares a server, which speaks plain HTTP if {@code tls} is null. */
-  public HttpListener(@Nullable ServerSSLOptions tls) {
+  public HttpListener(@Nullable SSLEngineOptions tls) {
     HttpServerConfig config =
         new HttpServerConfig()
             .setVersions(HttpVersion.HTTP_1_1, HttpVersion.HTTP_1_0)
             .setHttp1Config(new Http1ServerConfig().setMaxHeaderSize(16 << 10))
             .setHandle100ContinueAutomatically(true)
             .setIdleTimeout(IDLE_TIMEOUT);
-    server = VERTX.createHttpServer(config, tls);
+    HttpServerBuilder builder = VERTX.httpServerBuilder().with(config);
+    server = (tls == null ? builder : builder.with(TLS).with(tls)).build();
   }
 
   /** Returns once the port is open. */
@@ -90,9 +104,9 @@ public final class HttpListener implements AutoCloseable {
         .await();
   }
 
-  /** Returns once new connections get these settings. Open connections are not disturbed. */
-  void updateTls(ServerSSLOptions tls) {
-    server.updateSSLOptions(tls, true).await();
+  /** Returns once new connections get a fresh TLS context. Open ones are not disturbed. */
+  void reloadTls() {
+    server.updateSSLOptions(TLS, true).await();
   }
 
   /**

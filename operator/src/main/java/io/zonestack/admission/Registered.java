@@ -26,7 +26,7 @@ public record Registered(
   }
 
   /** Finds the named webhook in a webhook configuration. */
-  public static Optional<Registered> in(JsonNode configuration, String name) {
+  static Optional<Registered> in(JsonNode configuration, String name) {
     return configuration
         .path("webhooks")
         .valueStream()

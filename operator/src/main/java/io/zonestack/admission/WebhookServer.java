@@ -1,19 +1,13 @@
 package io.zonestack.admission;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.KeyCertOptions;
-import io.vertx.core.net.ServerSSLOptions;
-import io.vertx.core.net.TrustOptions;
 import io.zonestack.admission.HookHandler.Reply;
 import io.zonestack.kube.Threads;
-import io.zonestack.pki.KeyStores;
 import io.zonestack.pki.ServingCertificate;
 import java.util.HashMap;
 import java.util.List;
@@ -51,36 +45,28 @@ final class WebhookServer implements AutoCloseable {
           0, 256, 20, SECONDS, new SynchronousQueue<>(), Threads.named("webhook"));
 
   private final Map<String, HookHandler> handlers = new HashMap<>();
-  private final WebhookSettings settings;
+  private final JdkTlsOptions tls;
   private final HttpListener listener;
 
   /** Opens the port. Handshakes fail until {@link #serve} has been called. */
   WebhookServer(WebhookSettings settings, List<Hook> hooks, MeterRegistry metrics) {
-    this.settings = settings;
+
     hooks.forEach(hook -> handlers.put(hook.path(), new HookHandler(hook, metrics)));
-    listener = new HttpListener(tls(List.of()));
+    tls = new JdkTlsOptions(settings.clientAuthorities());
+    listener = new HttpListener(tls);
     listener.listen(settings.listen(), this::route);
   }
 
   /** Presents this certificate on new connections. */
   void serve(ServingCertificate certificate) {
-    listener.updateTls(tls(List.of(certificate)));
+    tls.present(certificate);
+    listener.reloadTls();
   }
 
   @Override
   public void close() {
     listener.close();
     workers.shutdownNow();
-  }
-
-  private ServerSSLOptions tls(List<ServingCertificate> certificates) {
-    ServerSSLOptions tls =
-        new ServerSSLOptions()
-            .setKeyCertOptions(KeyCertOptions.wrap(KeyStores.presenting(certificates)))
-            .setTrustOptions(TrustOptions.wrap(KeyStores.trusting(settings.clientAuthorities())))
-            .setSslHandshakeTimeout(HttpListener.ARRIVAL_TIMEOUT.toMillis())
-            .setSslHandshakeTimeoutUnit(MILLISECONDS);
-    return settings.clientAuthorities().isEmpty() ? tls : tls.setClientAuth(ClientAuth.REQUIRED);
   }
 
   private void route(HttpServerRequest request) {

@@ -25,15 +25,6 @@ import org.slf4j.LoggerFactory;
 
 /** The operator's webhooks. Controllers add hooks; every replica serves; the leader registers. */
 public final class Webhooks implements AutoCloseable {
-  /** The webhook that gives pods their zones, in namespaces that it lists by name. */
-  public static final String BINDING = "binding.zonestack.io";
-
-  /** The same, in namespaces that opt in by their label. */
-  public static final String BINDING_OPT_IN = "binding-opt-in.zonestack.io";
-
-  /** The webhook that guards evictions. */
-  public static final String EVICTION = "eviction.zonestack.io";
-
   private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
   private static final String KEY = "configurations";
 

@@ -22,7 +22,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 
-/** Issues certificates. */
+/** Issues certificates. The operator loads Bouncy Castle only here, when one is due. */
 public final class CertificateIssuer {
   private CertificateIssuer() {}
 

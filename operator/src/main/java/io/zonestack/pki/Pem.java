@@ -3,12 +3,10 @@ package io.zonestack.pki;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
+import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
@@ -16,11 +14,14 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
+import java.util.stream.Collectors;
 
-/** PEM, and the base64 of PEM that a Secret's data and a {@code caBundle} hold. */
+/**
+ * PEM, and the base64 of PEM that a Secret's data and a {@code caBundle} hold.
+ *
+ * <p>This uses the JDK alone. Bouncy Castle's jars are signed, and loading any class from them
+ * keeps megabytes of signatures on the heap.
+ */
 public final class Pem {
   private Pem() {}
 
@@ -44,38 +45,40 @@ public final class Pem {
 
   /** Returns the certificates as base64-encoded PEM. */
   public static String encodeCertificates(Collection<X509Certificate> certificates) {
-    return encode(certificates);
+    StringBuilder pem = new StringBuilder();
+    try {
+      for (X509Certificate certificate : certificates) {
+        pem.append(block("CERTIFICATE", certificate.getEncoded()));
+      }
+    } catch (CertificateEncodingException e) {
+      throw new IllegalStateException("a parsed certificate cannot be encoded", e);
+    }
+    return base64(pem.toString());
   }
 
   /** Returns the EC key of base64-encoded PKCS #8 PEM, or nothing if it holds no such key. */
   static Optional<PrivateKey> decodeKey(String base64) {
     String pem = new String(Base64.getDecoder().decode(base64), US_ASCII);
-    try (PemReader reader = new PemReader(new StringReader(pem))) {
-      PemObject key = reader.readPemObject();
-      return key == null
-          ? Optional.empty()
-          : Optional.of(
-              KeyFactory.getInstance("EC")
-                  .generatePrivate(new PKCS8EncodedKeySpec(key.getContent())));
-    } catch (IOException | GeneralSecurityException | IllegalStateException damaged) {
+    String body =
+        pem.lines().filter(line -> !line.startsWith("-----")).collect(Collectors.joining());
+    try {
+      PKCS8EncodedKeySpec key = new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(body));
+      return Optional.of(KeyFactory.getInstance("EC").generatePrivate(key));
+    } catch (GeneralSecurityException | IllegalArgumentException damaged) {
       return Optional.empty();
     }
   }
 
-  /** Writes PKCS #8 rather than Bouncy Castle's default of SEC 1, which 0.1.0 cannot read. */
   static String encodeKey(PrivateKey key) {
-    return encode(List.of(new PemObject("PRIVATE KEY", key.getEncoded())));
+    return base64(block("PRIVATE KEY", key.getEncoded()));
   }
 
-  private static String encode(Collection<?> objects) {
-    StringWriter pem = new StringWriter();
-    try (JcaPEMWriter writer = new JcaPEMWriter(pem)) {
-      for (Object object : objects) {
-        writer.writeObject(object);
-      }
-    } catch (IOException e) {
-      throw new IllegalStateException("cannot write PEM", e);
-    }
-    return Base64.getEncoder().encodeToString(pem.toString().getBytes(US_ASCII));
+  private static String block(String label, byte[] der) {
+    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
+    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted(label, body);
+  }
+
+  private static String base64(String pem) {
+    return Base64.getEncoder().encodeToString(pem.getBytes(US_ASCII));
   }
 }

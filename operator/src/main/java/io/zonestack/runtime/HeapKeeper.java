@@ -4,12 +4,14 @@ import io.zonestack.kube.Threads;
 import java.time.Duration;
 
 /**
- * Keeps the heap near what is live. The serial collector grows the old generation to its limit
- * before it collects it, so a burst of work would leave the process large for good.
+ * Asks for a full collection once garbage passes a quarter of what is live, plus a few MiB. The
+ * serial collector would rather grow the old generation, and the process would stay large.
  */
 final class HeapKeeper {
   private static final Duration PERIOD = Duration.ofSeconds(1);
-  private static final long SLACK = 32L << 20;
+
+  /** This must exceed the young generation of jvm.options, or every check would collect. */
+  private static final long SLACK = 6L << 20;
 
   private HeapKeeper() {}
 

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.devcluster.Loopback;
 import io.zonestack.kube.Rest;
-import io.zonestack.pki.KeyStores;
 import io.zonestack.pki.Pem;
+import io.zonestack.pki.ServingCertificate;
+import io.zonestack.pki.TlsContexts;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
@@ -35,10 +35,8 @@ final class Caller {
     return Pem.decodeCertificates(configuration.at("/webhooks/0/clientConfig/caBundle").asText());
   }
 
-  static SSLContext context(KeyManager... keys) throws GeneralSecurityException, IOException {
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys, KeyStores.trusting(bundle()).getTrustManagers(), null);
-    return context;
+  static SSLContext context(ServingCertificate... own) {
+    return TlsContexts.create(List.of(own), bundle());
   }
 
   static SSLSocket connect(SSLContext context, OperatorProcess operator) throws IOException {

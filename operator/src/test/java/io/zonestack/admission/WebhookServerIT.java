@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.pki.CertificateIssuer;
-import io.zonestack.pki.KeyStores;
 import io.zonestack.pki.Pem;
 import io.zonestack.pki.ServingCertificate;
 import io.zonestack.testing.OperatorProcess;
@@ -22,7 +21,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
-import javax.net.ssl.KeyManagerFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,13 +115,10 @@ class WebhookServerIT {
         Files.write(
             folder.resolve("ca.crt"),
             Base64.getDecoder().decode(Pem.encodeCertificates(List.of(apiServer.certificate()))));
-    KeyManagerFactory keys = KeyStores.presenting(List.of(apiServer));
 
     try (OperatorProcess operator =
         OperatorProcess.start("--webhook-client-ca", authority.toString())) {
-      assertThat(
-              Caller.post(
-                  Caller.connect(Caller.context(keys.getKeyManagers()), operator), Caller.REVIEW))
+      assertThat(Caller.post(Caller.connect(Caller.context(apiServer), operator), Caller.REVIEW))
           .contains("\"allowed\":true");
       assertThatThrownBy(() -> Caller.served(operator))
           .isInstanceOfAny(IOException.class, AssertionError.class);

@@ -1,0 +1,56 @@
+package io.zonestack.admission;
+
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.IdentityCipherSuiteFilter;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
+import io.vertx.core.net.SSLEngineOptions;
+import io.vertx.core.spi.tls.SslContextFactory;
+import io.zonestack.pki.ServingCertificate;
+import io.zonestack.pki.TlsContexts;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+
+/**
+ * Gives Vert.x a TLS context that the JDK made. Netty's own server context would first test itself
+ * by loading Bouncy Castle's whole provider: 600 classes, which the operator has no memory for.
+ */
+final class JdkTlsOptions extends SSLEngineOptions {
+  private final List<X509Certificate> clientAuthorities;
+  private volatile List<ServingCertificate> certificates = List.of();
+
+  JdkTlsOptions(List<X509Certificate> clientAuthorities) {
+    this.clientAuthorities = clientAuthorities;
+  }
+
+  /** Sets the certificate of the contexts that Vert.x asks for from now on. */
+  void present(ServingCertificate certificate) {
+    certificates = List.of(certificate);
+  }
+
+  @Override
+  public SSLEngineOptions copy() {
+    return this;
+  }
+
+  @Override
+  public SslContextFactory sslContextFactory() {
+    return this::create;
+  }
+
+  private SslContext create() {
+    SSLContext context = TlsContexts.create(certificates, clientAuthorities);
+    // Callers must not be able to fill the heap with sessions.
+    context.getServerSessionContext().setSessionCacheSize(64);
+    return new JdkSslContext(
+        context,
+        /* isClient= */ false,
+        /* ciphers= */ null,
+        IdentityCipherSuiteFilter.INSTANCE,
+        /* apn= */ null,
+        clientAuthorities.isEmpty() ? ClientAuth.NONE : ClientAuth.REQUIRE,
+        new String[] {"TLSv1.3", "TLSv1.2"},
+        /* startTls= */ false);
+  }
+}
