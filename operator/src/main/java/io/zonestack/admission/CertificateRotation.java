@@ -1,5 +1,6 @@
 package io.zonestack.admission;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -69,23 +70,13 @@ final class CertificateRotation {
     this.configurations = configurations;
     this.key = new Key(context.scope().home(), SECRET);
     this.names = settings.hostNames(key.namespace());
-    this.secret =
-        context
-            .watches()
-            .open(
-                ListSelector.of(Kind.SECRET).in(key.namespace()).named(SECRET),
-                object ->
-                    ServingCertificate.fromSecretData(Json.as(object, Secret.class).getData()));
+    ListSelector selector = ListSelector.of(Kind.SECRET).in(key.namespace()).named(SECRET);
+    this.secret = context.watches().open(selector, CertificateRotation::parse);
     this.switching =
         context.queue("certificate", 1, configurations.caches(), unused -> switchOver());
     onChange(() -> switching.add(SECRET));
     configurations.onChange(() -> switching.add(SECRET));
-    Gauge.builder(
-            "zonestack.certificate.expiry.timestamp.seconds",
-            () ->
-                served
-                    .map(certificate -> (double) certificate.expires().getEpochSecond())
-                    .orElse(Double.NaN))
+    Gauge.builder("zonestack.certificate.expiry.timestamp.seconds", this::expirySeconds)
         .description("When the certificate that this replica serves expires")
         .register(context.metrics());
   }
@@ -191,6 +182,14 @@ final class CertificateRotation {
 
   private boolean isUsable(ServingCertificate each) {
     return each.isValidFor(names, now()) && configurations.trusts(each.certificate());
+  }
+
+  private static Optional<ServingCertificate> parse(ObjectNode secret) {
+    return ServingCertificate.fromSecretData(Json.as(secret, Secret.class).getData());
+  }
+
+  private double expirySeconds() {
+    return served.map(each -> (double) each.expires().getEpochSecond()).orElse(Double.NaN);
   }
 
   private Instant now() {

@@ -35,8 +35,4 @@ public record Review(JsonNode request) {
     return request.path("dryRun").asBoolean(false)
         || !object().path("deleteOptions").path("dryRun").isEmpty();
   }
-
-  public String user() {
-    return request.path("userInfo").path("username").asText("");
-  }
 }

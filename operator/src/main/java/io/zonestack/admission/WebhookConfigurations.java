@@ -89,14 +89,10 @@ final class WebhookConfigurations {
   }
 
   private Stream<List<X509Certificate>> bundles() {
-    return webhooks()
-        .map(webhook -> webhook.path("clientConfig").path("caBundle").asText(""))
+    return Stream.concat(get(MUTATING).stream(), get(VALIDATING).stream())
+        .flatMap(configuration -> configuration.path("webhooks").valueStream())
+        .map(webhook -> webhook.at("/clientConfig/caBundle").asText(""))
         .distinct()
         .map(Pem::decodeCertificates);
-  }
-
-  private Stream<JsonNode> webhooks() {
-    return Stream.concat(get(MUTATING).stream(), get(VALIDATING).stream())
-        .flatMap(configuration -> configuration.path("webhooks").valueStream());
   }
 }

@@ -73,10 +73,8 @@ public final class ClusterOptions {
   static String checkNamespace(String flag, String name) {
     if (!NAMESPACE.matcher(name).matches()) {
       throw new CliException(
-          flag
-              + ": \""
-              + name
-              + "\" is no namespace's name; use up to 63 lower-case letters, digits and dashes");
+          "%s: \"%s\" is no namespace's name; use up to 63 lower-case letters, digits and dashes"
+              .formatted(flag, name));
     }
     return name;
   }
@@ -128,9 +126,8 @@ public final class ClusterOptions {
     NamedContext chosen = loaded.getCurrentContext();
     if (context != null && (chosen == null || !context.equals(chosen.getName()))) {
       throw new CliException(
-          "--context: the kubeconfig has no context \""
-              + context
-              + "\"; see `kubectl config get-contexts`");
+          "--context: the kubeconfig has no context \"%s\"; see `kubectl config get-contexts`"
+              .formatted(context));
     }
     if (chosen == null
         && (kubeconfig != null || System.getenv("KUBERNETES_SERVICE_HOST") == null)) {
@@ -142,9 +139,8 @@ public final class ClusterOptions {
         && loaded.getCaCertFile() == null
         && loaded.getCaCertData() == null) {
       throw new CliException(
-          "the context \""
-              + chosen.getName()
-              + "\" names no cluster of the kubeconfig; check it with `kubectl config view`");
+          "the context \"%s\" names no cluster of the kubeconfig; check it with `kubectl config view`"
+              .formatted(chosen.getName()));
     }
     if (isLoopback(loaded)) {
       // Like kubectl, do not send calls to loopback through a proxy from the environment.

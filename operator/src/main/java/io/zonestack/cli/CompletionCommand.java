@@ -30,9 +30,7 @@ final class CompletionCommand implements Runnable {
       throw new CliException(
           "there is no completion for " + Text.quote(shell) + "; use bash or zsh");
     }
-    command
-        .commandLine()
-        .getOut()
-        .print(AutoComplete.bash("zonestack", command.root().commandLine()));
+    String script = AutoComplete.bash("zonestack", command.root().commandLine());
+    command.commandLine().getOut().print(script);
   }
 }

@@ -1,6 +1,6 @@
 package io.zonestack.cli;
 
-import java.util.List;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,10 +21,8 @@ final class ConvertCommand implements Runnable {
 
   @Override
   public void run() {
-    List<StackFiles.PlannedStack> stacks = files.read(command.commandLine().getErr());
-    files.print(
-        stacks.stream().map(StackFiles.PlannedStack::document).toList(),
-        true,
-        command.commandLine().getOut());
+    CommandLine line = command.commandLine();
+    var documents = files.read(line.getErr()).stream().map(StackFiles.PlannedStack::document);
+    files.print(documents.toList(), true, line.getOut());
   }
 }

@@ -6,7 +6,6 @@ import io.zonestack.cli.StackFiles.ManifestFormat;
 import io.zonestack.install.Installation;
 import io.zonestack.install.Settings;
 import io.zonestack.kube.Json;
-import io.zonestack.render.Output;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.util.IPAddress;
@@ -79,11 +78,7 @@ final class InstallCommand implements Runnable {
             ? Installation.crds()
             : noCrds ? Installation.withoutCrds(settings) : Installation.objects(settings);
     List<ObjectNode> trees = objects.stream().map(Json::tree).toList();
-    command
-        .commandLine()
-        .getOut()
-        .print(
-            format == ManifestFormat.JSON ? Output.json(Output.list(trees)) : Output.yaml(trees));
+    command.commandLine().getOut().print(format.write(trees));
   }
 
   private Settings settings() {

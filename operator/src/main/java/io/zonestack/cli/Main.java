@@ -7,13 +7,11 @@ import io.zonestack.install.Installation;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.plan.BadInputException;
 import io.zonestack.validation.Durations;
-import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -24,7 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "zonestack",
     description = "Runs Grafana Loki and other replicated services across availability zones.",
-    versionProvider = Main.Version.class,
+    version = "zonestack " + Installation.VERSION,
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
     footer = {
@@ -57,7 +55,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(execute(writer(System.out), writer(System.err), arguments));
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    System.exit(execute(out, new PrintWriter(System.err, true, UTF_8), arguments));
   }
 
   /** Runs one command, which prints through picocli's writers, and returns its exit code. */
@@ -119,7 +118,7 @@ public final class Main {
   }
 
   /** Explains an expected failure in one line. Any other is a bug, and gets its stack trace. */
-  static int report(Throwable failure, PrintWriter err) {
+  private static int report(Throwable failure, PrintWriter err) {
     if (failure instanceof KubernetesClientException refusal) {
       err.println("error: " + ClusterOptions.explain(refusal));
     } else if (failure instanceof CliException
@@ -134,17 +133,5 @@ public final class Main {
       failure.printStackTrace(err);
     }
     return failure instanceof CliException known ? known.exitCode() : CliException.BAD_INPUT;
-  }
-
-  private static PrintWriter writer(PrintStream stream) {
-    return new PrintWriter(stream, true, UTF_8);
-  }
-
-  /** The version of this build. */
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"zonestack " + Installation.VERSION};
-    }
   }
 }

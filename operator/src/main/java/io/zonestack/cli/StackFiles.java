@@ -28,7 +28,12 @@ final class StackFiles {
   /** The values of {@code -o} for commands that print manifests. */
   enum ManifestFormat {
     YAML,
-    JSON
+    JSON;
+
+    /** Returns YAML documents, or one JSON List. */
+    String write(List<ObjectNode> objects) {
+      return this == YAML ? Output.yaml(objects) : Output.json(Output.list(objects));
+    }
   }
 
   /** There is a limit because the objects of all stacks are held in memory at once. */
@@ -88,11 +93,8 @@ final class StackFiles {
 
   /** Prints YAML documents, or a JSON List. With {@code bare}, a single object gets no List. */
   void print(List<ObjectNode> objects, boolean bare, PrintWriter out) {
-    if (format == ManifestFormat.YAML) {
-      out.print(Output.yaml(objects));
-    } else {
-      out.print(Output.json(bare && objects.size() == 1 ? objects.get(0) : Output.list(objects)));
-    }
+    boolean single = bare && objects.size() == 1 && format == ManifestFormat.JSON;
+    out.print(single ? Output.json(objects.get(0)) : format.write(objects));
   }
 
   /** An unknown kind of our own group counts as a misspelt stack, so that it is refused. */

@@ -39,8 +39,7 @@ final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try (KubernetesClient client = cluster.connect()) {
-      Rest rest = new Rest(client);
-      Target target = Target.named(name, cluster.namespace(), rest);
+      Target target = Target.named(name, cluster.namespace(), new Rest(client));
       Report report =
           target.kind().equals(Kind.STACK)
               ? StackReport.read(client, target, Instant.now())

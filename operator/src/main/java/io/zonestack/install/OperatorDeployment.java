@@ -6,6 +6,7 @@ import static io.zonestack.install.Installation.metadata;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -96,14 +97,10 @@ final class OperatorDeployment {
         .withImage(settings.image())
         .withArgs("run")
         .withEnv(env(settings))
-        .addNewPort()
-        .withName("http")
-        .withContainerPort(HTTP_PORT)
-        .endPort()
-        .addNewPort()
-        .withName("webhook")
-        .withContainerPort(WEBHOOK_PORT)
-        .endPort()
+        .addToPorts(
+            new ContainerPortBuilder().withName("http").withContainerPort(HTTP_PORT).build())
+        .addToPorts(
+            new ContainerPortBuilder().withName("webhook").withContainerPort(WEBHOOK_PORT).build())
         .withStartupProbe(probe("/healthz", 2, 90))
         .withLivenessProbe(probe("/healthz", 10, 3))
         .withReadinessProbe(probe("/readyz", 2, 3))

@@ -21,9 +21,4 @@ public record Settings(
     watchNamespaces = watchNamespaces.stream().distinct().sorted().toList();
     apiServerCidrs = List.copyOf(apiServerCidrs);
   }
-
-  /** An install that watches every namespace, from the default namespace and image. */
-  public static Settings defaults() {
-    return new Settings(DEFAULT_NAMESPACE, DEFAULT_IMAGE, List.of(), List.of());
-  }
 }
