@@ -102,7 +102,7 @@ public final class Documents {
         ? problem
         : "is not valid YAML or JSON: "
             + problem.replaceFirst(QUOTED_INPUT, "")
-            + "; check quotes, commas and indentation, and retype no-break spaces";
+            + "; check quotes, commas and indentation, and remove no-break spaces, // comments and Markdown fences";
   }
 
   /** Returns the line on which the first occurrence of {@code part} ends. */
