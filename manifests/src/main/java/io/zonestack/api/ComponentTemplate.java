@@ -27,7 +27,7 @@ public interface ComponentTemplate {
   @Nullable ArrayNode tolerations();
 
   @JsonPropertyDescription(
-      "Replaces the default, which prefers one pod of the component on each " + "node.")
+      "Replaces the default, which prefers one pod of the component on each node.")
   @Nullable ObjectNode podAntiAffinity();
 
   @JsonPropertyDescription("More environment variables. The ones that zonestack sets are refused.")

@@ -30,7 +30,10 @@ public final class Keys {
   public static final String COMPONENT = "app.kubernetes.io/component";
   public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
 
-  /** The value of {@link #MANAGED_BY} on everything of ours, pods included; our field manager. */
+  /**
+   * The value of {@link #MANAGED_BY} on all of zonestack's objects and pods. It also names its
+   * field manager.
+   */
   public static final String MANAGER = "zonestack";
 
   /**
@@ -65,11 +68,14 @@ public final class Keys {
   /** Pod annotation with a digest of the storage Secret, so that a rotation restarts the pod. */
   public static final String SECRET_DIGEST = "zonestack.io/secret-digest";
 
-  /** The same for the storage's certificate authority. */
+  /** Pod annotation with a digest of the store's CA bundle, so that a new one restarts the pod. */
   public static final String CA_DIGEST = "zonestack.io/ca-digest";
 
   /** Annotation on an autoscaler's target: the members that have a share. */
   public static final String AUTOSCALER_MEMBERS = "zonestack.io/autoscaler-members";
+
+  /** Label on the pods that the gossip Service selects. */
+  public static final String GOSSIP = "loki.grafana.com/gossip";
 
   /** The value of {@link #COMPONENT} on ingesters. */
   public static final String INGESTER = "ingester";

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @Section
 public record Limits(
     @JsonPropertyDescription(
-            "Limits of every tenant. Loki reads them at start, so a change restarts " + "its pods.")
+            "Limits of every tenant. Loki reads them at start, so a change restarts its pods.")
         @Nullable Tenant global,
     @JsonPropertyDescription(
             "Limits by tenant id, over the global ones. A change restarts nothing.")

@@ -8,7 +8,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks a record of a stack: unset fields are not written, and unknown ones are not an error. */
+/**
+ * Marks a record of a custom resource: unset fields are not written, and unknown ones are not an
+ * error.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 @JacksonAnnotationsInside

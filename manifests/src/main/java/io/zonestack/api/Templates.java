@@ -46,7 +46,7 @@ public record Templates(
       @Nullable Map<String, String> podAnnotations,
       @Nullable String priorityClassName,
       @JsonPropertyDescription(
-              "Scales the component with a HorizontalPodAutoscaler, in place of " + "replicas.")
+              "Scales the component with a HorizontalPodAutoscaler, in place of replicas.")
           @Nullable Autoscaling autoscaling)
       implements ComponentTemplate {}
 

@@ -1,7 +1,6 @@
 package io.zonestack.api;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * model cannot hold, and one such resource must not stop the others from being read. The API server
  * judges them when they are applied to a member's HorizontalPodAutoscaler.
  */
-@JsonInclude(JsonInclude.Include.NON_NULL)
-@JsonIgnoreProperties(ignoreUnknown = true)
+@Section
 @ValidationRule(
     value = "!has(self.minReplicas) || self.minReplicas <= self.maxReplicas",
     message = "minReplicas must not be greater than maxReplicas")
@@ -87,8 +85,7 @@ public record ZoneAutoscalerSpec(
   }
 
   /** One workload with a share of the range. */
-  @JsonInclude(JsonInclude.Include.NON_NULL)
-  @JsonIgnoreProperties(ignoreUnknown = true)
+  @Section
   public record Member(
       @JsonPropertyDescription("The member's name, such as its zone: a DNS label.")
           @Required

@@ -1,7 +1,5 @@
 package io.zonestack.api;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.PrinterColumn;
 import io.fabric8.generator.annotation.Required;
@@ -10,8 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the operator last saw of a {@link ZoneAutoscaler}'s members. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
-@JsonIgnoreProperties(ignoreUnknown = true)
+@Section
 public record ZoneAutoscalerStatus(
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Nullable Long observedGeneration,
@@ -37,8 +34,7 @@ public record ZoneAutoscalerStatus(
   public static final String OVER_MAXIMUM = "OverMaximum";
 
   /** One member's share and verdict. */
-  @JsonInclude(JsonInclude.Include.NON_NULL)
-  @JsonIgnoreProperties(ignoreUnknown = true)
+  @Section
   public record MemberStatus(
       @JsonPropertyDescription("The member's name.") @Required String name,
       @JsonPropertyDescription("The member's workload.") @Required

@@ -11,9 +11,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
 /**
  * A Grafana Loki installation that is spread over availability zones.
  *
- * <p>Whatever the API server accepts must deserialize, or one stack would stall the watch of all.
- * So every integer of the spec is bounded in the schema, and fields in Kubernetes' own types, whose
- * integers are not, stay JSON trees until the planner has checked them.
+ * <p>Every stack that the API server accepts must deserialize, or one bad stack would stall the
+ * watch of all. So the schema bounds every integer of the spec. Kubernetes' own types have integers
+ * without bounds, so fields of those types stay JSON trees until the planner has checked them.
  */
 @Group("zonestack.io")
 @Version("v1")

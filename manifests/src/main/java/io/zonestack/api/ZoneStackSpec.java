@@ -11,7 +11,9 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
-/** What a stack's author asks for. Defaults are the planner's and are never written here. */
+/**
+ * What a stack's author asks for. The planner applies defaults, and never writes them back here.
+ */
 @Section
 public record ZoneStackSpec(
     @JsonPropertyDescription(
@@ -19,7 +21,7 @@ public record ZoneStackSpec(
                 + "Default: Managed.")
         @Nullable ManagementState managementState,
     @JsonPropertyDescription(
-            "Sets the default replicas, resource requests, volume sizes and ingestion" + " limits.")
+            "Sets the default replicas, resource requests, volume sizes and ingestion limits.")
         @Required
         @Nullable StackSize size,
     @JsonPropertyDescription("The storage class of all volumes. Default: the cluster's.")

@@ -128,7 +128,7 @@ public record ZoneStackStatus(
           @Max(Integer.MAX_VALUE)
           @Nullable Integer zones) {}
 
-  /** What a later spec is compared with. */
+  /** The settings in force. The operator compares a new spec with them to refuse unsafe edits. */
   @Section
   public record Applied(
       @JsonPropertyDescription("Spread for one ingester StatefulSet, Pinned for one in each zone.")

@@ -1,15 +1,15 @@
 package io.zonestack.plan;
 
-import io.zonestack.api.ComponentTemplate;
-import io.zonestack.api.Templates;
+import io.zonestack.api.Keys;
+import io.zonestack.component.ComponentDefinition;
+import io.zonestack.component.Port;
 import java.util.Arrays;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** The parts of Loki that a stack runs. */
+/** The parts of Loki that a stack can run. */
 public enum Component {
   DISTRIBUTOR("distributor", "distributor"),
-  INGESTER("ingester", "ingester"),
+  INGESTER(Keys.INGESTER, "ingester"),
   QUERIER("querier", "querier"),
   QUERY_FRONTEND("query-frontend", "queryFrontend"),
   INDEX_GATEWAY("index-gateway", "indexGateway"),
@@ -23,59 +23,43 @@ public enum Component {
     this.field = field;
   }
 
-  /** Loki's target, which also names and labels the component's objects. */
-  public String id() {
-    return id;
-  }
-
   /** The component with this {@link #id}, if this release has one. */
   public static Optional<Component> byId(String id) {
     return Arrays.stream(values()).filter(component -> component.id.equals(id)).findFirst();
   }
 
-  /** Whether pushes or queries fail while it has no ready pod. */
-  public boolean onRequestPath() {
-    return switch (this) {
-      case DISTRIBUTOR, INGESTER, QUERIER, QUERY_FRONTEND, INDEX_GATEWAY -> true;
-      case COMPACTOR -> false;
-    };
+  /** Loki's target, which also names and labels the component's objects. */
+  public String id() {
+    return id;
   }
 
-  /** Whether a spec can switch it off. {@link Plan#runs} tells whether one has. */
-  public boolean optional() {
-    return switch (this) {
-      case DISTRIBUTOR, INGESTER, QUERIER, QUERY_FRONTEND, INDEX_GATEWAY, COMPACTOR -> false;
-    };
-  }
-
-  /** Where the component's settings are in a stack. */
+  /** The path of the component's settings in a stack, such as {@code spec.template.querier}. */
   public String path() {
     return "spec.template." + field;
   }
 
+  /** Whether a spec can switch it off. {@link Plan#runs} tells whether a given spec does. */
+  public boolean optional() {
+    return ComponentDefinition.of(this).optional();
+  }
+
+  /** Whether pushes or queries fail while it has no ready pod. */
+  public boolean onRequestPath() {
+    return ComponentDefinition.of(this).traits.onRequestPath();
+  }
+
   /** Whether it has volumes, and so runs as a StatefulSet. */
   public boolean stateful() {
-    return this == INGESTER || this == INDEX_GATEWAY || this == COMPACTOR;
+    return ComponentDefinition.of(this).stateful();
   }
 
   /** Whether it is a member of the gossip ring. */
   public boolean gossips() {
-    return this != QUERY_FRONTEND && this != INDEX_GATEWAY;
+    return ComponentDefinition.of(this).traits.ports().contains(Port.GOSSIP);
   }
 
-  /** Whether it opens the object store, and so needs its credentials. */
+  /** Whether it opens the object store, and so needs the store's credentials. */
   public boolean usesStore() {
-    return this != DISTRIBUTOR && this != QUERY_FRONTEND;
-  }
-
-  @Nullable ComponentTemplate templateIn(Templates templates) {
-    return switch (this) {
-      case DISTRIBUTOR -> templates.distributor();
-      case INGESTER -> templates.ingester();
-      case QUERIER -> templates.querier();
-      case QUERY_FRONTEND -> templates.queryFrontend();
-      case INDEX_GATEWAY -> templates.indexGateway();
-      case COMPACTOR -> templates.compactor();
-    };
+    return ComponentDefinition.of(this).traits.usesStore();
   }
 }

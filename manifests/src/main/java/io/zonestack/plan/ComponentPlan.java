@@ -7,6 +7,12 @@ import io.zonestack.api.Autoscaling;
 import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.component.ComponentDefinition;
+import io.zonestack.component.ComponentDefinition.Placement;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.FieldNames;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.Quantities;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +20,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One component with every default filled in.
  *
- * @param replicas the total; for an autoscaled component, its minimum
+ * @param replicas the total of all zones; for an autoscaled component, its minimum
  * @param autoscaling the range, with its minimum set, if an autoscaler owns the replicas
- * @param keepsReplicas whether the count that an autoscaler set, or left behind, stands where it is
- *     more than {@code replicas}
+ * @param keepsReplicas whether live replicas above {@code replicas} are kept, because an autoscaler
+ *     sets them or left them behind
  * @param storageSize the size of each pod's volume, if it has one
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record ComponentPlan(
     Component component,
     int replicas,
@@ -27,22 +36,30 @@ public record ComponentPlan(
     boolean keepsReplicas,
     @Nullable String storageSize,
     PodPlan pod) {
+  /** Returns a copy, so that no caller can change the plan through its trees. */
+  @Override
+  public @Nullable Autoscaling autoscaling() {
+    return autoscaling == null
+        ? null
+        : Scaling.copy(autoscaling, autoscaling.minReplicas(), autoscaling.maxReplicas());
+  }
+
   public boolean autoscaled() {
     return autoscaling != null;
   }
 
   static ComponentPlan of(
-      Component component,
+      ComponentDefinition definition,
       Templates templates,
       ZoneStackSpec.StackSize size,
       ZonePlan zones,
       Environment environment,
       Findings findings) {
+    Component component = definition.component;
     ComponentTemplate template =
         requireNonNullElse(
-            component.templateIn(templates),
-            new Templates.Stateful(null, null, null, null, null, null, null, null, null, null));
-    Sizes.Preset preset = Sizes.of(size, component);
+            definition.template(templates), Binder.orEmpty(null, Templates.Stateful.class));
+    ComponentDefinition.Preset preset = definition.preset(size);
     PodPlan pod =
         PodPlan.of(
             template,
@@ -51,14 +68,14 @@ public record ComponentPlan(
             component.path(),
             findings);
     String pinnedKey = zones.pinnedKey();
-    if (component == Component.INGESTER
+    if (definition.traits.placement() == Placement.COPY_PER_ZONE
         && pinnedKey != null
         && pod.nodeSelector().containsKey(pinnedKey)) {
       findings.problem(
-          Text.child(component.path() + ".nodeSelector", pinnedKey),
+          FieldNames.child(component.path() + ".nodeSelector", pinnedKey),
           "is set for each zone from spec.replication.zones; remove it");
     }
-    Scaling scaling = new Scaling(component, zones, findings);
+    Scaling scaling = new Scaling(definition, zones, findings);
     Autoscaling range =
         template.autoscaling() == null
             ? null
@@ -71,13 +88,12 @@ public record ComponentPlan(
         range != null
             || (environment.autoscaled().containsKey(component)
                 && scaling.keepsWhatWasLeft(template.replicas()));
-    String storageSize =
-        component.stateful()
-            ? storageSize(
-                requireNonNullElse(template.storageSize(), Sizes.storageSize(size, component)),
-                component,
-                findings)
-            : null;
+    String storageSize = definition.traits.volumeSize();
+    if (storageSize != null) {
+      String bySize = size == ZoneStackSpec.StackSize.DEMO ? "10Gi" : storageSize;
+      storageSize =
+          storageSize(requireNonNullElse(template.storageSize(), bySize), component, findings);
+    }
     return new ComponentPlan(component, replicas, range, keepsReplicas, storageSize, pod);
   }
 

@@ -6,7 +6,13 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Names content without showing it. */
+/**
+ * Makes digests, which identify content without revealing it.
+ *
+ * @deprecated This is a helper of zonestack's own, and was public by accident. Use {@link
+ *     MessageDigest}.
+ */
+@Deprecated
 public final class Digests {
   private Digests() {}
 

@@ -1,6 +1,12 @@
 package io.zonestack.plan;
 
-/** How a stack's ingesters are put into zones. */
+/**
+ * How a stack's ingesters are put into zones.
+ *
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Use {@link
+ *     Plan#applied}.
+ */
+@Deprecated
 public enum Layout {
   /** One StatefulSet, spread by the scheduler. */
   SPREAD("Spread"),

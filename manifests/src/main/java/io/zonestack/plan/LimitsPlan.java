@@ -4,40 +4,50 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.api.Limits;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.Durations;
+import io.zonestack.validation.FieldNames;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.StreamSelectors;
+import io.zonestack.validation.Syntax;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stack's limits.
  *
  * @param defaults the size's limits
- * @param global what the spec sets over them
- * @param tenants what it sets for each tenant, sorted by id
+ * @param global the limits that the spec sets for all tenants
+ * @param tenants the limits that it sets for each tenant, sorted by id
  * @param longestQuery how long the servers let a request run
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record LimitsPlan(
     Limits.Tenant defaults,
     Limits.Tenant global,
     Map<String, Limits.Tenant> tenants,
     Duration longestQuery) {
-  /** Fixed unless the global timeout is longer, so that no tenant's timeout restarts a pod. */
+  /**
+   * The servers' timeout is in the main configuration, so only the global queryTimeout can raise
+   * it. A tenant's must not, or editing it would restart every pod.
+   */
   private static final Duration LEAST_SERVER_TIMEOUT = Duration.ofMinutes(30);
 
   static LimitsPlan of(@Nullable Limits given, ZoneStackSpec.StackSize size, Findings findings) {
-    Limits limits = requireNonNullElse(given, new Limits(null, null));
-    Limits.Tenant global = requireNonNullElse(limits.global(), new Limits.Tenant(null, null, null));
+    Limits limits = Binder.orEmpty(given, Limits.class);
+    Limits.Tenant global = Binder.orEmpty(limits.global(), Limits.Tenant.class);
     Duration longest =
         Collections.max(
             List.of(check(global, "spec.limits.global", findings), LEAST_SERVER_TIMEOUT));
     Map<String, Limits.Tenant> tenants = requireNonNullElse(limits.tenants(), Map.of());
     tenants.forEach(
         (id, tenant) -> {
-          String path = Text.child("spec.limits.tenants", id);
+          String path = FieldNames.child("spec.limits.tenants", id);
           if (check(tenant, path, findings).compareTo(longest) > 0) {
             findings.warning(
                 path + ".queries.queryTimeout",
@@ -46,7 +56,24 @@ public record LimitsPlan(
           }
           Syntax.TENANT.check(id, path, findings);
         });
-    return new LimitsPlan(Sizes.limits(size), global, tenants, longest);
+    return new LimitsPlan(defaults(size), global, tenants, longest);
+  }
+
+  /** The limits of a stack that sets none, which are those of a LokiStack. */
+  private static Limits.Tenant defaults(ZoneStackSpec.StackSize size) {
+    Limits.Ingestion ingestion =
+        switch (size) {
+          case DEMO -> ingestion(4, 6, 0);
+          case PICO, EXTRA_SMALL -> ingestion(4, 6, 10_000);
+          case SMALL -> ingestion(15, 20, 10_000);
+          case MEDIUM -> ingestion(50, 20, 25_000);
+        };
+    return new Limits.Tenant(
+        ingestion, new Limits.Queries(5000, 2_000_000, 500, "3m", 100_000, 1000, null), null);
+  }
+
+  private static Limits.Ingestion ingestion(int rate, int burst, int streams) {
+    return new Limits.Ingestion(rate, burst, streams, 1024, 2048, 30, 256_000, 5, 15, 3);
   }
 
   /** Checks what Loki would refuse to load, and returns the query timeout, or zero. */
@@ -54,7 +81,7 @@ public record LimitsPlan(
     if (tenant.retention() != null && tenant.retention().streams() != null) {
       List<Limits.StreamRetention> streams = tenant.retention().streams();
       for (int i = 0; i < streams.size(); i++) {
-        Selectors.check(
+        StreamSelectors.check(
             streams.get(i).selector(), path + ".retention.streams[" + i + "].selector", findings);
       }
     }
@@ -67,19 +94,6 @@ public record LimitsPlan(
         || !Syntax.LOKI_DURATION.check(timeout, path + ".queries.queryTimeout", findings)) {
       return Duration.ZERO;
     }
-    Duration total = Duration.ZERO;
-    for (Matcher part = Pattern.compile("([0-9]+)([a-z]+)").matcher(timeout); part.find(); ) {
-      long amount = Long.parseLong(part.group(1));
-      total =
-          total.plus(
-              switch (part.group(2)) {
-                case "d" -> Duration.ofDays(amount);
-                case "h" -> Duration.ofHours(amount);
-                case "m" -> Duration.ofMinutes(amount);
-                case "s" -> Duration.ofSeconds(amount);
-                default -> Duration.ofMillis(amount);
-              });
-    }
-    return total;
+    return Durations.parseWithDays(timeout).orElseThrow();
   }
 }

@@ -3,6 +3,8 @@ package io.zonestack.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneStack;
+import io.zonestack.validation.FieldNames;
+import io.zonestack.validation.Unsupported;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -95,7 +97,7 @@ public final class LokiStacks {
     for (Iterator<Map.Entry<String, JsonNode>> fields = object.properties().iterator();
         fields.hasNext(); ) {
       Map.Entry<String, JsonNode> field = fields.next();
-      String at = Text.child(path, field.getKey());
+      String at = FieldNames.child(path, field.getKey());
       String reason = path.equals("spec.limits.tenants") ? null : Unsupported.reason(at);
       if (reason != null) {
         notes.add(new Problem(at, "left out, " + reason));

@@ -2,6 +2,8 @@ package io.zonestack.plan;
 
 import io.zonestack.api.HashRing;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.Findings;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,13 +14,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param advertisesPodIp whether a pod gives the ring its pod IP, or lets Loki search for one
  * @param proxyEnv the proxy variables that are set, by their upper-case names
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, String> proxyEnv) {
   static NetworkPlan of(ZoneStackSpec spec, Findings findings) {
-    HashRing.Memberlist memberlist = spec.hashRing() == null ? null : spec.hashRing().memberlist();
-    boolean podIp =
-        memberlist == null || memberlist.instanceAddrType() != HashRing.AddressType.DEFAULT;
-    boolean ipv6 = memberlist != null && Boolean.TRUE.equals(memberlist.enableIPv6());
+    HashRing ring = Binder.orEmpty(spec.hashRing(), HashRing.class);
+    HashRing.Memberlist memberlist = Binder.orEmpty(ring.memberlist(), HashRing.Memberlist.class);
+    boolean podIp = memberlist.instanceAddrType() != HashRing.AddressType.DEFAULT;
+    boolean ipv6 = Boolean.TRUE.equals(memberlist.enableIPv6());
     if (ipv6 && !podIp) {
       findings.problem(
           "spec.hashRing.memberlist.instanceAddrType", "must be podIP with enableIPv6");
@@ -48,7 +53,7 @@ public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, Str
     if (value == null || value.isBlank()) {
       return;
     }
-    // The value is not quoted: a proxy's URL can hold a password.
+    // The message does not quote the value, because a proxy's URL can hold a password.
     if (value.strip().chars().anyMatch(Character::isISOControl)) {
       findings.problem(
           "spec.proxy." + field, "holds a line break or a control character; write it on one line");

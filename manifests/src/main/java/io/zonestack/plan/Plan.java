@@ -3,6 +3,9 @@ package io.zonestack.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.component.ComponentDefinition;
+import io.zonestack.component.ComponentDefinition.Placement;
+import io.zonestack.validation.ConfigRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A valid stack with every default filled in: all that rendering needs.
  *
- * @param namespace null where a file leaves it to kubectl
- * @param components one for each {@link Component}, in that order
- * @param config what to merge over Loki's configuration
+ * @param namespace null if the stack's file leaves the namespace to kubectl
+ * @param components the components that the stack runs, in the order of {@link Component}
+ * @param config the spec's settings to merge over Loki's configuration
  */
 public record Plan(
     String name,
@@ -33,10 +36,31 @@ public record Plan(
     ObjectNode config,
     Environment environment,
     TemplateRevision templateRevision) {
-  /** A reference to an environment variable in {@link #config}. */
-  public static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+  /**
+   * A reference to an environment variable in {@link #config}.
+   *
+   * @deprecated This serves the renderer, and was public by accident.
+   */
+  @Deprecated public static final Pattern REFERENCE = ConfigRules.VARIABLE;
 
-  /** The constructor of 0.1.0, which takes template revision 1. */
+  /**
+   * Makes a plan as it is given.
+   *
+   * @deprecated This bypasses validation. Use {@link Planner}.
+   */
+  @Deprecated
+  public Plan {
+    components = List.copyOf(components);
+    config = config.deepCopy();
+  }
+
+  /**
+   * The constructor of 0.1.0, which takes template revision 1.
+   *
+   * @deprecated This bypasses validation. Use {@link Planner}.
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester")
   public Plan(
       String name,
       @Nullable String namespace,
@@ -71,6 +95,12 @@ public record Plan(
    */
   public record Workload(String name, ComponentPlan of, int replicas, @Nullable String pinnedTo) {}
 
+  /** Returns a copy, so that no caller can add a setting that was not validated. */
+  @Override
+  public ObjectNode config() {
+    return config.deepCopy();
+  }
+
   public int factor() {
     return zones.factor();
   }
@@ -92,6 +122,7 @@ public record Plan(
     return components.stream().anyMatch(plan -> plan.component() == component);
   }
 
+  /** The plan of a component that the stack {@link #runs}. */
   public ComponentPlan component(Component component) {
     return components.stream()
         .filter(plan -> plan.component() == component)
@@ -104,10 +135,17 @@ public record Plan(
     return name + "-" + component.id();
   }
 
-  /** A component's workloads. Where pinned ingesters don't divide, the first zones get more. */
+  /**
+   * A component's workloads; none if it is switched off. If pinned replicas do not divide among the
+   * zones, the first zones get one more: 8 replicas in three zones are 3, 3 and 2.
+   */
   public List<Workload> workloads(Component component) {
+    if (!runs(component)) {
+      return List.of();
+    }
     ComponentPlan plan = component(component);
-    if (component != Component.INGESTER || layout() == Layout.SPREAD) {
+    Placement placement = ComponentDefinition.of(component).traits.placement();
+    if (placement != Placement.COPY_PER_ZONE || layout() == Layout.SPREAD) {
       return List.of(new Workload(nameOf(component), plan, plan.replicas(), null));
     }
     List<Workload> workloads = new ArrayList<>();
@@ -119,7 +157,9 @@ public record Plan(
     return List.copyOf(workloads);
   }
 
-  /** The names of the workloads whose rendered replicas are only a start for an autoscaler. */
+  /**
+   * The names of the workloads that an autoscaler owns. Their rendered replicas are only a start.
+   */
   public Set<String> autoscaledWorkloads() {
     return components.stream()
         .filter(ComponentPlan::autoscaled)
@@ -148,11 +188,15 @@ public record Plan(
         .collect(Collectors.joining(","));
   }
 
-  /** The variables that {@link #config} may refer to. */
+  /**
+   * The variables that {@link #config} may refer to.
+   *
+   * @deprecated This serves the renderer, and was public by accident.
+   */
+  @Deprecated
   public Set<String> variables() {
     Set<String> names = new HashSet<>(List.of("POD_IP", "POD_NAMESPACE", Keys.ZONE_ENV));
-    components.forEach(
-        plan -> plan.pod().env().forEach(variable -> names.add(variable.path("name").asText())));
+    components.forEach(plan -> names.addAll(plan.pod().envNames()));
     return names;
   }
 

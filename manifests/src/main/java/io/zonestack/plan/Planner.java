@@ -4,27 +4,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackSpec;
-import java.util.ArrayList;
+import io.zonestack.component.ComponentDefinition;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.ConfigRules;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.SizeLimits;
+import io.zonestack.validation.Syntax;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a stack and fills in its defaults. All validation of a spec starts here. */
 public final class Planner {
-  /** A StatefulSet's pods carry its name and a hash of up to 10 characters in one label value. */
+  /** A label value of 63 characters must hold a StatefulSet's name, a dash and a hash of 10. */
   private static final int LONGEST_SET_NAME = 52;
-
-  /** A ConfigMap holds 1 MiB. */
-  private static final int MAX_CONFIG_BYTES = 1_000_000;
-
-  /** A component's template is copied into a workload for each zone, all in memory at once. */
-  private static final int MAX_TEMPLATE_VALUES = 2000;
-
-  private static final int MAX_TEMPLATE_BYTES = 256 << 10;
 
   private Planner() {}
 
@@ -32,7 +30,7 @@ public final class Planner {
   public static Planned plan(ZoneStack stack, Environment environment) {
     ZoneStackSpec spec = stack.getSpec();
     Findings findings = new Findings();
-    if (spec != null && spec.config() != null && tooDeep(spec.config(), findings)) {
+    if (spec != null && spec.config() != null && SizeLimits.tooDeep(spec.config(), findings)) {
       return findings.result(null);
     }
     ObjectNode document =
@@ -49,36 +47,25 @@ public final class Planner {
 
   /** Plans a stack as it stands in a file. */
   public static Planned plan(ObjectNode document, Environment environment) {
+    return plan(document, environment, ComponentDefinition.all());
+  }
+
+  static Planned plan(
+      ObjectNode document, Environment environment, List<ComponentDefinition> definitions) {
     Findings findings = new Findings();
-    if (tooDeep(document.path("spec").path("config"), findings)) {
+    if (SizeLimits.tooDeep(document.path("spec").path("config"), findings)) {
       return findings.result(null);
     }
-    Shapes shapes = new Shapes(findings);
-    shapes.refuseUnknown(document, List.of("apiVersion", "kind", "metadata", "spec", "status"), "");
-    Map.of("apiVersion", ZoneStack.API_VERSION, "kind", ZoneStack.KIND).entrySet().stream()
-        .sorted(Map.Entry.comparingByKey())
-        .filter(field -> !document.path(field.getKey()).asText().equals(field.getValue()))
-        .forEach(field -> findings.problem(field.getKey(), "must be " + field.getValue()));
+    Binder binder = new Binder(findings);
+    binder.refuseUnknown(document, List.of("apiVersion", "kind", "metadata", "spec", "status"), "");
+    if (!document.path("apiVersion").asText().equals(ZoneStack.API_VERSION)) {
+      findings.problem("apiVersion", "must be " + ZoneStack.API_VERSION);
+    }
+    if (!document.path("kind").asText().equals(ZoneStack.KIND)) {
+      findings.problem("kind", "must be " + ZoneStack.KIND);
+    }
     JsonNode metadata = document.path("metadata");
-    shapes.refuseUnknown(
-        metadata,
-        List.of(
-            "name",
-            "namespace",
-            "labels",
-            "annotations",
-            "creationTimestamp",
-            "deletionGracePeriodSeconds",
-            "deletionTimestamp",
-            "finalizers",
-            "generateName",
-            "generation",
-            "managedFields",
-            "ownerReferences",
-            "resourceVersion",
-            "selfLink",
-            "uid"),
-        "metadata");
+    binder.refuseUnknown(metadata, Binder.modelFields(ObjectMeta.class).keySet(), "metadata");
     String name = name(metadata, "name", Syntax.STACK_NAME, findings);
     String namespace = name(metadata, "namespace", Syntax.DNS_LABEL, findings);
     if (name == null) {
@@ -87,16 +74,16 @@ public final class Planner {
     if (!document.hasNonNull("spec")) {
       findings.problem("spec", "is required");
     }
-    ZoneStackSpec spec =
-        new Binder(findings).bind(document.path("spec"), ZoneStackSpec.class, "spec");
+    ZoneStackSpec spec = binder.bind(document.path("spec"), ZoneStackSpec.class, "spec");
     if (spec == null) {
       return findings.result(null);
     }
-    checkSizes(document.path("spec"), findings);
-    Plan plan = plan(requireNonNullElse(name, ""), namespace, spec, environment, findings);
+    SizeLimits.checkConfigMaps(document.path("spec"), findings);
+    Plan plan =
+        plan(requireNonNullElse(name, ""), namespace, spec, environment, definitions, findings);
     checkNames(plan, findings);
     ConfigRules.check(plan.config(), plan.variables(), findings);
-    checkTemplates(document.path("spec").path("template"), findings);
+    SizeLimits.checkTemplates(document.path("spec").path("template"), findings);
     return findings.result(plan);
   }
 
@@ -105,20 +92,22 @@ public final class Planner {
       @Nullable String namespace,
       ZoneStackSpec spec,
       Environment environment,
+      List<ComponentDefinition> definitions,
       Findings findings) {
-    // Without a size there is no plan, and the smallest one causes no problems of its own.
+    // A missing size is already reported. Go on with the smallest, which adds no problems itself.
     ZoneStackSpec.StackSize size = requireNonNullElse(spec.size(), ZoneStackSpec.StackSize.DEMO);
     String image = unlessEmpty(spec.image());
     Syntax.IMAGE.check(image, "spec.image", findings);
     StoragePlan storage = StoragePlan.of(spec, environment.now(), findings);
     ZonePlan zones = ZonePlan.of(spec.replication(), size, findings);
-    Templates templates =
-        requireNonNullElse(
-            spec.template(), new Templates(null, null, null, null, null, null, null));
-    List<ComponentPlan> components = new ArrayList<>();
-    for (Component component : Component.values()) {
-      components.add(ComponentPlan.of(component, templates, size, zones, environment, findings));
-    }
+    Templates templates = Binder.orEmpty(spec.template(), Templates.class);
+    List<ComponentPlan> components =
+        definitions.stream()
+            .filter(definition -> definition.enabled(spec))
+            .map(
+                definition ->
+                    ComponentPlan.of(definition, templates, size, zones, environment, findings))
+            .toList();
     return new Plan(
         name,
         namespace,
@@ -128,10 +117,8 @@ public final class Planner {
         RolloutPlan.of(spec.rollout(), findings),
         NetworkPlan.of(spec, findings),
         LimitsPlan.of(spec.limits(), size, findings),
-        List.copyOf(components),
-        spec.config() == null || findings.has(ConfigRules.PATH)
-            ? Trees.object()
-            : spec.config().deepCopy(),
+        components,
+        spec.config() == null || findings.has(ConfigRules.PATH) ? Trees.object() : spec.config(),
         environment,
         templateRevision(spec, environment, findings));
   }
@@ -160,19 +147,24 @@ public final class Planner {
   private static @Nullable String name(
       JsonNode metadata, String field, Syntax syntax, Findings findings) {
     String path = "metadata." + field;
-    if (metadata.hasNonNull(field)) {
-      new Shapes(findings).normalize(metadata.get(field), String.class, path);
-    }
-    String name = unlessEmpty(metadata.path(field).textValue());
+    String name =
+        metadata.hasNonNull(field)
+            ? unlessEmpty(new Binder(findings).bind(metadata.get(field), String.class, path))
+            : null;
     syntax.check(name, path, findings);
     return name;
   }
 
   private static void checkNames(Plan plan, Findings findings) {
-    String longest = plan.nameOf(Component.INDEX_GATEWAY);
-    for (Plan.Workload set : plan.workloads(Component.INGESTER)) {
-      longest = set.name().length() > longest.length() ? set.name() : longest;
-    }
+    String longest =
+        plan.components().stream()
+            .map(ComponentPlan::component)
+            .filter(Component::stateful)
+            .flatMap(component -> plan.workloads(component).stream())
+            .map(Plan.Workload::name)
+            .sorted()
+            .max(Comparator.comparing(String::length))
+            .orElseThrow();
     int excess = longest.length() - LONGEST_SET_NAME;
     if (excess > 0) {
       findings.problem(
@@ -182,43 +174,5 @@ public final class Planner {
               + " shorten the name by "
               + excess);
     }
-  }
-
-  private static void checkSizes(JsonNode spec, Findings findings) {
-    String message = "would not fit in a ConfigMap of 1 MiB; shorten it";
-    JsonNode limits = findings.hasWithin("spec.limits") ? Trees.object() : spec.path("limits");
-    if (Trees.writtenSize(limits.path("tenants"), 0) > MAX_CONFIG_BYTES) {
-      findings.problem("spec.limits.tenants", message);
-    }
-    long config = Trees.writtenSize(spec.path("config"), 0);
-    long global = Trees.writtenSize(limits.path("global"), 0);
-    if (config + global > MAX_CONFIG_BYTES) {
-      findings.problem(config > global ? ConfigRules.PATH : "spec.limits.global", message);
-    }
-  }
-
-  private static void checkTemplates(JsonNode templates, Findings findings) {
-    for (Map.Entry<String, JsonNode> template : templates.properties()) {
-      String path = Text.child("spec.template", template.getKey());
-      if (findings.hasWithin(path)) {
-        continue;
-      }
-      if (Trees.count(template.getValue()) > MAX_TEMPLATE_VALUES) {
-        findings.problem(
-            path, "has more than " + MAX_TEMPLATE_VALUES + " values; shorten its lists and maps");
-      } else if (Trees.writtenSize(template.getValue(), 0) > MAX_TEMPLATE_BYTES) {
-        findings.problem(path, "is larger than 256 KiB; move long text into a ConfigMap");
-      }
-    }
-  }
-
-  private static boolean tooDeep(JsonNode config, Findings findings) {
-    boolean deep = Trees.deeperThan(config, ConfigRules.MAX_DEPTH);
-    if (deep) {
-      findings.problem(
-          ConfigRules.PATH,
-          "nests deeper than " + ConfigRules.MAX_DEPTH + " levels; no setting of Loki does");
-    }
-    return deep;
   }
 }

@@ -1,12 +1,15 @@
 package io.zonestack.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ComponentTemplate;
+import io.zonestack.validation.FieldNames;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.PodChecks;
+import io.zonestack.validation.Quantities;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +17,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a spec says of a component's pods. The trees are checked, canonical, and not to be changed.
+ * What a spec says of a component's pods. The trees are checked and canonical. Their accessors
+ * return copies, so that no caller can change the plan through them.
+ *
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record PodPlan(
     ObjectNode resources,
     Map<String, String> nodeSelector,
@@ -25,7 +33,30 @@ public record PodPlan(
     Map<String, String> labels,
     Map<String, String> annotations,
     @Nullable String priorityClassName) {
-  private static final int MAX_ANNOTATION_BYTES = 128 << 10;
+  @Override
+  public ObjectNode resources() {
+    return resources.deepCopy();
+  }
+
+  @Override
+  public ArrayNode tolerations() {
+    return tolerations.deepCopy();
+  }
+
+  @Override
+  public @Nullable ObjectNode antiAffinity() {
+    return antiAffinity == null ? null : antiAffinity.deepCopy();
+  }
+
+  @Override
+  public ArrayNode env() {
+    return env.deepCopy();
+  }
+
+  /** The names of the variables in {@link #env}. */
+  public List<String> envNames() {
+    return env.valueStream().map(variable -> variable.path("name").asText()).toList();
+  }
 
   /** The bytes of memory that each pod requests, or zero. */
   public long memoryRequest() {
@@ -54,48 +85,8 @@ public record PodPlan(
             requireNonNullElse(template.podLabels(), Map.of()),
             requireNonNullElse(template.podAnnotations(), Map.of()),
             Planner.unlessEmpty(template.priorityClassName()));
-    pod.check(path, findings);
+    PodChecks.check(pod, path, findings);
     return pod;
-  }
-
-  private void check(String path, Findings findings) {
-    nodeSelector.forEach(
-        (key, value) -> checkLabel(key, value, Text.child(path + ".nodeSelector", key), findings));
-    labels.forEach(
-        (key, value) -> {
-          String at = Text.child(path + ".podLabels", key);
-          if (Reserved.label(key)) {
-            findings.problem(
-                at, "is a label that zonestack or Kubernetes selects pods by; remove it");
-          }
-          checkLabel(key, value, at, findings);
-        });
-    for (String key : annotations.keySet()) {
-      String at = Text.child(path + ".podAnnotations", key);
-      if (Reserved.annotation(key)) {
-        findings.problem(at, "would change the pod's zone, digests or confinement; remove it");
-      }
-      Syntax.LABEL_KEY.check(key, at, findings);
-    }
-    if (annotations.toString().getBytes(UTF_8).length > MAX_ANNOTATION_BYTES) {
-      findings.problem(path + ".podAnnotations", "are larger than 128 KiB; shorten them");
-    }
-    Embedded.tolerations(tolerations, path + ".tolerations", findings);
-    Embedded.env(env, path + ".env", findings);
-    if (antiAffinity != null) {
-      Embedded.antiAffinity(antiAffinity, path + ".podAntiAffinity", findings);
-    }
-    Syntax.OBJECT_NAME.check(priorityClassName, path + ".priorityClassName", findings);
-    if (priorityClassName != null && priorityClassName.startsWith("system-")) {
-      findings.problem(
-          path + ".priorityClassName",
-          "would let the pods preempt the cluster's own; use a class of yours");
-    }
-  }
-
-  private static void checkLabel(String key, String value, String path, Findings findings) {
-    Syntax.LABEL_KEY.check(key, path, findings);
-    Syntax.LABEL_VALUE.check(value, path, findings);
   }
 
   private static ObjectNode resources(
@@ -118,10 +109,10 @@ public record PodPlan(
           }
           if (given.path("requests").has(name)) {
             findings.problem(
-                Text.child(path + ".requests", name),
+                FieldNames.child(path + ".requests", name),
                 request + " is above the limit of " + limit + "; lower it or raise the limit");
           }
-          // A size's request gives way to a lower limit.
+          // A request that only comes from the size is lowered to the spec's limit.
           requests.put(name, limit);
         });
     if (requestsAsLimits) {
@@ -145,8 +136,8 @@ public record PodPlan(
       String name = amount.getKey();
       if (!standard.contains(name) && !name.contains("/") && !name.startsWith("hugepages-")) {
         findings.problem(
-            Text.child(path + "." + field, name),
-            "unknown resource; " + Text.suggest(name, standard));
+            FieldNames.child(path + "." + field, name),
+            "unknown resource; " + FieldNames.suggest(name, standard));
       }
       amounts.put(name, amount.getValue().asText());
     }

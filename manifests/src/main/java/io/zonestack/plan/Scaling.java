@@ -4,26 +4,33 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.api.Autoscaling;
 import io.zonestack.api.ComponentTemplate;
+import io.zonestack.component.ComponentDefinition;
+import io.zonestack.component.ComponentDefinition.Placement;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.KubernetesChecks;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a component's replicas or autoscaling range. */
 final class Scaling {
   private final Component component;
+  private final Placement placement;
   private final ZonePlan zones;
   private final Findings findings;
 
   /** The number of workloads that share the replicas. */
   private final int shares;
 
+  /** The fewest replicas that the component may have. */
   private final int least;
 
-  Scaling(Component component, ZonePlan zones, Findings findings) {
-    this.component = component;
+  Scaling(ComponentDefinition definition, ZonePlan zones, Findings findings) {
+    this.component = definition.component;
+    this.placement = definition.traits.placement();
     this.zones = zones;
     this.findings = findings;
-    boolean ingester = component == Component.INGESTER;
-    this.shares = ingester ? Math.max(1, zones.values().size()) : 1;
-    this.least = ingester ? zones.leastIngesters() : 1;
+    boolean perZone = placement == Placement.COPY_PER_ZONE;
+    this.shares = perZone ? Math.max(1, zones.values().size()) : 1;
+    this.least = perZone ? zones.leastIngesters() : 1;
   }
 
   int replicas(@Nullable Integer given, int preset) {
@@ -31,8 +38,8 @@ final class Scaling {
       return roundUp(Math.max(preset, least));
     }
     String path = component.path() + ".replicas";
-    if (component == Component.COMPACTOR && given > 1) {
-      findings.problem(path, "must be 1: only one compactor may work on a store");
+    if (placement == Placement.SINGLE_POD && given > 1) {
+      findings.problem(path, "must be 1: only one " + component.id() + " may work on a store");
     } else if (enough(given, path) && given % shares != 0) {
       findings.warning(
           path,
@@ -42,7 +49,10 @@ final class Scaling {
     return given;
   }
 
-  /** Falling back to the size's default would shed pods that the load may still need. */
+  /**
+   * Whether to keep the replicas that a removed autoscaler left. They stay until the spec names a
+   * count, since falling back to the size's default would shed pods that the load may still need.
+   */
   boolean keepsWhatWasLeft(@Nullable Integer given) {
     boolean keeps = requireNonNullElse(given, 0) == 0;
     if (keeps) {
@@ -55,8 +65,8 @@ final class Scaling {
 
   Autoscaling range(ComponentTemplate template, Autoscaling given, int preset, PodPlan pod) {
     String path = component.path() + ".autoscaling";
-    boolean ingester = component == Component.INGESTER;
-    if (template.replicas() != null && ingester) {
+    boolean perZone = placement == Placement.COPY_PER_ZONE;
+    if (template.replicas() != null && perZone) {
       findings.problem(component.path() + ".replicas", "excludes autoscaling; remove one of them");
     } else if (template.replicas() != null) {
       findings.warning(component.path() + ".replicas", "is ignored while autoscaling is set");
@@ -83,10 +93,10 @@ final class Scaling {
               .formatted(shares, evenMin, evenMax));
     }
     if (given.metrics() != null) {
-      Embedded.metrics(given.metrics(), path + ".metrics", findings);
+      KubernetesChecks.metrics(given.metrics(), path + ".metrics", findings);
     }
     if (given.behavior() != null) {
-      Embedded.behavior(given.behavior(), path + ".behavior", findings);
+      KubernetesChecks.behavior(given.behavior(), path + ".behavior", findings);
     }
     if ((given.metrics() == null || given.metrics().isEmpty())
         && !pod.resources().path("requests").has("cpu")
@@ -94,12 +104,23 @@ final class Scaling {
       findings.warning(
           path, "scales on CPU, but the pods request none; set resources.requests.cpu or metrics");
     }
-    if (ingester && zones.values().isEmpty()) {
+    if (perZone && zones.values().isEmpty()) {
       findings.problem(
           path,
           "needs a StatefulSet for each zone; list the zones in spec.replication.zones[].values");
     }
-    return new Autoscaling(evenMin, evenMax, given.metrics(), given.behavior());
+    return copy(given, evenMin, evenMax);
+  }
+
+  /** Copies the metrics and the behavior into a new range, and leaves out empty ones. */
+  static Autoscaling copy(Autoscaling range, @Nullable Integer min, @Nullable Integer max) {
+    return new Autoscaling(
+        min,
+        max,
+        range.metrics() == null || range.metrics().isEmpty() ? null : range.metrics().deepCopy(),
+        range.behavior() == null || range.behavior().isEmpty()
+            ? null
+            : range.behavior().deepCopy());
   }
 
   private boolean enough(int replicas, String path) {

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Storage;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.Syntax;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  * A stack's object store and volumes.
  *
  * @param schemas sorted by date
- * @param className the volumes' storage class, unless it is the cluster's default
+ * @param className the volumes' storage class; null for the cluster's default
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record StoragePlan(
     Storage.Type type,
     String secretName,
@@ -36,10 +42,9 @@ public record StoragePlan(
   }
 
   static StoragePlan of(ZoneStackSpec spec, @Nullable Instant now, Findings findings) {
-    Storage storage = requireNonNullElse(spec.storage(), new Storage(null, null, null));
-    Storage.Secret secret =
-        requireNonNullElse(storage.secret(), new Storage.Secret(null, null, null));
-    Storage.Tls tls = requireNonNullElse(storage.tls(), new Storage.Tls(null, null));
+    Storage storage = Binder.orEmpty(spec.storage(), Storage.class);
+    Storage.Secret secret = Binder.orEmpty(storage.secret(), Storage.Secret.class);
+    Storage.Tls tls = Binder.orEmpty(storage.tls(), Storage.Tls.class);
     Storage.Type type = requireNonNullElse(secret.type(), Storage.Type.S3);
     String className = Planner.unlessEmpty(spec.storageClassName());
     String caKey = requireNonNullElse(Planner.unlessEmpty(tls.caKey()), "service-ca.crt");
@@ -94,19 +99,12 @@ public record StoragePlan(
     return List.copyOf(byStart.values());
   }
 
-  /** The instant at which a schema takes effect, or null if its date is none. */
+  /** The instant at which a schema takes effect, or null if its date is not valid. */
   static @Nullable Instant start(Storage.Schema schema) {
-    String date = schema.effectiveDate();
-    if (date == null || !date.matches("(19[7-9][0-9]|2[0-9]{3})-[0-9]{2}-[0-9]{2}")) {
-      return null;
-    }
     try {
-      return LocalDate.of(
-              Integer.parseInt(date, 0, 4, 10),
-              Integer.parseInt(date, 5, 7, 10),
-              Integer.parseInt(date, 8, 10, 10))
-          .atStartOfDay()
-          .toInstant(ZoneOffset.UTC);
+      LocalDate date = LocalDate.parse(requireNonNullElse(schema.effectiveDate(), ""));
+      boolean plausible = date.getYear() >= 1970 && date.getYear() <= 2999;
+      return plausible ? date.atStartOfDay().toInstant(ZoneOffset.UTC) : null;
     } catch (DateTimeException e) {
       return null;
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses the edits of a live stack that would lose data. */
 public final class Transitions {
-  /** Time for every pod to restart with a new schema before it takes effect. */
+  /** A new schema must start at least this far ahead, so that every pod has restarted by then. */
   private static final Duration SCHEMA_NOTICE = Duration.ofHours(2);
 
   private static final String ZONES = "spec.replication.zones";
@@ -23,7 +23,7 @@ public final class Transitions {
 
   private Transitions() {}
 
-  /** The reasons why a plan cannot follow what was applied; none for a new stack. */
+  /** The reasons why the plan cannot replace what was applied before. A new stack has none. */
   public static List<Problem> check(
       ZoneStackStatus.@Nullable Applied before, Plan plan, Instant now) {
     if (before == null || before.layout() == null) {

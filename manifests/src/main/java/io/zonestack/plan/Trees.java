@@ -5,12 +5,21 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.component.KeyOrder;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Small helpers for JSON trees. None but {@link #mapper} pays for Jackson's data binding. */
+/**
+ * Small helpers for JSON trees.
+ *
+ * @deprecated These are helpers of zonestack's own, and were public by accident. Use Jackson.
+ */
+@Deprecated
 public final class Trees {
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().setAnnotationIntrospector(new KeyOrder());
+
   private Trees() {}
 
   public static ObjectNode object() {
@@ -28,7 +37,7 @@ public final class Trees {
     return object;
   }
 
-  /** The object at a dotted path below a parent, made where it is missing. */
+  /** Returns the object at a dotted path below the parent, and creates it if it is missing. */
   public static ObjectNode at(ObjectNode parent, String path) {
     ObjectNode object = parent;
     for (String key : path.split("\\.")) {
@@ -37,9 +46,9 @@ public final class Trees {
     return object;
   }
 
-  /** A mapper that is made on first use. */
+  /** The one mapper of this module. */
   public static ObjectMapper mapper() {
-    return Holder.MAPPER;
+    return MAPPER;
   }
 
   static JsonNode number(BigInteger value) {
@@ -50,48 +59,5 @@ public final class Trees {
     return value.bitLength() < Long.SIZE
         ? nodes.numberNode(value.longValue())
         : nodes.numberNode(value);
-  }
-
-  static boolean deeperThan(JsonNode node, int levels) {
-    for (JsonNode child : node) {
-      if (levels == 0 || deeperThan(child, levels - 1)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** How many values a tree has, its mappings and lists included. */
-  static long count(JsonNode node) {
-    long count = 1;
-    for (JsonNode child : node) {
-      count += count(child);
-    }
-    return count;
-  }
-
-  /** At least the bytes that a tree takes as escaped, indented YAML under Loki's longer keys. */
-  static long writtenSize(JsonNode node, int depth) {
-    long size = 2L * depth + 12;
-    if (node.isValueNode()) {
-      size += writtenSize(node.asText());
-    }
-    for (Map.Entry<String, JsonNode> field : node.properties()) {
-      size += writtenSize(field.getKey());
-    }
-    for (JsonNode child : node) {
-      size += writtenSize(child, depth + 1);
-    }
-    return size;
-  }
-
-  private static long writtenSize(String text) {
-    return text.chars()
-        .mapToLong(c -> c < ' ' || c > '~' || c == '\\' || c == '"' || c == '$' ? 7 : 1)
-        .sum();
-  }
-
-  private static final class Holder {
-    static final ObjectMapper MAPPER = new ObjectMapper();
   }
 }

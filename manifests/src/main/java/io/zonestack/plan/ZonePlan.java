@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.api.Replication;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.validation.Binder;
+import io.zonestack.validation.Findings;
+import io.zonestack.validation.Syntax;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,18 +21,22 @@ import org.jspecify.annotations.Nullable;
  * @param maxSkews the skew allowed for each topology key, in the keys' order
  * @param pinnedKey the key that has values, if one does
  * @param values that key's values, sorted, so that their order in the spec means nothing
+ * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
+ *     rendered objects instead.
  */
+@Deprecated
 public record ZonePlan(
     int factor, Map<String, Integer> maxSkews, @Nullable String pinnedKey, List<String> values) {
   private static final String PATH = "spec.replication";
 
-  /** The fewest ingesters: a copy on each, and one in every listed zone. */
+  /** The fewest ingesters that a stack may have: one for each copy, and one in each listed zone. */
   int leastIngesters() {
     return Math.max(factor, values.size());
   }
 
   static ZonePlan of(@Nullable Replication given, ZoneStackSpec.StackSize size, Findings findings) {
-    Replication replication = requireNonNullElse(given, new Replication(null, null));
+    Replication replication = Binder.orEmpty(given, Replication.class);
+    // After a bad factor, go on with 1, which causes no further problems.
     int factor =
         requireNonNullElse(
             replication.factor(),

@@ -1,4 +1,7 @@
-/** Input, defaults and validation: a stack becomes a plan, or a list of all that is wrong. */
+/**
+ * Turns a stack into a plan, or into a list of all its problems. Start at {@link
+ * io.zonestack.plan.Planner}.
+ */
 @NullMarked
 package io.zonestack.plan;
 

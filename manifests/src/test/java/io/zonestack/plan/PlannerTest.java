@@ -66,6 +66,19 @@ class PlannerTest {
     assertThat(planned.warnings()).extracting(Problem::path).containsExactly(path);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "server: {http_listen_address: 0.0.0.0, grpc_listen_address: '${POD_IP}'}",
+        "server: {http_listen_address: '::', http_listen_network: tcp6}",
+        "server: {http_tls_config: {}, grpc_tls_config: {cert_file: '', key_file: null}}",
+        "server: {cluster_validation: {http: {enabled: false}}}",
+        "memberlist: {bind_addr: ['${POD_IP}']}"
+      })
+  void aListenerSettingThatKeepsThePodReachableIsAccepted(String config) {
+    assertThat(Stacks.planned("config: {" + config + "}").problems()).isEmpty();
+  }
+
   @Test
   void theNameMustLeaveRoomInItsPodsLabels() {
     assertThat(named("a".repeat(38), "{}")).isEmpty();

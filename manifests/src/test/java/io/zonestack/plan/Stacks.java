@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.component.ComponentDefinition;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,6 +61,11 @@ public final class Stacks {
     Planned planned = Planner.plan(stack, environment);
     assertThat(planned.problems()).isEmpty();
     return requireNonNull(planned.plan());
+  }
+
+  /** Plans with other definitions than the registered ones. */
+  public static Plan plan(List<ComponentDefinition> definitions, String... edits) {
+    return requireNonNull(Planner.plan(stack(edits), Environment.offline(), definitions).plan());
   }
 
   /** Compares a committed file with what it should hold, or rewrites it under -Dgenerate. */

@@ -58,7 +58,7 @@ class LokiTest {
   void theCheckCanFail() throws Exception {
     ProcessBuilder loki = loki(new Golden("no-zones"), Component.INGESTER, "-verify-config");
     Files.writeString(
-        directory.resolve(Renderer.CONFIG_FILE), "no_such_key: 1\n", StandardOpenOption.APPEND);
+        directory.resolve("config.yaml"), "no_such_key: 1\n", StandardOpenOption.APPEND);
     assertThat(exitCode(loki)).isNotZero();
     assertThat(log()).contains("no_such_key");
   }
@@ -124,10 +124,12 @@ class LokiTest {
         Stacks.stack("limits: {global: {retention: {days: 1, streams: [{days: 1}]}}}");
     ((ObjectNode) stack.at("/spec/limits/global/retention/streams/0")).put("selector", selector);
     ProcessBuilder loki = loki(new Golden("no-zones"), Component.COMPACTOR, "-verify-config");
-    Plan unchecked = Stacks.plan("config: {limits_config: {retention_stream: [{period: 1d}]}}");
-    ((ObjectNode) unchecked.config().at("/limits_config/retention_stream/0"))
+    // The planner does not check a selector in spec.config, so any selector reaches Loki this way.
+    ObjectNode unchecked =
+        Stacks.stack("config: {limits_config: {retention_stream: [{period: 1d}]}}");
+    ((ObjectNode) unchecked.at("/spec/config/limits_config/retention_stream/0"))
         .put("selector", selector);
-    Files.writeString(directory.resolve(Renderer.CONFIG_FILE), LokiConfig.main(unchecked));
+    writeConfigMaps(Stacks.plan(unchecked, Environment.offline()));
     boolean accepted = exitCode(loki) == 0;
     assertThat(Planner.plan(stack, Environment.offline()).problems().isEmpty())
         .as(this::log)
@@ -156,7 +158,7 @@ class LokiTest {
                 "-server.http-listen-port=" + port,
                 "-server.grpc-listen-address=127.0.0.1",
                 "-server.grpc-listen-port=0",
-                "-runtime-config.file=" + directory.resolve(Renderer.RUNTIME_FILE))
+                "-runtime-config.file=" + directory.resolve("runtime-config.yaml"))
             .start();
     try {
       HttpClient http = HttpClient.newHttpClient();
@@ -190,11 +192,16 @@ class LokiTest {
   private ProcessBuilder loki(Golden golden, Component component, String... flags)
       throws IOException {
     Plan plan = golden.plan();
-    Files.writeString(directory.resolve(Renderer.CONFIG_FILE), LokiConfig.main(plan));
-    Files.writeString(
-        directory.resolve(Renderer.RUNTIME_FILE), LokiLimits.overrides(plan.limits()));
+    writeConfigMaps(plan);
     JsonNode container =
-        Pods.template(plan, plan.workloads(component).get(0), "config").at("/spec/containers/0");
+        Renderer.trees(plan).stream()
+            .map(object -> object.at("/spec/template"))
+            .filter(
+                pod ->
+                    pod.at("/metadata/labels").path(Keys.COMPONENT).asText().equals(component.id()))
+            .findFirst()
+            .orElseThrow()
+            .at("/spec/containers/0");
     List<String> command = new ArrayList<>(List.of(System.getenv("LOKI_BIN")));
     container
         .get("args")
@@ -228,6 +235,14 @@ class LokiTest {
                   fields.getOrDefault(name, literal)));
     }
     return builder;
+  }
+
+  private void writeConfigMaps(Plan plan) throws IOException {
+    for (ObjectNode object : Renderer.trees(plan)) {
+      for (Map.Entry<String, JsonNode> file : object.path("data").properties()) {
+        Files.writeString(directory.resolve(file.getKey()), file.getValue().asText());
+      }
+    }
   }
 
   private static int exitCode(ProcessBuilder builder) throws Exception {

@@ -91,7 +91,13 @@ class RestartsTest {
   }
 
   private static int budget(Plan plan) {
-    return Workloads.budget(plan, Component.INGESTER).at("/spec/maxUnavailable").intValue();
+    return Renderer.trees(plan).stream()
+        .filter(object -> object.path("kind").asText().equals("PodDisruptionBudget"))
+        .filter(budget -> budget.at("/metadata/name").asText().equals("logs-ingester"))
+        .findFirst()
+        .orElseThrow()
+        .at("/spec/maxUnavailable")
+        .intValue();
   }
 
   private static Environment cluster(String key, String ca, boolean guard) {

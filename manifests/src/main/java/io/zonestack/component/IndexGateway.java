@@ -1,0 +1,40 @@
+package io.zonestack.component;
+
+import io.zonestack.api.ComponentTemplate;
+import io.zonestack.api.Templates;
+import io.zonestack.api.ZoneStackSpec.StackSize;
+import io.zonestack.plan.Component;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a copy of the index on its volume, and answers the queriers' lookups in it. */
+final class IndexGateway extends CoreComponent {
+  private static final Traits TRAITS =
+      new Traits(
+          /* volumeSize= */ "50Gi",
+          Placement.SPREAD,
+          List.of(Port.HTTP, Port.GRPC),
+          /* peers= */ Set.of(),
+          /* usesStore= */ true,
+          /* onRequestPath= */ true);
+
+  IndexGateway() {
+    super(Component.INDEX_GATEWAY, TRAITS);
+  }
+
+  @Override
+  public @Nullable ComponentTemplate template(Templates templates) {
+    return templates.indexGateway();
+  }
+
+  @Override
+  public Preset preset(StackSize size) {
+    return switch (size) {
+      case DEMO -> Preset.DEMO;
+      case PICO -> new Preset(2, "150m", "250Mi");
+      case EXTRA_SMALL -> new Preset(2, "500m", "1Gi");
+      case SMALL, MEDIUM -> new Preset(2, "1", "2Gi");
+    };
+  }
+}

@@ -1,0 +1,205 @@
+package io.zonestack.component;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.zonestack.api.Keys;
+import io.zonestack.api.Storage;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Trees;
+import io.zonestack.render.Output;
+import io.zonestack.storage.ObjectStore;
+import io.zonestack.validation.ConfigRules;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Writes Loki's main configuration. All core components mount this file, so any change to it
+ * restarts them all: the settings of an optional component belong in its definition.
+ *
+ * <p>Loki expands variables in the file's text before it parses it, and then reads $$ as $ and two
+ * backslashes as one. So a user's dollar signs are doubled in the tree, and all backslashes in the
+ * text.
+ */
+final class LokiConfig {
+  private static final int GRPC_MESSAGE_BYTES = 100 << 20;
+
+  /** A reference to a variable, or any other dollar sign. */
+  private static final Pattern DOLLAR = Pattern.compile(ConfigRules.VARIABLE.pattern() + "|\\$");
+
+  private LokiConfig() {}
+
+  /** The generated settings, then a component's own over them, then {@code spec.config}. */
+  static String of(Plan plan, ObjectNode ownSettings) {
+    ObjectNode config = Trees.object().put("auth_enabled", true);
+    config.putObject("analytics").put("reporting_enabled", false);
+    server(config, plan);
+    rings(config, plan);
+    readPath(config, plan);
+    storage(config, plan);
+    ObjectNode limits = LokiLimits.global(plan.limits());
+    // Retention is always on, so that a tenant's first retention rule restarts nothing. It would
+    // also open the API that deletes lines, which nothing here protects, so that API is disabled.
+    limits
+        .put("deletion_mode", "disabled")
+        .put("allow_structured_metadata", plan.storage().onlyV13());
+    config.set("limits_config", escaped(limits, Set.of()));
+    config
+        .putObject("compactor")
+        .put("retention_enabled", true)
+        .put("delete_request_store", plan.storage().type().id());
+    config
+        .putObject("runtime_config")
+        .put("file", LokiPod.RUNTIME_DIR + "/" + StackObjects.RUNTIME_FILE);
+    merge(config, ownSettings);
+    merge(config, escaped(plan.config(), plan.variables()));
+    return Output.yaml(config).replace("\\", "\\\\");
+  }
+
+  /** Escapes text so that Loki's expansion of variables leaves it as it is. */
+  private static String literal(String text) {
+    return text.replace("$", "$$");
+  }
+
+  /** The namespace, or a variable for it if the stack's file leaves it to kubectl. */
+  static String namespace(Plan plan) {
+    return requireNonNullElse(plan.namespace(), "${POD_NAMESPACE}");
+  }
+
+  private static void server(ObjectNode config, Plan plan) {
+    config
+        .putObject("server")
+        .put("http_listen_port", Port.HTTP.number)
+        .put("grpc_listen_port", Port.GRPC.number)
+        .put(
+            "http_server_write_timeout",
+            plan.limits().longestQuery().plusMinutes(1).toSeconds() + "s")
+        .put("grpc_server_max_recv_msg_size", GRPC_MESSAGE_BYTES)
+        .put("grpc_server_max_send_msg_size", GRPC_MESSAGE_BYTES);
+  }
+
+  private static void rings(ObjectNode config, Plan plan) {
+    ObjectNode common =
+        config
+            .putObject("common")
+            .put("path_prefix", LokiPod.DATA_DIR)
+            .put("replication_factor", plan.factor());
+    if (plan.network().advertisesPodIp()) {
+      common.put("instance_addr", "${POD_IP}");
+    }
+    ObjectNode ring = common.putObject("ring");
+    ring.putObject("kvstore").put("store", "memberlist");
+    if (!plan.topologyKeys().isEmpty()) {
+      ring.put("zone_awareness_enabled", true)
+          .put("instance_availability_zone", "${" + Keys.ZONE_ENV + "}");
+    }
+    if (plan.network().ipv6()) {
+      ring.put("instance_enable_ipv6", true);
+      Trees.at(config, "frontend").put("instance_enable_ipv6", true);
+    }
+    // The cluster label keeps two stacks' rings from merging when a pod of one stack gets an IP
+    // address that the other still gossips with.
+    config
+        .putObject("memberlist")
+        .put("cluster_label", namespace(plan) + "/" + plan.name())
+        .put("rejoin_interval", "30s")
+        .putArray("join_members")
+        .add(Services.gossipAddress(plan));
+    ObjectNode ingester =
+        config.putObject("ingester").put("shutdown_marker_path", LokiPod.DATA_DIR);
+    ingester.putObject("wal").put("dir", LokiPod.DATA_DIR + "/wal");
+    // An ingester keeps its place in the ring over a restart, and is ready without waiting for the
+    // rest of its zone, which restarts with it.
+    ingester
+        .putObject("lifecycler")
+        .put("readiness_check_ring_health", false)
+        .put("unregister_on_shutdown", false)
+        .put("tokens_file_path", LokiPod.DATA_DIR + "/tokens");
+  }
+
+  private static void readPath(ObjectNode config, Plan plan) {
+    Trees.at(config, "common")
+        .put("compactor_grpc_address", Services.address(plan, Component.COMPACTOR, Port.GRPC));
+    Trees.at(config, "frontend")
+        .put("tail_proxy_url", "http://" + Services.address(plan, Component.QUERIER, Port.HTTP));
+    config
+        .putObject("frontend_worker")
+        .put("frontend_address", Services.address(plan, Component.QUERY_FRONTEND, Port.GRPC));
+  }
+
+  private static void storage(ObjectNode config, Plan plan) {
+    String store = plan.storage().type().id();
+    Trees.at(config, "common.storage.object_store")
+        .set(store, ObjectStore.of(plan.storage().type()).settings(plan));
+    ObjectNode storage = config.putObject("storage_config").put("use_thanos_objstore", true);
+    ArrayNode periods = config.putObject("schema_config").putArray("configs");
+    for (Storage.Schema schema : plan.storage().schemas()) {
+      boolean tsdb = schema.version() == Storage.SchemaVersion.V13;
+      periods
+          .addObject()
+          .put("from", schema.effectiveDate())
+          .put("schema", requireNonNull(schema.version()).id())
+          .put("store", tsdb ? "tsdb" : "boltdb-shipper")
+          .put("object_store", store)
+          .putObject("index")
+          .put("prefix", "index_")
+          .put("period", "24h");
+      String index = tsdb ? "tsdb" : "boltdb";
+      storage
+          .putObject(index + "_shipper")
+          .put("active_index_directory", LokiPod.DATA_DIR + "/" + index + "-index")
+          .put("cache_location", LokiPod.DATA_DIR + "/" + index + "-cache")
+          .putObject("index_gateway_client")
+          .put(
+              "server_address",
+              "dns:///" + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
+    }
+  }
+
+  /** Merges the overlay into the base: mappings are merged, and other values replace. */
+  private static void merge(ObjectNode base, JsonNode overlay) {
+    for (Map.Entry<String, JsonNode> field : overlay.properties()) {
+      if (base.get(field.getKey()) instanceof ObjectNode child && field.getValue().isObject()) {
+        merge(child, field.getValue());
+      } else {
+        base.set(field.getKey(), field.getValue());
+      }
+    }
+  }
+
+  /** Returns a copy with sorted keys and no nulls, in which Loki expands only these variables. */
+  private static JsonNode escaped(JsonNode node, Set<String> variables) {
+    if (node.isArray()) {
+      ArrayNode array = Trees.array();
+      node.forEach(item -> array.add(escaped(item, variables)));
+      return array;
+    }
+    if (node.isObject()) {
+      Map<String, JsonNode> fields = new TreeMap<>();
+      node.forEachEntry((key, value) -> fields.put(literal(key), escaped(value, variables)));
+      fields.values().removeIf(JsonNode::isNull);
+      return Trees.object().setAll(fields);
+    }
+    if (!node.isTextual()) {
+      return node;
+    }
+    String text =
+        DOLLAR
+            .matcher(node.textValue())
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        found.group(1) != null && variables.contains(found.group(1))
+                            ? found.group()
+                            : literal(found.group())));
+    return TextNode.valueOf(text);
+  }
+}

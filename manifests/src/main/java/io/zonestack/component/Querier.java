@@ -1,0 +1,51 @@
+package io.zonestack.component;
+
+import io.zonestack.api.ComponentTemplate;
+import io.zonestack.api.Templates;
+import io.zonestack.api.ZoneStackSpec.StackSize;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Pulls queries from the query frontends, and runs them on the ingesters and the object store. */
+final class Querier extends CoreComponent {
+  private static final Traits TRAITS =
+      new Traits(
+          /* volumeSize= */ null,
+          Placement.SPREAD,
+          List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
+          Set.of(
+              Component.INGESTER,
+              Component.QUERY_FRONTEND,
+              Component.INDEX_GATEWAY,
+              Component.COMPACTOR),
+          /* usesStore= */ true,
+          /* onRequestPath= */ true);
+
+  Querier() {
+    super(Component.QUERIER, TRAITS);
+  }
+
+  @Override
+  public @Nullable ComponentTemplate template(Templates templates) {
+    return templates.querier();
+  }
+
+  @Override
+  public Preset preset(StackSize size) {
+    return switch (size) {
+      case DEMO -> Preset.DEMO;
+      case PICO -> new Preset(2, "750m", "1536Mi");
+      case EXTRA_SMALL -> new Preset(2, "1500m", "3Gi");
+      case SMALL -> new Preset(2, "4", "4Gi");
+      case MEDIUM -> new Preset(3, "6", "10Gi");
+    };
+  }
+
+  @Override
+  void customize(LokiPod pod, Plan plan) {
+    Compactor.skipDeletionLookups(pod, plan);
+  }
+}

@@ -1,0 +1,55 @@
+package io.zonestack.component;
+
+import io.fabric8.kubernetes.api.model.Service;
+import io.zonestack.api.ComponentTemplate;
+import io.zonestack.api.Templates;
+import io.zonestack.api.ZoneStackSpec.StackSize;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes queries, splits them, and queues the parts for the queriers. */
+final class QueryFrontend extends CoreComponent {
+  private static final Traits TRAITS =
+      new Traits(
+          /* volumeSize= */ null,
+          Placement.SPREAD,
+          List.of(Port.HTTP, Port.GRPC),
+          Set.of(Component.QUERIER, Component.COMPACTOR),
+          /* usesStore= */ false,
+          /* onRequestPath= */ true);
+
+  QueryFrontend() {
+    super(Component.QUERY_FRONTEND, TRAITS);
+  }
+
+  @Override
+  public @Nullable ComponentTemplate template(Templates templates) {
+    return templates.queryFrontend();
+  }
+
+  @Override
+  public Preset preset(StackSize size) {
+    return switch (size) {
+      case DEMO -> Preset.DEMO;
+      case PICO -> new Preset(2, "500m", "500Mi");
+      case EXTRA_SMALL -> new Preset(2, "1", "1Gi");
+      case SMALL, MEDIUM -> new Preset(2, "4", "2560Mi");
+    };
+  }
+
+  @Override
+  void customize(LokiPod pod, Plan plan) {
+    Compactor.skipDeletionLookups(pod, plan);
+  }
+
+  /** A frontend is ready only once a querier has connected, so queriers must find unready ones. */
+  @Override
+  List<Service> services(Plan plan) {
+    Service grpc = Services.of(plan, component, Port.GRPC);
+    grpc.getSpec().setPublishNotReadyAddresses(true);
+    return List.of(Services.of(plan, component, Port.HTTP), grpc);
+  }
+}

@@ -1,0 +1,70 @@
+package io.zonestack.component;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import io.zonestack.api.Keys;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
+import java.util.Map;
+
+/** Builds a stack's Services, and gives their addresses. */
+final class Services {
+  private Services() {}
+
+  static Service of(Plan plan, Component component, Port port) {
+    Map<String, String> labels = plan.labels(component);
+    return service(Metadata.of(plan, name(plan, component, port), labels), labels, port);
+  }
+
+  /** The Service through which members find the gossip ring, before they are ready. */
+  static Service gossip(Plan plan) {
+    Map<String, String> members = plan.labels();
+    members.put(Keys.GOSSIP, "true");
+    Service service =
+        service(Metadata.of(plan, gossipName(plan), plan.labels()), members, Port.GOSSIP);
+    service.getSpec().setPublishNotReadyAddresses(true);
+    return service;
+  }
+
+  static String name(Plan plan, Component component, Port port) {
+    return plan.nameOf(component) + (port == Port.HTTP ? "-http" : "-grpc");
+  }
+
+  /** A component's host and port, for Loki's configuration. */
+  static String address(Plan plan, Component component, Port port) {
+    return address(plan, name(plan, component, port), port);
+  }
+
+  private static String address(Plan plan, String service, Port port) {
+    return service + "." + LokiConfig.namespace(plan) + ".svc.cluster.local:" + port.number;
+  }
+
+  static String gossipAddress(Plan plan) {
+    return address(plan, gossipName(plan), Port.GOSSIP);
+  }
+
+  private static String gossipName(Plan plan) {
+    return plan.name() + "-gossip-ring";
+  }
+
+  /**
+   * Only HTTP is load-balanced. The other Services are headless, as their clients dial each pod.
+   */
+  private static Service service(ObjectMeta metadata, Map<String, String> selector, Port port) {
+    var servicePort =
+        new ServicePortBuilder()
+            .withName(port.id)
+            .withPort(port.number)
+            .withProtocol("TCP")
+            .withNewTargetPort(port.number);
+    var spec =
+        new ServiceSpecBuilder()
+            .withClusterIP(port == Port.HTTP ? null : "None")
+            .withSelector(selector)
+            .withPorts(servicePort.build());
+    return new ServiceBuilder().withMetadata(metadata).withSpec(spec.build()).build();
+  }
+}

@@ -1,0 +1,135 @@
+package io.zonestack.storage;
+
+import static io.zonestack.storage.SecretKey.optional;
+import static io.zonestack.storage.SecretKey.required;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ConfigMapVolumeSourceBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.StoragePlan;
+import io.zonestack.plan.Trees;
+import io.zonestack.render.Output;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Amazon S3, and the servers that speak its API. */
+final class S3Store extends ObjectStore {
+  private static final SecretKey BUCKET = required("bucketnames", "bucket_name");
+  private static final SecretKey ENDPOINT = required("endpoint", "endpoint");
+  private static final SecretKey REGION = optional("region", "region");
+  private static final SecretKey KEY_ID = required("access_key_id", null);
+  private static final SecretKey KEY_SECRET = required("access_key_secret", null);
+  private static final SecretKey PATH_STYLE = optional("forcepathstyle", null);
+  private static final SecretKey SSE_TYPE = optional("sse_type", "sse.type");
+  private static final SecretKey KMS_KEY = optional("sse_kms_key_id", "sse.kms_key_id");
+  private static final SecretKey KMS_CONTEXT =
+      optional("sse_kms_encryption_context", "sse.kms_encryption_context");
+
+  private static final String INSECURE_VARIABLE = VARIABLE_PREFIX + "INSECURE";
+  private static final String CA_DIR = "/etc/loki/ca";
+  private static final Pattern URL =
+      Pattern.compile("(https?)://(([\\w.-]+|\\[[0-9a-fA-F:]+])(:[0-9]{1,5})?)/?");
+
+  @Override
+  void read(SecretReader secret) {
+    if (secret.read(BUCKET).contains(",")) {
+      secret.problem(BUCKET, "names several buckets; Loki's client takes one");
+    }
+    boolean hasRegion = !secret.read(REGION).isEmpty();
+    readEndpoint(secret, hasRegion);
+    secret.readCredential(KEY_ID);
+    secret.readCredential(KEY_SECRET);
+    switch (secret.read(PATH_STYLE)) {
+      case "" -> {}
+      case "true" -> secret.set("bucket_lookup_type", "path");
+      case "false" -> secret.set("bucket_lookup_type", "virtual-hosted");
+      default -> secret.problem(PATH_STYLE, "must be true or false");
+    }
+    switch (secret.read(SSE_TYPE)) {
+      case "", "SSE-S3" -> {}
+      case "SSE-KMS" -> {
+        secret.read(required(KMS_KEY.name(), KMS_KEY.setting()));
+        secret.readJsonObject(KMS_CONTEXT, "must be a JSON object");
+      }
+      default -> secret.problem(SSE_TYPE, "must be SSE-S3 or SSE-KMS");
+    }
+  }
+
+  /** The Secret holds a URL, but Loki takes a host and a flag for plain HTTP. */
+  private static void readEndpoint(SecretReader secret, boolean hasRegion) {
+    String endpoint = secret.read(ENDPOINT);
+    Matcher url = URL.matcher(endpoint);
+    if (url.matches()) {
+      secret.set("endpoint", url.group(2));
+      secret.set("insecure", url.group(1).equals("http") ? "true" : "");
+      if (url.group(3).endsWith(".amazonaws.com") && !hasRegion) {
+        secret.problem(REGION, "is missing, and AWS needs it");
+      }
+    } else if (!endpoint.isEmpty()) {
+      // A malformed URL may hold a password, so it must not stay in the settings.
+      secret.set("endpoint", "");
+      secret.problem(
+          ENDPOINT,
+          "must be an http or https URL with no path and no user,"
+              + " such as https://s3.eu-west-1.amazonaws.com");
+    }
+  }
+
+  @Override
+  List<SecretKey> variableKeys() {
+    return List.of(BUCKET, ENDPOINT, REGION, SSE_TYPE, KMS_KEY, KMS_CONTEXT);
+  }
+
+  @Override
+  List<EnvVar> credentials(StoragePlan storage) {
+    return List.of(
+        KEY_ID.env("AWS_ACCESS_KEY_ID", storage), KEY_SECRET.env("AWS_SECRET_ACCESS_KEY", storage));
+  }
+
+  @Override
+  public List<EnvVar> env(Plan plan) {
+    List<EnvVar> env = super.env(plan);
+    if (plan.environment().storage() == null) {
+      env.add(new EnvVar(INSECURE_VARIABLE, "true #$(" + ENDPOINT.variable() + ")=false", null));
+    }
+    return env;
+  }
+
+  @Override
+  public ObjectNode settings(Plan plan) {
+    ObjectNode settings = super.settings(plan);
+    if (plan.environment().storage() == null) {
+      settings.put("endpoint", "${" + ENDPOINT.variable() + "#*://}");
+      // The variable holds "true #URL=false". For an https URL this expansion cuts it to "false".
+      // For an http URL it cuts nothing, and YAML reads "true" followed by a comment.
+      settings.set("insecure", Output.unquoted("${" + INSECURE_VARIABLE + "##*https:*=}"));
+      // Loki pastes the context in before it parses the file, and JSON has double quotes.
+      Trees.at(settings, "sse")
+          .set("kms_encryption_context", Output.singleQuoted(KMS_CONTEXT.reference()));
+    } else if (settings.has("insecure")) {
+      settings.put("insecure", settings.get("insecure").asBoolean());
+    }
+    if (plan.storage().caName() != null) {
+      settings.putObject("http").put("tls_ca_path", CA_DIR + "/ca.crt");
+    }
+    return settings;
+  }
+
+  @Override
+  public Map<String, Volume> volumes(StoragePlan storage) {
+    if (storage.caName() == null) {
+      return Map.of();
+    }
+    var ca =
+        new ConfigMapVolumeSourceBuilder()
+            .withName(storage.caName())
+            .addNewItem(storage.caKey(), null, "ca.crt");
+    return Map.of(
+        CA_DIR, new VolumeBuilder().withName("storage-ca").withConfigMap(ca.build()).build());
+  }
+}

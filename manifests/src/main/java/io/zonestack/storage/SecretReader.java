@@ -1,0 +1,86 @@
+package io.zonestack.storage;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.zonestack.api.Storage;
+import io.zonestack.plan.Digests;
+import io.zonestack.plan.StorageSecret;
+import io.zonestack.plan.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Reads the keys of one storage Secret, and collects settings and problems. The digest covers the
+ * keys in the order in which a store reads them, so changing that order restarts pods.
+ */
+final class SecretReader {
+  private final Map<String, String> data;
+  private final Map<String, String> settings = new TreeMap<>();
+  private final List<String> problems = new ArrayList<>();
+  private final StringBuilder digested = new StringBuilder();
+
+  SecretReader(Map<String, String> data) {
+    this.data = data;
+  }
+
+  /** Returns the key's value without outer white space, and copies it to the key's setting. */
+  String read(SecretKey key) {
+    String value = data.getOrDefault(key.name(), "").strip();
+    if (!value.isEmpty()) {
+      digested.append(key.name()).append('=').append(value.length()).append(':').append(value);
+    } else if (key.required()) {
+      problem(key, "is missing or empty");
+    }
+    if (key.setting() != null) {
+      set(key.setting(), value);
+    }
+    return value;
+  }
+
+  /** A credential reaches Loki straight from the Secret, so outer white space is a problem. */
+  String readCredential(SecretKey key) {
+    String value = read(key);
+    if (!value.isEmpty() && !value.equals(data.get(key.name()))) {
+      problem(key, "starts or ends with white space; store it without, as echo -n does");
+    }
+    return value;
+  }
+
+  /** Reads a key that must hold a JSON object, and reports the message if it holds other text. */
+  void readJsonObject(SecretKey key, String message) {
+    String value = read(key);
+    var strict =
+        Trees.mapper()
+            .reader()
+            .with(
+                DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+    try {
+      if (!value.isEmpty() && !strict.readTree(value).isObject()) {
+        problem(key, message);
+      }
+    } catch (JsonProcessingException e) {
+      problem(key, message);
+    }
+  }
+
+  /** Sets one of Loki's settings, or unsets it if the value is empty. */
+  void set(String setting, String value) {
+    settings.put(setting, value);
+    settings.remove(setting, "");
+  }
+
+  void problem(SecretKey key, String message) {
+    problem("key " + key.name() + " " + message);
+  }
+
+  void problem(String message) {
+    problems.add(message);
+  }
+
+  StorageSecret result(Storage.Type type) {
+    return new StorageSecret(type, settings, Digests.of(digested.toString()), problems);
+  }
+}
