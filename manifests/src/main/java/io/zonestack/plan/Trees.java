@@ -1,12 +1,10 @@
 package io.zonestack.plan;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.component.KeyOrder;
-import java.math.BigInteger;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -49,15 +47,5 @@ public final class Trees {
   /** The one mapper of this module. */
   public static ObjectMapper mapper() {
     return MAPPER;
-  }
-
-  static JsonNode number(BigInteger value) {
-    JsonNodeFactory nodes = JsonNodeFactory.instance;
-    if (value.bitLength() < Integer.SIZE) {
-      return nodes.numberNode(value.intValue());
-    }
-    return value.bitLength() < Long.SIZE
-        ? nodes.numberNode(value.longValue())
-        : nodes.numberNode(value);
   }
 }

@@ -28,7 +28,11 @@ public final class Quantities {
     if (!FORM.matcher(text).matches()) {
       return null;
     }
-    BigDecimal value = new Quantity(text).getNumericalAmount();
+    // fabric8 rounds its multipliers to 16 digits, which is exact up to Pi but not for Ei.
+    BigDecimal value =
+        new Quantity(text.replace("Ei", "Pi"))
+            .getNumericalAmount()
+            .multiply(BigDecimal.valueOf(text.endsWith("Ei") ? 1024 : 1));
     boolean fits = value.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) <= 0;
     return fits ? value.setScale(3, RoundingMode.UP) : null;
   }

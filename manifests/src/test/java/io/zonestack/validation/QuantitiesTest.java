@@ -25,6 +25,7 @@ class QuantitiesTest {
     "1e3, 1k",
     "+1E+3, 1k",
     "1E, 1E",
+    "1Ei, 1Ei",
     "5., 5",
     ".5Ki, 512",
     "25e-2, 250m",
