@@ -13,28 +13,24 @@ import io.zonestack.plan.Trees;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.StreamDataWriter;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.snakeyaml.engine.v2.emitter.Emitter;
-import org.snakeyaml.engine.v2.events.DocumentEndEvent;
-import org.snakeyaml.engine.v2.events.DocumentStartEvent;
-import org.snakeyaml.engine.v2.events.ImplicitTuple;
-import org.snakeyaml.engine.v2.events.MappingEndEvent;
-import org.snakeyaml.engine.v2.events.MappingStartEvent;
-import org.snakeyaml.engine.v2.events.ScalarEvent;
-import org.snakeyaml.engine.v2.events.SequenceEndEvent;
-import org.snakeyaml.engine.v2.events.SequenceStartEvent;
-import org.snakeyaml.engine.v2.events.StreamEndEvent;
-import org.snakeyaml.engine.v2.events.StreamStartEvent;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
  * Writes JSON trees as text that readers of YAML 1.1, YAML 1.2 and JSON all take the same way.
@@ -53,6 +49,10 @@ public final class Output {
   private static final Set<String> KEYWORDS =
       Set.of("true", "false", "yes", "no", "on", "off", "y", "n", "null");
 
+  /** With this schema the emitter adds no tags and no quotes, so {@link #text} alone decides. */
+  private static final DumpSettings SETTINGS =
+      DumpSettings.builder().setSchema(new FailsafeSchema()).setSplitLines(false).build();
+
   private record Verbatim(String text, ScalarStyle style) {}
 
   private Output() {}
@@ -60,12 +60,7 @@ public final class Output {
   /** Returns one YAML document. */
   public static String yaml(JsonNode tree) {
     Sink sink = new Sink();
-    Emitter emitter = new Emitter(DumpSettings.builder().setSplitLines(false).build(), sink);
-    emitter.emit(new StreamStartEvent());
-    emitter.emit(new DocumentStartEvent(false, Optional.empty(), Map.of()));
-    emit(tree, emitter);
-    emitter.emit(new DocumentEndEvent(false));
-    emitter.emit(new StreamEndEvent());
+    new Dump(SETTINGS).dumpNode(node(tree), sink);
     // Loki's YAML parser refuses a raw DEL, and takes the other two for line breaks. The emitter
     // can
     // escape them only along with all other Unicode, which would change the bytes.
@@ -120,27 +115,20 @@ public final class Output {
     return new POJONode(new Verbatim(text, ScalarStyle.SINGLE_QUOTED));
   }
 
-  private static void emit(JsonNode node, Emitter emitter) {
-    if (node.isObject()) {
-      emitter.emit(
-          new MappingStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
-      for (Map.Entry<String, JsonNode> field : node.properties()) {
-        emitter.emit(scalar(field.getKey(), style(field.getKey())));
-        emit(field.getValue(), emitter);
-      }
-      emitter.emit(new MappingEndEvent());
-    } else if (node.isArray()) {
-      emitter.emit(
-          new SequenceStartEvent(Optional.empty(), Optional.empty(), true, FlowStyle.BLOCK));
-      node.forEach(item -> emit(item, emitter));
-      emitter.emit(new SequenceEndEvent());
-    } else if (node instanceof POJONode pojo && pojo.getPojo() instanceof Verbatim verbatim) {
-      emitter.emit(scalar(verbatim.text(), verbatim.style()));
-    } else if (node.isTextual()) {
-      emitter.emit(scalar(node.textValue(), style(node.textValue())));
-    } else {
-      emitter.emit(scalar(token(node), ScalarStyle.PLAIN));
+  private static Node node(JsonNode tree) {
+    if (tree.isObject()) {
+      List<NodeTuple> fields = new ArrayList<>();
+      tree.forEachEntry((key, value) -> fields.add(new NodeTuple(text(key), node(value))));
+      return new MappingNode(Tag.MAP, fields, FlowStyle.BLOCK);
+    } else if (tree.isArray()) {
+      return new SequenceNode(
+          Tag.SEQ, tree.valueStream().map(Output::node).toList(), FlowStyle.BLOCK);
+    } else if (tree instanceof POJONode pojo && pojo.getPojo() instanceof Verbatim verbatim) {
+      return new ScalarNode(Tag.STR, verbatim.text(), verbatim.style());
     }
+    return tree.isTextual()
+        ? text(tree.textValue())
+        : new ScalarNode(Tag.STR, token(tree), ScalarStyle.PLAIN);
   }
 
   /** Spells a number, a boolean or null. It uses no exponent, as YAML 1.1 reads 1e3 as text. */
@@ -150,16 +138,12 @@ public final class Output {
         : node.asText();
   }
 
-  private static ScalarStyle style(String text) {
-    if (PLAIN.matcher(text).matches() && !KEYWORDS.contains(text.toLowerCase(Locale.ROOT))) {
-      return ScalarStyle.PLAIN;
-    }
-    return BLOCK.matcher(text).matches() ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED;
-  }
-
-  private static ScalarEvent scalar(String text, ScalarStyle style) {
-    return new ScalarEvent(
-        Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), text, style);
+  private static Node text(String text) {
+    ScalarStyle style =
+        BLOCK.matcher(text).matches() ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED;
+    boolean plain =
+        PLAIN.matcher(text).matches() && !KEYWORDS.contains(text.toLowerCase(Locale.ROOT));
+    return new ScalarNode(Tag.STR, text, plain ? ScalarStyle.PLAIN : style);
   }
 
   /** Spells decimals as the YAML does. Jackson would write 4.0 for 4, and 1.0E7 for 10000000. */
