@@ -1,32 +1,25 @@
 package io.zonestack.component;
 
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Compacts the index in the object store, and applies retention. */
 final class Compactor extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ "10Gi",
-          Placement.SINGLE_POD,
-          List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-          /* peers= */ Set.of(),
-          /* usesStore= */ true,
-          /* onRequestPath= */ false);
-
   Compactor() {
-    super(Component.COMPACTOR, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.compactor();
+    super(
+        Component.COMPACTOR,
+        Templates::compactor,
+        new Traits(
+            /* volumeSize= */ "10Gi",
+            Placement.SINGLE_POD,
+            List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
+            /* peers= */ Set.of(),
+            /* usesStore= */ true,
+            /* onRequestPath= */ false));
   }
 
   @Override

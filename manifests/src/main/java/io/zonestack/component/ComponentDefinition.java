@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +63,14 @@ public abstract class ComponentDefinition {
   public final Component component;
   public final Traits traits;
 
-  ComponentDefinition(Component component, Traits traits) {
+  /** Finds the component's entry in {@code spec.template}. */
+  public final Function<Templates, @Nullable ComponentTemplate> template;
+
+  ComponentDefinition(
+      Component component,
+      Function<Templates, @Nullable ComponentTemplate> template,
+      Traits traits) {
+    this.template = template;
     this.component = component;
     this.traits = traits;
   }
@@ -91,9 +99,6 @@ public abstract class ComponentDefinition {
    * With settings it gets a ConfigMap of its own, so that they restart no other component.
    */
   abstract Optional<ObjectNode> ownSettings(Plan plan);
-
-  /** The component's entry in {@code spec.template}. */
-  public abstract @Nullable ComponentTemplate template(Templates templates);
 
   /** The defaults of a size, which are those of a LokiStack. */
   public abstract Preset preset(StackSize size);

@@ -1,10 +1,14 @@
 package io.zonestack.component;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.api.ComponentTemplate;
+import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A component that every stack runs, and that mounts the shared configuration. The class is sealed
@@ -12,8 +16,11 @@ import java.util.Optional;
  */
 abstract sealed class CoreComponent extends ComponentDefinition
     permits Distributor, Ingester, Querier, QueryFrontend, IndexGateway, Compactor {
-  CoreComponent(Component component, Traits traits) {
-    super(component, traits);
+  CoreComponent(
+      Component component,
+      Function<Templates, @Nullable ComponentTemplate> template,
+      Traits traits) {
+    super(component, template, traits);
   }
 
   @Override

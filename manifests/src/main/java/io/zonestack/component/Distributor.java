@@ -1,31 +1,24 @@
 package io.zonestack.component;
 
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Takes pushes, and sends each line to the ingesters that own its stream. */
 final class Distributor extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ null,
-          Placement.SPREAD,
-          List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-          Set.of(Component.INGESTER),
-          /* usesStore= */ false,
-          /* onRequestPath= */ true);
-
   Distributor() {
-    super(Component.DISTRIBUTOR, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.distributor();
+    super(
+        Component.DISTRIBUTOR,
+        Templates::distributor,
+        new Traits(
+            /* volumeSize= */ null,
+            Placement.SPREAD,
+            List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
+            Set.of(Component.INGESTER),
+            /* usesStore= */ false,
+            /* onRequestPath= */ true));
   }
 
   @Override

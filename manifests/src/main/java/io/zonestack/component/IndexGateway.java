@@ -1,31 +1,24 @@
 package io.zonestack.component;
 
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a copy of the index on its volume, and answers the queriers' lookups in it. */
 final class IndexGateway extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ "50Gi",
-          Placement.SPREAD,
-          List.of(Port.HTTP, Port.GRPC),
-          /* peers= */ Set.of(),
-          /* usesStore= */ true,
-          /* onRequestPath= */ true);
-
   IndexGateway() {
-    super(Component.INDEX_GATEWAY, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.indexGateway();
+    super(
+        Component.INDEX_GATEWAY,
+        Templates::indexGateway,
+        new Traits(
+            /* volumeSize= */ "50Gi",
+            Placement.SPREAD,
+            List.of(Port.HTTP, Port.GRPC),
+            /* peers= */ Set.of(),
+            /* usesStore= */ true,
+            /* onRequestPath= */ true));
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.zonestack.api.Autoscaling;
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Keys;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneAutoscaler;
@@ -21,31 +20,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Holds recent lines, with a copy in each zone, and flushes them to the object store. */
 final class Ingester extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ "150Gi",
-          Placement.COPY_PER_ZONE,
-          List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-          /* peers= */ Set.of(),
-          /* usesStore= */ true,
-          /* onRequestPath= */ true);
-
   /** The grace period is long because an ingester that leaves for good flushes before it exits. */
   private static final long GRACE_SECONDS = 4800;
 
   private static final long MIN_REPLAY_MIB = 512;
 
   Ingester() {
-    super(Component.INGESTER, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.ingester();
+    super(
+        Component.INGESTER,
+        Templates::ingester,
+        new Traits(
+            /* volumeSize= */ "150Gi",
+            Placement.COPY_PER_ZONE,
+            List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
+            /* peers= */ Set.of(),
+            /* usesStore= */ true,
+            /* onRequestPath= */ true));
   }
 
   @Override

@@ -1,36 +1,29 @@
 package io.zonestack.component;
 
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Pulls queries from the query frontends, and runs them on the ingesters and the object store. */
 final class Querier extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ null,
-          Placement.SPREAD,
-          List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-          Set.of(
-              Component.INGESTER,
-              Component.QUERY_FRONTEND,
-              Component.INDEX_GATEWAY,
-              Component.COMPACTOR),
-          /* usesStore= */ true,
-          /* onRequestPath= */ true);
-
   Querier() {
-    super(Component.QUERIER, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.querier();
+    super(
+        Component.QUERIER,
+        Templates::querier,
+        new Traits(
+            /* volumeSize= */ null,
+            Placement.SPREAD,
+            List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
+            Set.of(
+                Component.INGESTER,
+                Component.QUERY_FRONTEND,
+                Component.INDEX_GATEWAY,
+                Component.COMPACTOR),
+            /* usesStore= */ true,
+            /* onRequestPath= */ true));
   }
 
   @Override

@@ -1,33 +1,26 @@
 package io.zonestack.component;
 
 import io.fabric8.kubernetes.api.model.Service;
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Takes queries, splits them, and queues the parts for the queriers. */
 final class QueryFrontend extends CoreComponent {
-  private static final Traits TRAITS =
-      new Traits(
-          /* volumeSize= */ null,
-          Placement.SPREAD,
-          List.of(Port.HTTP, Port.GRPC),
-          Set.of(Component.QUERIER, Component.COMPACTOR),
-          /* usesStore= */ false,
-          /* onRequestPath= */ true);
-
   QueryFrontend() {
-    super(Component.QUERY_FRONTEND, TRAITS);
-  }
-
-  @Override
-  public @Nullable ComponentTemplate template(Templates templates) {
-    return templates.queryFrontend();
+    super(
+        Component.QUERY_FRONTEND,
+        Templates::queryFrontend,
+        new Traits(
+            /* volumeSize= */ null,
+            Placement.SPREAD,
+            List.of(Port.HTTP, Port.GRPC),
+            Set.of(Component.QUERIER, Component.COMPACTOR),
+            /* usesStore= */ false,
+            /* onRequestPath= */ true));
   }
 
   @Override

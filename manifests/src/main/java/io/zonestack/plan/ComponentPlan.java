@@ -58,7 +58,7 @@ public record ComponentPlan(
     Component component = definition.component;
     ComponentTemplate template =
         requireNonNullElse(
-            definition.template(templates), Binder.orEmpty(null, Templates.Stateful.class));
+            definition.template.apply(templates), Binder.orEmpty(null, Templates.Stateful.class));
     ComponentDefinition.Preset preset = definition.preset(size);
     PodPlan pod =
         PodPlan.of(

@@ -1,7 +1,5 @@
 package io.zonestack.storage;
 
-import static io.zonestack.storage.SecretKey.required;
-
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.SecretVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;

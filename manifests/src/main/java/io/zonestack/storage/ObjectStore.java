@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.zonestack.api.Storage;
 import io.zonestack.plan.Plan;
@@ -12,7 +13,9 @@ import io.zonestack.plan.StorageSecret;
 import io.zonestack.plan.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects Loki to one kind of object store. Credentials go from the Secret to the container, never
@@ -79,5 +82,38 @@ public abstract class ObjectStore {
     int dot = path.lastIndexOf('.');
     ObjectNode parent = dot < 0 ? settings : Trees.at(settings, path.substring(0, dot));
     parent.put(path.substring(dot + 1), value);
+  }
+
+  /**
+   * A key of the storage Secret.
+   *
+   * @param setting Loki's name for the value below the store's section, with dots for nesting; null
+   *     for a credential, and for a key that only helps to derive a setting
+   */
+  record SecretKey(String name, @Nullable String setting, boolean required) {
+    /** The variable that holds the key's value in a pod, such as OBJECT_STORE_REGION. */
+    String variable() {
+      return VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT);
+    }
+
+    /** The text that Loki replaces with the value of {@link #variable}. */
+    String reference() {
+      return "${" + variable() + "}";
+    }
+
+    EnvVar env(String variable, StoragePlan storage) {
+      var source =
+          new EnvVarSourceBuilder()
+              .withNewSecretKeyRef(name, storage.secretName(), required ? null : true);
+      return new EnvVar(variable, null, source.build());
+    }
+  }
+
+  static SecretKey required(String name, @Nullable String setting) {
+    return new SecretKey(name, setting, true);
+  }
+
+  static SecretKey optional(String name, @Nullable String setting) {
+    return new SecretKey(name, setting, false);
   }
 }

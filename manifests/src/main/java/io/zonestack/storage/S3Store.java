@@ -1,8 +1,5 @@
 package io.zonestack.storage;
 
-import static io.zonestack.storage.SecretKey.optional;
-import static io.zonestack.storage.SecretKey.required;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMapVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;

@@ -6,6 +6,7 @@ import io.zonestack.api.Storage;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.StorageSecret;
 import io.zonestack.plan.Trees;
+import io.zonestack.storage.ObjectStore.SecretKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

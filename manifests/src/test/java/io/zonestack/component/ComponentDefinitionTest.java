@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Keys;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec;
@@ -29,23 +28,18 @@ class ComponentDefinitionTest {
     private final int setting;
 
     Optionally(int setting) {
-      super(Component.INDEX_GATEWAY, new IndexGateway().traits);
+      super(Component.INDEX_GATEWAY, Templates::indexGateway, new IndexGateway().traits);
       this.setting = setting;
     }
 
     @Override
     public boolean enabled(ZoneStackSpec spec) {
-      return spec.template() != null && template(spec.template()) != null;
+      return spec.template() != null && template.apply(spec.template()) != null;
     }
 
     @Override
     Optional<ObjectNode> ownSettings(Plan plan) {
       return Optional.of(Trees.object().put("own_setting", setting));
-    }
-
-    @Override
-    public ComponentTemplate template(Templates templates) {
-      return templates.indexGateway();
     }
 
     @Override
