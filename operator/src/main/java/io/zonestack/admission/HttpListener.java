@@ -38,7 +38,7 @@ public final class HttpListener implements AutoCloseable {
   private static final Duration ARRIVAL_TIMEOUT = Duration.ofSeconds(3);
 
   /** This is longer than the API server keeps an idle connection, so that it closes first. */
-  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(120);
+  private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(2);
 
   private static final int MAX_WAITING = 256;
   private static final int MAX_BYTES_ARRIVING = 16 << 20;
