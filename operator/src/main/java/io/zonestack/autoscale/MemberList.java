@@ -50,7 +50,7 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
 
   /** Maps each member to a value. */
   <V> Map<Member, V> mapEach(Function<Member, V> value) {
-    return all().stream().distinct().collect(Collectors.toMap(member -> member, value));
+    return all().stream().collect(Collectors.toMap(member -> member, value));
   }
 
   List<Member> all() {

@@ -26,6 +26,10 @@ record MemberState(
     Member member, boolean leaving, @Nullable MemberStatus recorded, MemberSnapshot snapshot) {
   static final String CONNECTING = "Connecting";
 
+  MemberObservation observation() {
+    return snapshot.observation();
+  }
+
   Share ceiling() {
     return shareOf(recorded);
   }
@@ -39,23 +43,21 @@ record MemberState(
   }
 
   @Nullable Hpa hpa() {
-    return snapshot.observation() instanceof Observed seen ? seen.hpa() : null;
+    return observation() instanceof Observed seen ? seen.hpa() : null;
   }
 
   @Nullable ScaleTarget target() {
-    return snapshot.observation() instanceof Observed seen ? seen.target() : null;
+    return observation() instanceof Observed seen ? seen.target() : null;
   }
 
   /** Whether the member has been read since the last write to it. */
   boolean isCurrent() {
-    return snapshot.observation() instanceof Observed && !snapshot.writePending();
+    return observation() instanceof Observed && !snapshot.writePending();
   }
 
   /** Whether it is a former member that can never be reached again, and is given up. */
   boolean isAbandoned() {
-    return leaving
-        && snapshot.observation() instanceof Unreachable unreachable
-        && unreachable.secretGone();
+    return leaving && observation() instanceof Unreachable unreachable && unreachable.secretGone();
   }
 
   /** The greatest maximum that its autoscaler may have at this moment. */
@@ -69,18 +71,17 @@ record MemberState(
 
   /** The member's input to the split. It is settled if it has not scaled after the given time. */
   Demand demand(Instant settledSince) {
-    if (snapshot.observation() instanceof Unreachable) {
+    if (observation() instanceof Unreachable) {
       return Demand.frozen(isAbandoned() ? Share.NONE : ceiling());
     }
     if (leaving) {
       return Demand.excluded();
     }
-    if (snapshot.observation() instanceof Pending) {
+    if (observation() instanceof Pending) {
       return demandWhilePending();
     }
     ScaleTarget target = target();
-    if (target == null
-        || (snapshot.observation() instanceof Observed seen && seen.refusal() != null)) {
+    if (target == null || (observation() instanceof Observed seen && seen.refusal() != null)) {
       return Demand.excluded();
     }
     Hpa hpa = hpa();

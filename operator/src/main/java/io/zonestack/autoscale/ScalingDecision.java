@@ -71,10 +71,7 @@ record ScalingDecision(
     // to zero, because that cluster may turn out to be down.
     boolean tentative =
         IntStream.range(0, states.size())
-            .anyMatch(
-                i ->
-                    plan.get(i).exists()
-                        && states.get(i).snapshot().observation() instanceof Pending);
+            .anyMatch(i -> plan.get(i).exists() && states.get(i).observation() instanceof Pending);
 
     ZoneAutoscalerStatusBuilder builder = new ZoneAutoscalerStatusBuilder(resource, range, now);
     Map<Member, List<MemberWrite>> writes = new LinkedHashMap<>();
@@ -100,8 +97,7 @@ record ScalingDecision(
         writes.put(state.member(), needed);
       }
       boolean done = acts && needed.isEmpty() && write.equals(plan.get(i));
-      boolean givenUp =
-          state.snapshot().observation() instanceof Unreachable && !plan.get(i).exists();
+      boolean givenUp = state.observation() instanceof Unreachable && !plan.get(i).exists();
       if (!state.leaving() || !(done || givenUp)) {
         builder.add(state, state.isCurrent() ? steps.get(i).ceiling() : state.ceiling(), done);
       }

@@ -35,7 +35,7 @@ final class ZoneAutoscalerStatusBuilder {
   private final Optional<ZoneAutoscalerStatus> before;
   private final List<MemberStatus> members = new ArrayList<>();
   private final List<Verdict> verdicts = new ArrayList<>();
-  private final List<String> unreachableHolders = new ArrayList<>();
+  private final List<String> unreachableWithShare = new ArrayList<>();
 
   ZoneAutoscalerStatusBuilder(ZoneAutoscaler resource, Share range, Instant now) {
     this.resource = resource;
@@ -62,9 +62,9 @@ final class ZoneAutoscalerStatusBuilder {
     Member member = state.member();
     Verdict verdict = verdict(state, done);
     verdicts.add(verdict.about("member " + member.name()));
-    boolean seen = state.snapshot().observation() instanceof Observed;
-    if (state.snapshot().observation() instanceof Unreachable && ceiling.exists()) {
-      unreachableHolders.add(member.name());
+    boolean seen = state.observation() instanceof Observed;
+    if (state.observation() instanceof Unreachable && ceiling.exists()) {
+      unreachableWithShare.add(member.name());
     }
     Optional<MemberStatus> last = Optional.ofNullable(seen ? null : state.recorded());
     Optional<Long> current =
@@ -91,7 +91,7 @@ final class ZoneAutoscalerStatusBuilder {
 
   ZoneAutoscalerStatus status() {
     long ceilings = total(MemberStatus::maxReplicas);
-    boolean over = !unreachableHolders.isEmpty() && ceilings > range.max();
+    boolean over = !unreachableWithShare.isEmpty() && ceilings > range.max();
     Verdict worst =
         Verdict.worst(verdicts)
             .orElse(Verdict.failed("NoMembers", "set spec.maxReplicas and spec.members"));
@@ -105,7 +105,7 @@ final class ZoneAutoscalerStatusBuilder {
         Verdict.waiting(
             "UnreachableShare",
             "the shares add up to %d, above the maximum of %d, until these can be reached: %s"
-                .formatted(ceilings, range.max(), String.join(", ", unreachableHolders)));
+                .formatted(ceilings, range.max(), String.join(", ", unreachableWithShare)));
     boolean failed = worst.outcome() == Outcome.FAILED;
     return new ZoneAutoscalerStatus(
         resource.getMetadata().getGeneration(),

@@ -76,7 +76,7 @@ public final class Clients {
     return over(http, client.getConfiguration(), DEADLINE);
   }
 
-  /** Returns a client on the same connections with a shorter deadline. Keep it; do not close it. */
+  /** Returns a client on the same connections with another deadline. Keep it; do not close it. */
   public static KubernetesClient within(KubernetesClient client, Duration limit) {
     return over(client.getHttpClient(), client.getConfiguration(), limit);
   }

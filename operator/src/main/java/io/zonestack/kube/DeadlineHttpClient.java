@@ -1,9 +1,12 @@
 package io.zonestack.kube;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
@@ -23,7 +26,19 @@ record DeadlineHttpClient(HttpClient delegate, Duration limit) implements HttpCl
 
   @Override
   public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, Class<T> type) {
-    CompletableFuture<HttpResponse<T>> response = delegate.sendAsync(request, type);
+    long deadline = System.nanoTime() + limit.toNanos();
+    Interceptor noLateRetry =
+        new Interceptor() {
+          @Override
+          public void before(BasicBuilder builder, HttpRequest attempt, RequestTags tags) {
+            if (System.nanoTime() - deadline > 0) {
+              throw new KubernetesClientException("the caller has given up");
+            }
+          }
+        };
+    HttpClient http =
+        delegate.newBuilder().addOrReplaceInterceptor("deadline", noLateRetry).build();
+    CompletableFuture<HttpResponse<T>> response = http.sendAsync(request, type);
     Future<?> timer = Threads.after(limit, () -> response.completeExceptionally(timeout()));
     return response.whenComplete((answer, failure) -> timer.cancel(false));
   }

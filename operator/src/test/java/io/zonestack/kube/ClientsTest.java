@@ -1,7 +1,9 @@
 package io.zonestack.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -37,6 +39,21 @@ class ClientsTest {
 
     assertThat(failure.getCode()).isNotPositive();
     assertThat(Rest.messageOf(failure)).contains("ConfigMap", "did not answer in time");
+  }
+
+  @Test
+  void aWriteIsNotRetriedAfterItsDeadline() throws InterruptedException {
+    KubernetesClient client = Clients.within(server.client(), Duration.ofSeconds(1));
+    assertThatThrownBy(client.resource(OBJECT)::create)
+        .hasRootCauseMessage("the API server did not answer in time");
+    StubApiServer.Call late = server.next();
+    List<StubApiServer.Call> retries = new CopyOnWriteArrayList<>();
+    server.handle(retries::add);
+
+    // fabric8 would retry this answer after 100 ms.
+    late.refuse(503);
+
+    await().during(Duration.ofMillis(500)).atMost(Duration.ofMinutes(1)).until(retries::isEmpty);
   }
 
   @Test

@@ -42,6 +42,11 @@ import org.slf4j.LoggerFactory;
 public final class LeaderElection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
 
+  /**
+   * What the watch last showed, and when. One record, so that neither is read without the other.
+   */
+  private record LastChange(@Nullable Lease lease, long nanoTime) {}
+
   private final KubernetesClient client;
   private final Key key;
   private final String identity;
@@ -57,8 +62,7 @@ public final class LeaderElection implements AutoCloseable {
   private volatile @Nullable Lease held;
 
   private volatile long termEnds;
-  private volatile long lastChange;
-  private volatile boolean everSeen;
+  private volatile @Nullable LastChange lastChange;
   private volatile boolean closed;
 
   LeaderElection(
@@ -76,14 +80,12 @@ public final class LeaderElection implements AutoCloseable {
     this.duration = duration;
     this.clock = clock;
     this.monotonic = monotonic;
-    this.lastChange = monotonic.nanoTime();
     this.watched =
         watches.open(
             ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()), Lease.class);
     watched.onChange(
         (changed, before, after) -> {
-          lastChange = monotonic.nanoTime();
-          everSeen = true;
+          lastChange = new LastChange(after, monotonic.nanoTime());
           if (after == null || !isOurs(after)) {
             wake.release();
           }
@@ -155,10 +157,11 @@ public final class LeaderElection implements AutoCloseable {
   void acquireOrRenew() {
     Lease current = held;
     if (current == null) {
-      current = watched.get(key).orElse(null);
-      if (!watched.isSynced() || !mayAcquire(current)) {
+      LastChange seen = lastChange;
+      if (!watched.isSynced() || (seen != null && !mayAcquire(seen))) {
         return;
       }
+      current = seen == null ? null : seen.lease();
     }
     try {
       write(current);
@@ -177,11 +180,12 @@ public final class LeaderElection implements AutoCloseable {
     }
   }
 
-  private boolean mayAcquire(@Nullable Lease current) {
-    long unchangedFor = monotonic.nanoTime() - lastChange;
+  private boolean mayAcquire(LastChange seen) {
+    Lease current = seen.lease();
+    long unchangedFor = monotonic.nanoTime() - seen.nanoTime();
     if (current == null) {
       // The holder of a deleted Lease may not have noticed yet, so wait out its term.
-      return !everSeen || unchangedFor > duration.toNanos();
+      return unchangedFor > duration.toNanos();
     }
     int seconds = requireNonNullElse(spec(current).getLeaseDurationSeconds(), durationSeconds());
     return holder(current).isEmpty()
