@@ -58,9 +58,7 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
   static ObjectNode desired(ZoneAutoscaler owner, Member member, Share share) {
     Key key = new Key(Key.of(owner).namespace(), nameOf(Key.of(owner).name(), member));
     ObjectMetaBuilder metadata =
-        new ObjectMetaBuilder()
-            .withNamespace(key.namespace())
-            .withName(key.name())
+        new ObjectMetaBuilder(key.metadata())
             .addToLabels(Keys.MANAGED_BY, Keys.MANAGER)
             .addToLabels(MEMBER, member.name())
             .addToAnnotations(OWNER, owner.getMetadata().getName());

@@ -7,15 +7,14 @@ import io.zonestack.autoscale.MemberObservation.Unreachable;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.kube.Rest;
-import java.time.Clock;
+import io.zonestack.kube.Threads;
+import io.zonestack.kube.controller.OperatorContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,16 +24,15 @@ import org.slf4j.LoggerFactory;
  * run in the background, so a cluster that hangs holds up no reconcile: the reconciler gets the
  * latest snapshots at once, and is run again when a job ends.
  */
-final class MemberClusterWorker implements MemberCluster {
+final class MemberClusterWorker {
   private static final Logger LOG = LoggerFactory.getLogger(MemberClusterWorker.class);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
   private static final int MAX_DOUBLINGS = 9;
 
+  private final OperatorContext operator;
   private final Rest rest;
   private final @Nullable Executor executor;
-  private final Clock clock;
-  private final BooleanSupplier mayWrite;
-  private final Consumer<Duration> reconcileAfter;
+  private final Runnable reconcile;
 
   private @Nullable MemberList lastMembers;
   private Map<Member, MemberObservation> observations = Map.of();
@@ -47,27 +45,19 @@ final class MemberClusterWorker implements MemberCluster {
 
   /** Without an executor, jobs run on the caller's thread, and a failed read is thrown to it. */
   MemberClusterWorker(
-      Rest rest,
-      @Nullable Executor executor,
-      Clock clock,
-      BooleanSupplier mayWrite,
-      Consumer<Duration> reconcileAfter) {
+      OperatorContext operator, Rest rest, @Nullable Executor executor, Runnable reconcile) {
+    this.operator = operator;
     this.rest = rest;
     this.executor = executor;
-    this.clock = clock;
-    this.mayWrite = mayWrite;
-    this.reconcileAfter = reconcileAfter;
+    this.reconcile = reconcile;
   }
 
-  @Override
-  public synchronized Map<Member, MemberSnapshot> read(MemberList members, Duration maxAge) {
-    boolean outdated =
-        writePending
-            || !members.equals(lastMembers)
-            || !clock.instant().isBefore(lastReadAt.plus(maxAge));
+  /** Returns the latest snapshots, and reads again if they are older than {@code maxAge}. */
+  synchronized Map<Member, MemberSnapshot> read(MemberList members, Duration maxAge) {
+    boolean expired = !operator.clock().instant().isBefore(lastReadAt.plus(maxAge));
     if (executor == null) {
       store(members, MemberReader.read(rest, members));
-    } else if (!busy && outdated) {
+    } else if (!busy && (expired || writePending || !members.equals(lastMembers))) {
       start(() -> store(members, readOrUnreachable(members)));
     }
     boolean sameMembers = members.equals(lastMembers);
@@ -84,19 +74,19 @@ final class MemberClusterWorker implements MemberCluster {
   }
 
   /**
-   * When one reconcile after another has writes, the pause between them doubles. That slows down
-   * both the retries of a rejected write and a fight with another controller.
+   * Sends the writes, or drops them if it is too soon; another reconcile follows either way. When
+   * one reconcile after another has writes, the pause between them doubles. That slows down both
+   * the retries of a rejected write and a fight with another controller.
    */
-  @Override
-  public synchronized void send(Map<Member, List<MemberWrite>> writes) {
-    Instant now = clock.instant();
+  synchronized void send(Map<Member, List<MemberWrite>> writes) {
+    Instant now = operator.clock().instant();
     if (busy || writePending) {
       return;
     }
     if (writes.isEmpty()) {
       resetBackoff();
     } else if (now.isBefore(pausedUntil)) {
-      reconcileAfter.accept(Duration.between(now, pausedUntil));
+      var unused = Threads.after(Duration.between(now, pausedUntil), reconcile);
     } else {
       pausedUntil = now.plus(FIRST_PAUSE.multipliedBy(1L << writesInARow));
       writesInARow = Math.min(writesInARow + 1, MAX_DOUBLINGS);
@@ -105,8 +95,8 @@ final class MemberClusterWorker implements MemberCluster {
     }
   }
 
-  @Override
-  public synchronized void resetBackoff() {
+  /** Forgets failed writes, since a new spec may have cured them. */
+  synchronized void resetBackoff() {
     rejections = Map.of();
     writesInARow = 0;
     pausedUntil = Instant.EPOCH;
@@ -123,7 +113,7 @@ final class MemberClusterWorker implements MemberCluster {
             synchronized (this) {
               busy = false;
             }
-            reconcileAfter.accept(Duration.ZERO);
+            reconcile.run();
           }
         });
   }
@@ -131,7 +121,7 @@ final class MemberClusterWorker implements MemberCluster {
   private synchronized void store(MemberList members, Map<Member, MemberObservation> found) {
     lastMembers = members;
     observations = found;
-    lastReadAt = clock.instant();
+    lastReadAt = operator.clock().instant();
     writePending = false;
   }
 
@@ -153,7 +143,7 @@ final class MemberClusterWorker implements MemberCluster {
     for (Map.Entry<Member, List<MemberWrite>> own : writes.entrySet()) {
       try {
         own.getValue().stream()
-            .takeWhile(write -> mayWrite.getAsBoolean())
+            .takeWhile(write -> operator.leadership().isLeader())
             .forEach(write -> write.send(rest));
       } catch (KubernetesClientException e) {
         // If the cluster does not answer, the next read reports that for all of its members.
@@ -170,9 +160,7 @@ final class MemberClusterWorker implements MemberCluster {
     }
   }
 
-  /**
-   * An invalid object stays invalid. Any other refusal, such as a webhook's, may pass with time.
-   */
+  /** An invalid object stays invalid. Other refusals, such as a webhook's, may pass. */
   private static Verdict rejection(KubernetesClientException e) {
     return e.getCode() == 422
         ? Verdict.failed("Invalid", Rest.messageOf(e))

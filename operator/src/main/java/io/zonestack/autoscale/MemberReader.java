@@ -79,14 +79,11 @@ final class MemberReader {
     Hpa hpa = ours && !(leaving && members.keeps(member.name())) ? named : null;
     try {
       Observed seen = observeTarget(member, hpa);
-      return named == null || ours || seen.refusal() != null
-          ? seen
-          : new Observed(
-              null,
-              seen.target(),
-              Verdict.failed(
-                  "NameTaken",
-                  "HorizontalPodAutoscaler " + name + " is another's; rename the member"));
+      if (named == null || ours || seen.refusal() != null) {
+        return seen;
+      }
+      String message = "HorizontalPodAutoscaler " + name + " is another's; rename the member";
+      return new Observed(null, seen.target(), Verdict.failed("NameTaken", message));
     } catch (KubernetesClientException e) {
       if (e.getCode() <= 0) {
         throw e;
@@ -140,8 +137,8 @@ final class MemberReader {
         "%s is held by HorizontalPodAutoscaler %s; delete that, or remove this member"
             .formatted(what, rival.get().key().name());
     // If another ZoneAutoscaler holds the target, the annotation on it is not ours to remove.
-    return new Observed(
-        hpa, rival.get().owner().isEmpty() ? target : null, Verdict.failed("TargetHeld", message));
+    ScaleTarget touchable = rival.get().owner().isEmpty() ? target : null;
+    return new Observed(hpa, touchable, Verdict.failed("TargetHeld", message));
   }
 
   /** Finds another autoscaler that holds the target. The oldest wins, so a race has one winner. */

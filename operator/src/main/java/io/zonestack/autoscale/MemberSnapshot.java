@@ -10,8 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param rejection why the last write for this member failed
  */
 record MemberSnapshot(
-    MemberObservation observation, boolean writePending, @Nullable Verdict rejection) {
-  MemberSnapshot(MemberObservation observation) {
-    this(observation, false, null);
-  }
-}
+    MemberObservation observation, boolean writePending, @Nullable Verdict rejection) {}

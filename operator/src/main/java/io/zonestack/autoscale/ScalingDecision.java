@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,16 +46,12 @@ record ScalingDecision(
       ZoneAutoscaler resource, Map<Member, MemberSnapshot> snapshots, Instant now) {
     MemberList members = MemberList.of(resource);
     Map<Member, MemberStatus> recorded = MemberList.recorded(resource);
-    List<MemberState> states =
-        members.all().stream()
-            .map(
-                member ->
-                    new MemberState(
-                        member,
-                        members.leaving().contains(member),
-                        recorded.get(member),
-                        Objects.requireNonNull(snapshots.get(member))))
-            .toList();
+    List<MemberState> states = new ArrayList<>();
+    for (Member member : members.all()) {
+      MemberSnapshot snapshot = Objects.requireNonNull(snapshots.get(member));
+      boolean leaving = members.leaving().contains(member);
+      states.add(new MemberState(member, leaving, recorded.get(member), snapshot));
+    }
     Instant settledSince = now.minus(rebalanceAfter(resource)).minus(TIMESTAMP_PRECISION);
     List<Demand> demands = states.stream().map(state -> state.demand(settledSince)).toList();
     Share range = range(resource.getSpec());
@@ -112,10 +109,10 @@ record ScalingDecision(
 
   /** How long a member must go without scaling before room moves to or from it. */
   static Duration rebalanceAfter(ZoneAutoscaler resource) {
-    String text = resource.getSpec() == null ? null : resource.getSpec().rebalanceAfter();
-    return text == null
-        ? DEFAULT_REBALANCE_AFTER
-        : Durations.parse(text).orElse(DEFAULT_REBALANCE_AFTER);
+    return Optional.ofNullable(resource.getSpec())
+        .map(ZoneAutoscalerSpec::rebalanceAfter)
+        .flatMap(Durations::parse)
+        .orElse(DEFAULT_REBALANCE_AFTER);
   }
 
   private static Share range(@Nullable ZoneAutoscalerSpec spec) {
@@ -148,9 +145,7 @@ record ScalingDecision(
     return writes;
   }
 
-  /**
-   * Puts a share in force: the autoscaler, the target's annotation, and a scale to or from zero.
-   */
+  /** Puts a share in force: the autoscaler, the annotation, and a scale to or from zero. */
   private static List<MemberWrite> enforce(
       ZoneAutoscaler resource, MemberState state, Share share, String withShare) {
     List<MemberWrite> writes = new ArrayList<>();

@@ -19,26 +19,22 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Events;
-import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
-import io.zonestack.kube.Rest;
-import io.zonestack.kube.Threads;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.SdkCacheEventSource;
 import io.zonestack.kube.controller.SdkReconciler;
+import io.zonestack.kube.watch.Cache;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -70,12 +66,8 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
   private final SdkCacheEventSource<ZoneAutoscaler> memberEvents =
       new SdkCacheEventSource<>("members");
   private final Map<Key, MemberClusters> clusters = new ConcurrentHashMap<>();
-  private final Executor remoteCalls =
-      Executors.newCachedThreadPool(Threads.named("member-cluster"));
 
-  /**
-   * What the cache keeps of an autoscaler. Its current metrics change all day, and are left out.
-   */
+  /** What the cache keeps of an autoscaler. It omits the metrics, which change all day. */
   private record HpaFingerprint(String owner, int hash) {
     static HpaFingerprint of(ObjectNode hpa) {
       if (hpa.path("status") instanceof ObjectNode status) {
@@ -90,11 +82,9 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     super(operator, "autoscale", Kind.ZONE_AUTOSCALER);
     this.operator = operator;
     this.allowed = allowed;
-    memberEvents.watch(
-        operator
-            .watches()
-            .open(ListSelector.of(Kind.AUTOSCALER).labelled(Hpa.MEMBER), HpaFingerprint::of),
-        (key, hpa) -> new Key(key.namespace(), hpa.owner()));
+    ListSelector ours = ListSelector.of(Kind.AUTOSCALER).labelled(Hpa.MEMBER);
+    Cache<HpaFingerprint> hpas = operator.watches().open(ours, HpaFingerprint::of);
+    memberEvents.watch(hpas, (key, hpa) -> new Key(key.namespace(), hpa.owner()));
   }
 
   @Override
@@ -151,10 +141,8 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     ZoneAutoscaler live = Json.as(tooLarge ? json.without("spec") : json, ZoneAutoscaler.class);
     if (tooLarge && !live.isMarkedForDeletion()) {
       forget(Key.of(live));
-      store(
-          live,
-          ZoneAutoscalerStatusBuilder.refusal(live, TOO_LARGE, operator.clock().instant()),
-          context);
+      Instant now = operator.clock().instant();
+      store(live, ZoneAutoscalerStatusBuilder.refusal(live, TOO_LARGE, now), context);
       return Optional.empty();
     }
     return Optional.of(live).filter(resource -> resource.hasFinalizer(FINALIZER));
@@ -169,12 +157,10 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     Key key = Key.of(live);
     Duration wanted = Collections.max(List.of(SHORTEST_POLL, ScalingDecision.rebalanceAfter(live)));
     Duration poll = Collections.min(List.of(LONGEST_POLL, wanted));
+    Runnable again = () -> memberEvents.trigger(key);
     MemberClusters own =
-        clusters.computeIfAbsent(key, unused -> new MemberClusters(secret -> open(key, secret)));
-    Generation generation =
-        new Generation(live.getMetadata().getUid(), live.getMetadata().getGeneration());
-    Map<Member, MemberSnapshot> snapshots =
-        own.read(generation, MemberList.of(live), poll.dividedBy(2));
+        clusters.computeIfAbsent(key, unused -> new MemberClusters(operator, allowed, again));
+    Map<Member, MemberSnapshot> snapshots = own.read(live, poll.dividedBy(2));
     ScalingDecision decision = ScalingDecision.decide(live, snapshots, operator.clock().instant());
     decision.abandoned().forEach(member -> warnOfAbandoned(live, member));
     if (live.isMarkedForDeletion() && List.of().equals(decision.status().members())) {
@@ -185,27 +171,6 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     return Optional.of(poll);
   }
 
-  private MemberCluster open(Key owner, Optional<String> secret) {
-    return secret.isEmpty()
-        ? worker(owner, operator.leaderRest(), null)
-        : new RemoteCluster(
-            operator.client(),
-            new Key(owner.namespace(), secret.get()),
-            allowed,
-            rest -> worker(owner, rest, remoteCalls));
-  }
-
-  private MemberCluster worker(Key owner, Rest rest, @Nullable Executor executor) {
-    return new MemberClusterWorker(
-        rest,
-        executor,
-        operator.clock(),
-        operator.leadership()::isLeader,
-        delay -> {
-          var unused = Threads.after(delay, () -> memberEvents.trigger(owner));
-        });
-  }
-
   /** Stores the status if it differs, and raises Events for changed shares and failed members. */
   private void store(
       ZoneAutoscaler live, ZoneAutoscalerStatus status, Context<ZoneAutoscaler> context) {
@@ -214,21 +179,20 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
       return;
     }
     Events.Subject subject = Events.Subject.of(live);
-    MemberList.recorded(live)
-        .forEach(
-            (member, now) -> {
-              Share was = MemberState.shareOf(before.get(member));
-              Share is = MemberState.shareOf(now);
-              if (!was.equals(is)) {
-                String message = "member " + member.name() + ": share " + was + " -> " + is;
-                LOG.info("ZoneAutoscaler {}: {}", subject.key(), message);
-                operator.events().normal(subject, "ShareChanged", message);
-              }
-              if (ZoneAutoscalerStatusBuilder.word(Outcome.FAILED).equals(now.verdict())) {
-                String message = "member " + member.name() + ": " + now.message();
-                operator.events().warning(subject, String.valueOf(now.reason()), message);
-              }
-            });
+    for (Map.Entry<Member, MemberStatus> entry : MemberList.recorded(live).entrySet()) {
+      MemberStatus now = entry.getValue();
+      Share was = MemberState.shareOf(before.get(entry.getKey()));
+      Share is = MemberState.shareOf(now);
+      if (!was.equals(is)) {
+        String message = "member " + now.name() + ": share " + was + " -> " + is;
+        LOG.info("ZoneAutoscaler {}: {}", subject.key(), message);
+        operator.events().normal(subject, "ShareChanged", message);
+      }
+      if (ZoneAutoscalerStatusBuilder.word(Outcome.FAILED).equals(now.verdict())) {
+        String message = "member " + now.name() + ": " + now.message();
+        operator.events().warning(subject, String.valueOf(now.reason()), message);
+      }
+    }
   }
 
   private void warnOfAbandoned(ZoneAutoscaler resource, Member member) {

@@ -121,14 +121,11 @@ final class ZoneAutoscalerStatusBuilder {
 
   private Verdict verdict(MemberState state, boolean done) {
     MemberSnapshot snapshot = state.snapshot();
-    if (snapshot.observation() instanceof Unreachable unreachable) {
-      return state.leaving() && state.member().clusterSecret() != null
-          ? new Verdict(
-              unreachable.why().outcome(),
-              unreachable.why().status(),
-              "it cannot be cleaned up; to give that up, delete its Secret: "
-                  + unreachable.why().message())
-          : unreachable.why();
+    if (state.observation() instanceof Unreachable unreachable) {
+      Verdict why = unreachable.why();
+      String advice = "it cannot be cleaned up; to give that up, delete its Secret: ";
+      boolean blocksRemoval = state.leaving() && state.member().clusterSecret() != null;
+      return blocksRemoval ? new Verdict(why.outcome(), why.status(), advice + why.message()) : why;
     }
     if (!done && snapshot.rejection() != null) {
       return snapshot.rejection();
@@ -168,15 +165,11 @@ final class ZoneAutoscalerStatusBuilder {
     if (recorded == null || !Objects.equals(generation, resource.getMetadata().getGeneration())) {
       return Optional.empty();
     }
+    String reason = requireNonNullElse(recorded.reason(), Verdict.PROGRESSING);
     return Arrays.stream(Outcome.values())
         .filter(outcome -> word(outcome).equals(recorded.verdict()))
         .findAny()
-        .map(
-            outcome ->
-                new Verdict(
-                    outcome,
-                    requireNonNullElse(recorded.reason(), Verdict.PROGRESSING),
-                    requireNonNullElse(recorded.message(), "")));
+        .map(outcome -> new Verdict(outcome, reason, requireNonNullElse(recorded.message(), "")));
   }
 
   private Condition condition(String type, boolean holds, Verdict why) {

@@ -2,6 +2,7 @@ package io.zonestack.kube;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.AsyncBody.Consumer;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -16,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 
 /**
- * Gives each of fabric8's typed calls one deadline. fabric8's own request timeout starts again with
- * each retry and ends at the response's headers, so a body that stalls would block for ever.
+ * Gives each call, typed or not, one deadline. fabric8's own request timeout starts again with each
+ * retry and ends at the response's headers, so a body that stalls would block for ever.
  */
 record DeadlineHttpClient(HttpClient delegate, Duration limit) implements HttpClient {
   static SocketTimeoutException timeout() {
@@ -26,27 +27,40 @@ record DeadlineHttpClient(HttpClient delegate, Duration limit) implements HttpCl
 
   @Override
   public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, Class<T> type) {
-    long deadline = System.nanoTime() + limit.toNanos();
-    Interceptor noLateRetry =
+    CompletableFuture<Void> expired = new CompletableFuture<>();
+    Interceptor giveUp =
         new Interceptor() {
           @Override
           public void before(BasicBuilder builder, HttpRequest attempt, RequestTags tags) {
-            if (System.nanoTime() - deadline > 0) {
-              throw new KubernetesClientException("the caller has given up");
+            if (expired.isDone()) {
+              throw new KubernetesClientException("no retry is sent after the deadline");
             }
           }
+
+          @Override
+          public void after(
+              HttpRequest attempt,
+              HttpResponse<?> answer,
+              Consumer<List<ByteBuffer>> unusedConsumer) {
+            var unused = expired.thenRun(((AsyncBody) answer.body())::cancel);
+          }
         };
-    HttpClient http =
-        delegate.newBuilder().addOrReplaceInterceptor("deadline", noLateRetry).build();
+    HttpClient http = delegate.newBuilder().addOrReplaceInterceptor("deadline", giveUp).build();
     CompletableFuture<HttpResponse<T>> response = http.sendAsync(request, type);
-    Future<?> timer = Threads.after(limit, () -> response.completeExceptionally(timeout()));
+    Future<?> timer =
+        Threads.after(
+            limit,
+            () -> {
+              response.completeExceptionally(timeout());
+              expired.complete(null);
+            });
     return response.whenComplete((answer, failure) -> timer.cancel(false));
   }
 
-  /** Watches and {@link Rest} stream their responses, and have deadlines of their own. */
+  /** Has no deadline, because fabric8's watches use it. */
   @Override
   public CompletableFuture<HttpResponse<AsyncBody>> consumeBytes(
-      HttpRequest request, AsyncBody.Consumer<List<ByteBuffer>> consumer) {
+      HttpRequest request, Consumer<List<ByteBuffer>> consumer) {
     return delegate.consumeBytes(request, consumer);
   }
 

@@ -7,21 +7,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.utils.Utils;
 import io.zonestack.api.Keys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the API server with JSON trees, over a fabric8 client's connections and credentials. Prefer
@@ -42,8 +43,12 @@ public final class Rest {
   private static final String JSON = "application/json";
   private static final String AS_MANAGER = "?fieldManager=" + Keys.MANAGER;
 
+  /** Reads the body of a list or a watch. */
+  public interface BodyReader<T extends @Nullable Object> {
+    T read(InputStream body) throws IOException;
+  }
+
   private final KubernetesClient client;
-  private final String base;
   private final Duration timeout;
   private final boolean bounded;
 
@@ -52,11 +57,9 @@ public final class Rest {
   }
 
   private Rest(KubernetesClient client, Duration timeout, boolean bounded) {
-    this.bounded = bounded;
     this.client = client;
     this.timeout = timeout;
-    String url = client.getMasterUrl().toString();
-    this.base = url.endsWith("/") ? url : url + "/";
+    this.bounded = bounded;
   }
 
   /** The client underneath, for typed calls. They keep that client's own deadline. */
@@ -92,11 +95,11 @@ public final class Rest {
 
   /** Lists without paging, which suits the few objects of one stack or group. */
   public List<ObjectNode> list(ListSelector selector) {
-    List<ObjectNode> items = new ArrayList<>();
-    send(request(selector.query(requireNonNullElse(selector.namespace(), ""))))
-        .path("items")
-        .forEach(item -> items.add((ObjectNode) item));
-    return items;
+    ObjectNode list = send(request(selector.query(requireNonNullElse(selector.namespace(), ""))));
+    return list.path("items")
+        .valueStream()
+        .map(ObjectNode.class::cast)
+        .collect(Collectors.toList());
   }
 
   public ObjectNode create(Kind kind, ObjectNode object) {
@@ -168,17 +171,29 @@ public final class Rest {
     return message;
   }
 
-  /** Opens a list or a watch, which must end within the limit. */
-  public InputStream stream(String path, String accept, Duration limit) throws IOException {
-    return open(request(path).setHeader("Accept", accept).build(), limit);
+  /**
+   * Streams a list or a watch, and throws {@link SocketTimeoutException} if it is not over in time.
+   */
+  public <T extends @Nullable Object> T stream(
+      String path, String accept, Duration limit, BodyReader<T> reader) throws IOException {
+    HttpRequest request = request(path).setHeader("Accept", accept).build();
+    HttpResponse<InputStream> response = exchange(request, InputStream.class);
+    ScheduledFuture<?> timer = Threads.after(limit, () -> Utils.closeQuietly(response.body()));
+    try (InputStream body = response.body()) {
+      if (!response.isSuccessful()) {
+        throw refusal(response.code(), body.readNBytes(1 << 16));
+      }
+      return reader.read(body);
+    } catch (IOException e) {
+      throw timer.getDelay(TimeUnit.NANOSECONDS) > 0 ? e : DeadlineHttpClient.timeout();
+    } finally {
+      timer.cancel(false);
+    }
   }
 
   private HttpRequest.Builder request(String path) {
-    return client
-        .getHttpClient()
-        .newHttpRequestBuilder()
-        .uri(base + path)
-        .setHeader("Accept", JSON);
+    String url = client.getMasterUrl().toString().replaceFirst("/$", "") + "/" + path;
+    return client.getHttpClient().newHttpRequestBuilder().uri(url).setHeader("Accept", JSON);
   }
 
   private ObjectNode write(String method, String path, String type, JsonNode body) {
@@ -187,10 +202,14 @@ public final class Rest {
 
   private ObjectNode send(HttpRequest.Builder builder) {
     HttpRequest request = builder.build();
-    try (InputStream body = open(request, timeout)) {
-      byte[] bytes = body.readAllBytes();
-      if ((bounded ? BoundedSpec.read(bytes) : Json.MAPPER.readTree(bytes))
-          instanceof ObjectNode object) {
+    try {
+      HttpResponse<byte[]> response = exchange(request, byte[].class);
+      byte[] body = response.body();
+      if (!response.isSuccessful()) {
+        throw refusal(response.code(), body);
+      }
+      JsonNode answer = bounded ? BoundedSpec.read(body) : Json.MAPPER.readTree(body);
+      if (answer instanceof ObjectNode object) {
         return object;
       }
       throw new IOException("the answer is no JSON object");
@@ -200,30 +219,14 @@ public final class Rest {
     }
   }
 
-  private InputStream open(HttpRequest request, Duration limit) throws IOException {
-    ResponseStream body = new ResponseStream(System.nanoTime() + limit.toNanos());
-    CompletableFuture<HttpResponse<AsyncBody>> pending =
-        client.getHttpClient().consumeBytes(request, (buffers, unused) -> body.receive(buffers));
-    HttpResponse<AsyncBody> response = headersOf(pending, limit);
-    body.attach(response.body());
-    if (response.isSuccessful()) {
-      return body;
-    }
-    try (body) {
-      throw refusal(response.code(), body.readNBytes(1 << 16));
-    }
-  }
-
-  private <T> T headersOf(CompletableFuture<T> pending, Duration limit) throws IOException {
+  private <T> HttpResponse<T> exchange(HttpRequest request, Class<T> body) throws IOException {
     try {
-      return pending.get(Math.min(limit.toNanos(), timeout.toNanos()), TimeUnit.NANOSECONDS);
+      return new DeadlineHttpClient(client.getHttpClient(), timeout).sendAsync(request, body).get();
     } catch (ExecutionException e) {
-      throw new IOException(String.valueOf(e.getCause()), e);
-    } catch (TimeoutException e) {
-      pending.cancel(true);
-      throw DeadlineHttpClient.timeout();
+      throw e.getCause() instanceof SocketTimeoutException late
+          ? late
+          : new IOException(String.valueOf(e.getCause()), e);
     } catch (InterruptedException e) {
-      pending.cancel(true);
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
     }

@@ -65,18 +65,15 @@ final class BindingWebhook {
             instanceof LabelDecision.Annotate annotate)) {
       return Answer.allow();
     }
-    if (!review.isDryRun() && !annotate.zone().isEmpty()) {
+    String zone = annotate.zone();
+    if (!review.isDryRun() && !zone.isEmpty()) {
       labelled.increment();
     }
     ArrayNode patch = Json.MAPPER.createArrayNode();
     if (!binding.path("metadata").path("annotations").isObject()) {
       patch.addObject().put("op", "add").put("path", "/metadata/annotations").putObject("value");
     }
-    patch
-        .addObject()
-        .put("op", "add")
-        .put("path", ZonePod.ZONE_POINTER)
-        .put("value", annotate.zone());
+    patch.addObject().put("op", "add").put("path", ZonePod.ZONE_POINTER).put("value", zone);
     return Answer.allow(patch);
   }
 
@@ -101,14 +98,10 @@ final class BindingWebhook {
    */
   private @Nullable Map<String, String> labelsOf(String node, ZonePod pod) {
     Key key = new Key("", node);
-    return nodes
-        .get(key)
-        .filter(
-            cached ->
-                nodes.isFresh()
-                    && Zones.resolve(Zones.keys(pod.keys()), node, cached)
-                        instanceof Resolution.Zone)
-        .or(() -> rest.get(Kind.NODE, key).map(Trim::labels))
-        .orElse(null);
+    Map<String, String> cached = nodes.isFresh() ? nodes.get(key).orElse(null) : null;
+    return cached != null
+            && Zones.resolve(Zones.keys(pod.keys()), node, cached) instanceof Resolution.Zone
+        ? cached
+        : rest.get(Kind.NODE, key).map(Trim::labels).orElse(null);
   }
 }

@@ -106,9 +106,8 @@ final class PodLabeller {
     if (decision instanceof LabelDecision.Annotate annotate) {
       annotate(key, pod, annotate.zone());
     } else if (decision instanceof LabelDecision.NoZone noZone) {
-      context
-          .events()
-          .warning(subject, noZone.why().reason().word(), "No zone: " + noZone.why().message());
+      String message = "No zone: " + noZone.why().message();
+      context.events().warning(subject, noZone.why().reason().word(), message);
     } else if (decision instanceof LabelDecision.Mismatch mismatch) {
       context.events().warning(subject, "ZoneMismatch", mismatch.message());
     }

@@ -3,12 +3,14 @@ package io.zonestack.kube.controller;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpecBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.Keys;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -16,6 +18,7 @@ import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
+import io.zonestack.kube.controller.OperatorContext.Settings;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Watches;
 import java.time.Clock;
@@ -68,16 +71,14 @@ public final class LeaderElection implements AutoCloseable {
   LeaderElection(
       KubernetesClient client,
       Watches watches,
-      Key key,
-      String identity,
-      Duration duration,
+      Settings settings,
       Clock clock,
       MonotonicClock monotonic) {
+    this.key = new Key(settings.scope().home(), Keys.MANAGER);
+    this.identity = settings.identity();
+    this.duration = settings.lease();
     // A call that hangs must leave time for another renewal within the term.
     this.client = Clients.within(client, duration.dividedBy(3));
-    this.key = key;
-    this.identity = identity;
-    this.duration = duration;
     this.clock = clock;
     this.monotonic = monotonic;
     this.watched =
@@ -187,34 +188,24 @@ public final class LeaderElection implements AutoCloseable {
       // The holder of a deleted Lease may not have noticed yet, so wait out its term.
       return unchangedFor > duration.toNanos();
     }
-    int seconds = requireNonNullElse(spec(current).getLeaseDurationSeconds(), durationSeconds());
-    return holder(current).isEmpty()
-        || isOurs(current)
-        || unchangedFor > TimeUnit.SECONDS.toNanos(seconds);
+    Integer seconds = spec(current).getLeaseDurationSeconds();
+    Duration expiry = seconds == null ? duration : Duration.ofSeconds(seconds);
+    return holder(current).isEmpty() || isOurs(current) || unchangedFor > expiry.toNanos();
   }
 
   /** Writes this replica in as the holder. It conflicts unless {@code current} is up to date. */
   private void write(@Nullable Lease current) {
     long began = monotonic.nanoTime();
     ZonedDateTime now = clock.instant().atZone(ZoneOffset.UTC);
-    Lease base =
-        requireNonNullElseGet(
-            current,
-            () ->
-                new LeaseBuilder()
-                    .withNewMetadata()
-                    .withNamespace(key.namespace())
-                    .withName(key.name())
-                    .endMetadata()
-                    .build());
-    LeaseSpecBuilder spec =
-        spec(base).edit().withRenewTime(now).withLeaseDurationSeconds(durationSeconds());
-    if (!isOurs(base)) {
-      spec.withHolderIdentity(identity)
-          .withAcquireTime(now)
-          .withLeaseTransitions(requireNonNullElse(spec.getLeaseTransitions(), -1) + 1);
+    int seconds = (int) duration.toSeconds();
+    LeaseSpec spec = current == null ? new LeaseSpec() : spec(current);
+    LeaseSpecBuilder renewed = spec.edit().withRenewTime(now).withLeaseDurationSeconds(seconds);
+    if (!identity.equals(spec.getHolderIdentity())) {
+      int transitions = requireNonNullElse(spec.getLeaseTransitions(), -1) + 1;
+      renewed.withHolderIdentity(identity).withAcquireTime(now).withLeaseTransitions(transitions);
     }
-    Lease next = base.edit().withSpec(spec.build()).build();
+    ObjectMeta metadata = current == null ? key.metadata() : current.getMetadata();
+    Lease next = new LeaseBuilder().withMetadata(metadata).withSpec(renewed.build()).build();
     Lease written =
         current == null ? client.resource(next).create() : client.resource(next).update();
     termEnds = began + duration.toNanos() * 2 / 3;
@@ -223,10 +214,6 @@ public final class LeaderElection implements AutoCloseable {
 
   private @Nullable Lease read() {
     return client.leases().inNamespace(key.namespace()).withName(key.name()).get();
-  }
-
-  private int durationSeconds() {
-    return (int) duration.toSeconds();
   }
 
   private boolean isOurs(Lease lease) {

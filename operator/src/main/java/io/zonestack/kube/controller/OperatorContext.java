@@ -6,11 +6,9 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.zonestack.api.Keys;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Generation;
-import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
@@ -55,15 +53,7 @@ public final class OperatorContext implements AutoCloseable {
     this.metrics = metrics;
     this.watches =
         new Watches(new Rest(client), scope, settings.watchPeriod(), MonotonicClock.SYSTEM);
-    this.leadership =
-        new LeaderElection(
-            client,
-            watches,
-            new Key(scope.home(), Keys.MANAGER),
-            settings.identity(),
-            settings.lease(),
-            clock,
-            MonotonicClock.SYSTEM);
+    this.leadership = new LeaderElection(client, watches, settings, clock, MonotonicClock.SYSTEM);
     this.leaderClient = Clients.fenced(client, leadership::isLeader);
     this.events = new Events(client, clock);
     leadership.onChange(() -> queues.forEach(WorkQueue::dispatch));
@@ -132,14 +122,8 @@ public final class OperatorContext implements AutoCloseable {
         CompletableFuture.allOf(
             needs.stream().map(Cache::synced).toArray(CompletableFuture[]::new));
     Counter errors = errors(name);
-    WorkQueue<K> queue =
-        new WorkQueue<>(
-            name,
-            workers,
-            handler,
-            () -> synced.isDone() && mayRun.getAsBoolean(),
-            errors::increment,
-            Threads::after);
+    BooleanSupplier ready = () -> synced.isDone() && mayRun.getAsBoolean();
+    var queue = new WorkQueue<K>(name, workers, handler, ready, errors::increment, Threads::after);
     queues.add(queue);
     var unused = synced.thenRun(queue::dispatch);
     return queue;

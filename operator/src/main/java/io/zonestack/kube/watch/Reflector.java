@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Reflector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
   private static final int PAGE_SIZE = 500;
+  private static final Duration LIST_LIMIT = Duration.ofMinutes(1);
   private static final long MAX_PAUSE_MILLIS = 3000;
 
   private final Rest rest;
@@ -158,9 +160,7 @@ final class Reflector implements AutoCloseable {
               + ListSelector.parameter("continue", page.path("continue").asText(""))
               + "limit="
               + PAGE_SIZE;
-      try (InputStream body = rest.stream(path, acceptHeader("List"), Duration.ofMinutes(1))) {
-        page = readPage(body, listed);
-      }
+      page = rest.stream(path, acceptHeader("List"), LIST_LIMIT, body -> readPage(body, listed));
       lastHeard = monotonic.nanoTime();
     } while (!page.path("continue").asText("").isEmpty());
     cache.retain(namespace, listed);
@@ -205,15 +205,18 @@ final class Reflector implements AutoCloseable {
             + ListSelector.parameter("resourceVersion", resourceVersion)
             + "watch=true&allowWatchBookmarks=true&timeoutSeconds="
             + seconds;
-    try (InputStream body = rest.stream(path, acceptHeader(""), period.plusSeconds(1))) {
-      connected = true;
-      lastWarning = "";
-      try (JsonParser parser = Json.MAPPER.createParser(body)) {
-        while (parser.nextToken() != null) {
-          receive(Json.MAPPER.readTree(parser));
-        }
+    rest.stream(path, acceptHeader(""), period.plusSeconds(1), this::readEvents);
+  }
+
+  private @Nullable Void readEvents(InputStream body) throws IOException {
+    connected = true;
+    lastWarning = "";
+    try (JsonParser parser = Json.MAPPER.createParser(body)) {
+      while (parser.nextToken() != null) {
+        receive(Json.MAPPER.readTree(parser));
       }
     }
+    return null;
   }
 
   private void receive(JsonNode event) throws IOException {

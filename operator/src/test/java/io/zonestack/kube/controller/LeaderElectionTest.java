@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Key;
 import io.zonestack.kube.ManualClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
@@ -193,9 +192,8 @@ class LeaderElectionTest {
   }
 
   private LeaderElection replica(String name, Duration duration) {
-    LeaderElection election =
-        new LeaderElection(
-            server.client(), watches, new Key("ns", "lock"), name, duration, WALL, clock);
+    var settings = new OperatorContext.Settings(new Scope("ns", Set.of()), name, duration, LEASE);
+    var election = new LeaderElection(server.client(), watches, settings, WALL, clock);
     replicas++;
     pass(0);
     return election;

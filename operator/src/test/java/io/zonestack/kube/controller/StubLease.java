@@ -52,7 +52,7 @@ final class StubLease implements Consumer<Call> {
 
   /** Writes the Lease as another process would. */
   synchronized void put(String spec) {
-    store(parse("{'metadata': {'namespace': 'ns', 'name': 'lock'}, 'spec': " + spec + "}"));
+    store(parse("{'metadata': {'namespace': 'ns', 'name': 'zonestack'}, 'spec': " + spec + "}"));
   }
 
   synchronized void delete() {
