@@ -28,6 +28,9 @@ public record Kubeconfig(
   /** Cluster API keeps a kubeconfig under the key {@code value}. */
   private static final List<String> SECRET_KEYS = List.of("kubeconfig", "value");
 
+  /** Parsed YAML takes many times its size, and any user may supply this file. */
+  private static final int MAX_BYTES = 256 << 10;
+
   private static final String AUTHORITY = "certificate-authority-data";
   private static final String INSECURE = "insecure-skip-tls-verify";
   private static final String CERTIFICATE = "client-certificate-data";
@@ -108,6 +111,12 @@ public record Kubeconfig(
             .findFirst()
             .orElseThrow(() -> KubeconfigException.invalid("it has no key named kubeconfig"));
     byte[] bytes = Base64.getDecoder().decode(data.get(key));
+    if (bytes.length > MAX_BYTES) {
+      throw KubeconfigException.invalid(
+          "its key "
+              + key
+              + " is larger than 256 KiB; use `kubectl config view --minify --flatten`");
+    }
     List<ObjectNode> documents;
     try {
       documents = Documents.read(new ByteArrayInputStream(bytes), key);

@@ -147,6 +147,17 @@ class KubeconfigTest {
         .withMessageContaining("not base64 of PEM");
   }
 
+  @Test
+  void aFileMayHaveUpTo256KiB() throws KubeconfigException {
+    String file = file(SERVER, TOKEN);
+    String full = file + "\n".repeat((256 << 10) - file.length());
+
+    assertThat(Kubeconfig.from(secret("kubeconfig", full), ALLOWED).token()).isEqualTo("hunter2");
+    assertThatExceptionOfType(KubeconfigException.class)
+        .isThrownBy(() -> Kubeconfig.from(secret("kubeconfig", full + "\n"), ALLOWED))
+        .withMessageContaining("larger than 256 KiB");
+  }
+
   private static Kubeconfig read(String cluster, String user) throws KubeconfigException {
     return Kubeconfig.from(secret("kubeconfig", file(cluster, user)), ALLOWED);
   }
