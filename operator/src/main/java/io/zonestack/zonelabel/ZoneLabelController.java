@@ -57,11 +57,9 @@ public final class ZoneLabelController implements Controller {
       BindingNamespaces namespaces = new BindingNamespaces(context, pods);
       namespaces.onChange(webhooks::changed);
       webhooks.add(
-          Hook.mutating(BINDING, 2, namespaces::byName, webhook::admit),
-          namespaces.reads());
+          Hook.mutating(BINDING, 2, namespaces::byName, webhook::admit), namespaces.reads());
       webhooks.add(
-          Hook.mutating(BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit),
-          List.of());
+          Hook.mutating(BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit), List.of());
     }
   }
 
