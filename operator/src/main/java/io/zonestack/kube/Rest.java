@@ -22,7 +22,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the API server with JSON trees, over a fabric8 client's connections and credentials. Prefer
@@ -44,7 +43,7 @@ public final class Rest {
   private static final String AS_MANAGER = "?fieldManager=" + Keys.MANAGER;
 
   /** Reads the body of a list or a watch. */
-  public interface BodyReader<T extends @Nullable Object> {
+  public interface BodyReader<T> {
     T read(InputStream body) throws IOException;
   }
 
@@ -174,8 +173,8 @@ public final class Rest {
   /**
    * Streams a list or a watch, and throws {@link SocketTimeoutException} if it is not over in time.
    */
-  public <T extends @Nullable Object> T stream(
-      String path, String accept, Duration limit, BodyReader<T> reader) throws IOException {
+  public <T> T stream(String path, String accept, Duration limit, BodyReader<T> reader)
+      throws IOException {
     HttpRequest request = request(path).setHeader("Accept", accept).build();
     HttpResponse<InputStream> response = exchange(request, InputStream.class);
     ScheduledFuture<?> timer = Threads.after(limit, () -> Utils.closeQuietly(response.body()));

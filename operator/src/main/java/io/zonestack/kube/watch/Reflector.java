@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -205,10 +204,11 @@ final class Reflector implements AutoCloseable {
             + ListSelector.parameter("resourceVersion", resourceVersion)
             + "watch=true&allowWatchBookmarks=true&timeoutSeconds="
             + seconds;
-    rest.stream(path, acceptHeader(""), period.plusSeconds(1), this::readEvents);
+    resourceVersion = rest.stream(path, acceptHeader(""), period.plusSeconds(1), this::readEvents);
   }
 
-  private @Nullable Void readEvents(InputStream body) throws IOException {
+  /** Applies the events until the server ends the watch. Returns where the next one starts. */
+  private String readEvents(InputStream body) throws IOException {
     connected = true;
     lastWarning = "";
     try (JsonParser parser = Json.MAPPER.createParser(body)) {
@@ -216,7 +216,7 @@ final class Reflector implements AutoCloseable {
         receive(Json.MAPPER.readTree(parser));
       }
     }
-    return null;
+    return resourceVersion;
   }
 
   private void receive(JsonNode event) throws IOException {
