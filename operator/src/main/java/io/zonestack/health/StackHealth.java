@@ -25,7 +25,6 @@ import java.util.stream.Stream;
  */
 public record StackHealth(
     Verdict verdict, List<Component> components, List<Zone> zones, ZoneLoss zoneLoss) {
-  public static final String INGESTER = Keys.INGESTER;
 
   /** The pods of one component, and the worst verdict on its objects. */
   public record Component(String name, int desired, int ready, int updated, Verdict verdict) {}
@@ -40,10 +39,8 @@ public record StackHealth(
    *     towards a component's verdict, such as autoscalers
    */
   public static StackHealth of(List<? extends HasMetadata> objects, RelatedObjects related) {
-    Map<String, List<HasMetadata>> byComponent =
-        new TreeMap<>(
-            Comparator.comparing((String name) -> !name.equals(INGESTER))
-                .thenComparing(name -> name));
+    Comparator<String> ingestersFirst = Comparator.comparing(name -> !name.equals(Keys.INGESTER));
+    var byComponent = new TreeMap<String, List<HasMetadata>>(ingestersFirst.thenComparing(n -> n));
     objects.stream()
         .sorted(Comparator.comparing(StackHealth::describe))
         .forEach(o -> byComponent.computeIfAbsent(component(o), k -> new ArrayList<>()).add(o));
@@ -53,13 +50,13 @@ public record StackHealth(
     byComponent.forEach(
         (name, members) -> {
           components.add(component(name, members, related));
-          if (!name.equals(INGESTER) && isOnRequestPath(name)) {
+          if (!name.equals(Keys.INGESTER) && isOnRequestPath(name)) {
             requestPath.put(name, members.stream().flatMap(m -> readyPods(m, related)).toList());
           }
         });
 
     List<StatefulSet> sets =
-        byComponent.getOrDefault(INGESTER, List.of()).stream()
+        byComponent.getOrDefault(Keys.INGESTER, List.of()).stream()
             .filter(StatefulSet.class::isInstance)
             .map(StatefulSet.class::cast)
             .toList();
@@ -165,10 +162,8 @@ public record StackHealth(
   }
 
   private static String component(HasMetadata object) {
-    return object
-        .getMetadata()
-        .getLabels()
-        .getOrDefault(Keys.COMPONENT, object.getMetadata().getName());
+    var metadata = object.getMetadata();
+    return metadata.getLabels().getOrDefault(Keys.COMPONENT, metadata.getName());
   }
 
   private static String describe(HasMetadata object) {

@@ -111,11 +111,8 @@ public final class ReadinessWaiter {
           || open.stream().anyMatch(t -> isLate(t, source.elapsed()))) {
         throw e;
       }
-      progress.interrupted(
-          e.getCode() > 0
-              ? "the API server answers " + e.getCode()
-              : "the API server does not answer",
-          source.elapsed());
+      String how = e.getCode() > 0 ? "answers " + e.getCode() : "does not answer";
+      progress.interrupted("the API server " + how, source.elapsed());
       return false;
     }
   }

@@ -137,11 +137,9 @@ public record Target(Kind kind, Key key) {
       return field.asText();
     }
     boolean absent = field.isMissingNode() || field.isNull() || field.isTextual();
-    throw new BadInputException(
-        path
-            + (absent
-                ? " is missing; every object needs one"
-                : " must be a string; put it in quotes"));
+    String why =
+        absent ? "is missing; every object needs one" : "must be a string; put it in quotes";
+    throw new BadInputException(path + " " + why);
   }
 
   private static String quote(String text) {

@@ -29,22 +29,10 @@ import java.util.stream.Collectors;
  * Completes admitted downscales. It undoes those that never committed, writes the times of the
  * others to the zone tracker, and frees a zone once its removed ingesters have left the ring.
  */
-final class DownscaleCompleter {
+record DownscaleCompleter(
+    LedgerStore ledgers, PodPreparer preparer, LokiClient loki, ZoneTracker tracker) {
   private static final int RING_TRIES = 3;
   private static final Duration RING_LIMIT = Duration.ofSeconds(3);
-
-  private final LedgerStore ledgers;
-  private final PodPreparer preparer;
-  private final LokiClient loki;
-  private final ZoneTracker tracker;
-
-  DownscaleCompleter(
-      LedgerStore ledgers, PodPreparer preparer, LokiClient loki, ZoneTracker tracker) {
-    this.ledgers = ledgers;
-    this.preparer = preparer;
-    this.loki = loki;
-    this.tracker = tracker;
-  }
 
   static boolean hasWork(Ledger ledger) {
     return !ledger.unrecorded().isEmpty()

@@ -123,11 +123,8 @@ public final class DownscaleController implements Controller {
     GroupId id = seen.group().id();
     Optional<Resize> likely = Resizes.next(seen, DownscaleHistory.NONE);
     if (likely.isPresent() && isUnmanaged(id)) {
-      return Optional.of(
-          new Hold(
-              Hold.Reason.PAUSED,
-              "spec.managementState is Unmanaged",
-              "its ingesters stay until it is Managed again"));
+      String next = "its ingesters stay until it is Managed again";
+      return Optional.of(new Hold(Hold.Reason.PAUSED, "spec.managementState is Unmanaged", next));
     }
     Optional<Hold> failure = backoff.recentFailure(seen.now());
     if (likely.isPresent() && failure.isPresent()) {
@@ -195,11 +192,8 @@ public final class DownscaleController implements Controller {
       if (e.getCode() == 409) {
         throw e;
       }
-      return Optional.of(
-          new Hold(
-              Hold.Reason.UNKNOWN,
-              set.name() + " could not be scaled: " + Rest.messageOf(e),
-              "it is tried again"));
+      String problem = set.name() + " could not be scaled: " + Rest.messageOf(e);
+      return Optional.of(new Hold(Hold.Reason.UNKNOWN, problem, "it is tried again"));
     }
     if (step.lowers() && !hasWebhook) {
       GroupMonitor.count(context, "downscale", allow);
@@ -208,9 +202,8 @@ public final class DownscaleController implements Controller {
         "Scaled %s from %s to %s replicas"
             .formatted(set.name(), set.ordinals().replicas(), step.replicas());
     LOG.info("{} in {}", message, id);
-    context
-        .events()
-        .normal(GroupCache.subject(id, set), step.lowers() ? "ScaledDown" : "ScaledUp", message);
+    String reason = step.lowers() ? "ScaledDown" : "ScaledUp";
+    context.events().normal(GroupCache.subject(id, set), reason, message);
     return Optional.empty();
   }
 

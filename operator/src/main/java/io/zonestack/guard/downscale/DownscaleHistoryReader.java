@@ -22,17 +22,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads a {@link DownscaleHistory} from the zone tracker and the PersistentVolumeClaims. */
-final class DownscaleHistoryReader {
+record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
   /** A StatefulSet creates a claim just before its first pod, so this much older is still new. */
   private static final Duration SAME_BIRTH = Duration.ofSeconds(2);
-
-  private final Rest rest;
-  private final ZoneTracker tracker;
-
-  DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
-    this.rest = rest;
-    this.tracker = tracker;
-  }
 
   /**
    * Call this after reading the ledger. A time leaves the ledger only once the tracker has it, so

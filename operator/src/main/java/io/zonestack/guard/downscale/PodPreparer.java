@@ -25,23 +25,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Tells reserved pods that they will be removed, and cancels that if the downscale fails. */
-final class PodPreparer {
+record PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki) {
   private static final Duration PREPARE_LIMIT = Duration.ofSeconds(6);
 
   /** The deadline for the calls of an undo, which must end within {@link Reservation#UNDO_LIFE}. */
   private static final Duration UNDO_LIMIT = Duration.ofSeconds(4);
 
   private static final Duration GIVE_UP = Duration.ofMinutes(2);
-
-  private final OperatorContext context;
-  private final LedgerStore ledgers;
-  private final LokiClient loki;
-
-  PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki) {
-    this.context = context;
-    this.ledgers = ledgers;
-    this.loki = loki;
-  }
 
   /** Prepares the pods of a stored decision. The set may be scaled down if this allows it too. */
   Decision prepare(GroupState state, GuardedSet set, Allow allow) {

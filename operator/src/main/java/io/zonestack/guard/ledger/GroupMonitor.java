@@ -60,10 +60,8 @@ public final class GroupMonitor implements Controller {
   /** Counts one answer of a guard. */
   public static void count(OperatorContext context, String action, Decision decision) {
     String result = decision instanceof Allow ? "allowed" : "held";
-    context
-        .metrics()
-        .counter("zonestack.guard.decisions", "action", action, "result", result)
-        .increment();
+    Tags tags = Tags.of("action", action, "result", result);
+    context.metrics().counter("zonestack.guard.decisions", tags).increment();
   }
 
   @Override

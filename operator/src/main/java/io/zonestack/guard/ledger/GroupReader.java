@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Reads a group straight from the API server. */
-public final class GroupReader {
+public record GroupReader(Rest rest) {
   /** Every pod of a StatefulSet has this label. */
   static final String SET_POD = "statefulset.kubernetes.io/pod-name";
 
@@ -32,12 +32,6 @@ public final class GroupReader {
       Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.COMPONENT + "=" + Keys.INGESTER;
 
   private static final int LOOKS = 4;
-
-  private final Rest rest;
-
-  public GroupReader(Rest rest) {
-    this.rest = rest;
-  }
 
   /**
    * What is rolling and what is held. A group with no sets has no zones.

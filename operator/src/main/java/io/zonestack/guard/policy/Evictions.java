@@ -37,11 +37,8 @@ public final class Evictions {
       return Optional.empty();
     }
     if (ordinal.reservations().stream().anyMatch(reserved -> reserved.purpose().isDownscale())) {
-      return Optional.of(
-          new Hold(
-              Hold.Reason.BUSY,
-              ordinal.whyDown(),
-              "its replacement would leave unprepared, so try again shortly"));
+      String next = "its replacement would leave unprepared, so try again shortly";
+      return Optional.of(new Hold(Hold.Reason.BUSY, ordinal.whyDown(), next));
     }
     if (ordinal.reservations().stream()
         .anyMatch(reserved -> reserved.purpose() == Purpose.UNRECOGNIZED)) {

@@ -31,11 +31,9 @@ final class OneZoneRule {
               .filter(ordinal -> ordinal.down() && !dropped.contains(ordinal.id()))
               .toList();
       if (!other.getKey().equals(zone) && !down.isEmpty()) {
-        return Optional.of(
-            new Hold(
-                Hold.Reason.OTHER_ZONE_SHORT,
-                shortage(other.getKey(), down),
-                "other zones wait until it is whole"));
+        String next = "other zones wait until it is whole";
+        String evidence = shortage(other.getKey(), down);
+        return Optional.of(new Hold(Hold.Reason.OTHER_ZONE_SHORT, evidence, next));
       }
     }
     return Optional.empty();
@@ -78,10 +76,8 @@ final class OneZoneRule {
   }
 
   private static int limit(GroupState state, OrdinalState ordinal) {
-    long size =
-        state.zones().getOrDefault(ordinal.zone(), List.of()).stream()
-            .filter(OrdinalState::wanted)
-            .count();
+    List<OrdinalState> zone = state.zones().getOrDefault(ordinal.zone(), List.of());
+    long size = zone.stream().filter(OrdinalState::wanted).count();
     return ordinal.set().policy().budget().of((int) size);
   }
 }

@@ -85,9 +85,8 @@ public final class Rollouts {
   public static List<GuardedSet> finished(GroupState state) {
     return state.group().sets().stream()
         .filter(set -> set.onDelete() && state.group().id().type() != GroupId.Type.LONE_SET)
-        .filter(
-            set ->
-                set.updateRevision() != null && !set.updateRevision().equals(set.currentRevision()))
+        .filter(set -> set.updateRevision() != null)
+        .filter(set -> !Objects.equals(set.updateRevision(), set.currentRevision()))
         .filter(
             set ->
                 state.ordinalsOf(set).stream()
