@@ -58,7 +58,7 @@ public record StackPreview(
     SortedMap<String, List<String>> removals) {
 
   /** Stands for the zone of a pod that has none. */
-  public static final String NO_ZONE = "(no zone)";
+  private static final String NO_ZONE = "(no zone)";
 
   /**
    * Reads and makes dry runs, and changes nothing.

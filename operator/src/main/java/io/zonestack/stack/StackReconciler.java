@@ -9,6 +9,7 @@ import io.javaoperatorsdk.operator.processing.event.source.polling.PollingConfig
 import io.javaoperatorsdk.operator.processing.event.source.polling.PollingEventSource;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.controller.OperatorContext;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
 final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
@@ -58,13 +60,10 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       forget(key);
       return UpdateControl.noUpdate();
     }
-    ReconcileCache cache =
-        caches.compute(
-            key,
-            (unused, known) ->
-                known != null && known.isOf(stack) ? known : new ReconcileCache(stack.uid()));
-    // A stack that was deleted just before the line above must leave nothing behind.
-    caches.computeIfPresent(key, (unused, kept) -> isServed(key) ? kept : null);
+    ReconcileCache cache = caches.compute(key, (unused, known) -> cacheFor(stack, known));
+    if (cache == null) {
+      return UpdateControl.noUpdate();
+    }
     resource.getMetadata().setResourceVersion(stack.resourceVersion());
     resource.setStatus(stack.status());
 
@@ -74,6 +73,10 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
             .run();
 
     gauges.set(key, status);
+    if (BoundedSpec.isCut(stack.tree())) {
+      // An apply makes the API server merge the whole object, which is slow for so large a spec.
+      storeStatus(resource, status, context);
+    }
     UpdateControl<ZoneStack> update = patchStatus(resource, status, context);
     return StackConditions.isDegraded(status) ? update.rescheduleAfter(RECHECK_DEGRADED) : update;
   }
@@ -88,6 +91,17 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   protected void forgetAll() {
     caches.clear();
     gauges.removeIf(stack -> true);
+  }
+
+  /**
+   * Returns null for a stack that our cache of stacks lacks. Either it was just deleted, and must
+   * leave nothing behind, or it is new, and that cache's event will reconcile it.
+   */
+  private @Nullable ReconcileCache cacheFor(StackDocument stack, @Nullable ReconcileCache known) {
+    if (operator.stacks().get(stack.key()).isEmpty()) {
+      return null;
+    }
+    return known != null && known.isOf(stack) ? known : new ReconcileCache(stack.uid());
   }
 
   private boolean isServed(Key stack) {

@@ -139,7 +139,8 @@ final class StackReconciliation {
     StackHealth health =
         StackHealth.of(
             observed.workloads(),
-            RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName("")));
+            RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName(""))
+                .withLastZones(services.guard().lastZones(stack.key())));
     boolean caughtUp = history.isCaughtUp(observed);
     boolean applying = applied != null && !caughtUp;
     if ((applying || health.verdict().status().equals(Verdict.STALE))

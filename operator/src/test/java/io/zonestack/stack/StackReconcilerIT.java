@@ -73,6 +73,24 @@ class StackReconcilerIT {
   }
 
   @Test
+  void stacksAreServedAgainOnceADeletedCrdIsBack() {
+    TestStack.of(SPREAD).await("Degraded", MISSING);
+
+    TestCluster.get().kubectl("delete", "crd", "zonestacks.zonestack.io").orThrow();
+    TestCluster.get()
+        .kubectl(
+            "apply",
+            "--server-side",
+            "--force-conflicts",
+            "-f",
+            Path.of("../deploy/crds.yaml").toAbsolutePath().toString())
+        .orThrow();
+    TestCluster.get().awaitCrds();
+
+    TestStack.of(SPREAD).await("Degraded", MISSING);
+  }
+
+  @Test
   void aReconcileThatOutlivesItsStackLeavesNoGauge() {
     TestStack stack = TestStack.of(SPREAD);
     stack.await("Degraded", MISSING);

@@ -39,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * Runs a reconciler in the Java Operator SDK while this replica leads. The SDK starts only once a
  * resource of the kind exists, so a missing CRD does no harm and an unused kind costs no memory.
  */
-public final class SdkController<P extends CustomResource<?, ?>> implements Controller {
+public class SdkController<P extends CustomResource<?, ?>> implements Controller {
   private static final Logger LOG = LoggerFactory.getLogger(SdkController.class);
 
   /** A page of a list is read into memory whole, and each resource may have 1 MiB or more. */

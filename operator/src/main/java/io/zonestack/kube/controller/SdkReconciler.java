@@ -2,7 +2,6 @@ package io.zonestack.kube.controller;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -21,8 +20,8 @@ import java.util.function.UnaryOperator;
  * The base of the reconcilers that an {@link SdkController} runs. One instance serves every term.
  *
  * <p>The resource that the SDK passes in has no spec and no status (see {@link SdkSerialization}),
- * so a reconcile starts with {@link #readLive}. Status is written by server-side apply, and fails
- * with a conflict, which the SDK retries, if anyone has changed the resource since that read.
+ * so a reconcile starts with {@link #readLive}. A status write fails with a conflict, which the SDK
+ * retries, if anyone has changed the resource since that read.
  */
 public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implements Reconciler<P> {
   private final OperatorContext operator;
@@ -59,15 +58,22 @@ public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implement
   }
 
   /**
-   * Has the SDK write a status after the reconcile, unless it is the stored one. A {@code Cleaner}
+   * Has the SDK apply a status after the reconcile, unless it is the stored one. A {@code Cleaner}
    * must use {@link #storeStatus} instead, since the SDK does not use server-side apply for it.
    *
    * @param live the resource with the resourceVersion and the status that were read
    */
   protected final UpdateControl<P> patchStatus(P live, S status, Context<P> context) {
-    return isStored(live, status)
-        ? UpdateControl.noUpdate()
-        : UpdateControl.patchStatus(prepareApply(live, status, context));
+    // An apply removes only the fields that an apply wrote, and release 0.1.0 wrote none that way.
+    if (!mergePatch(storedStatus(live), Json.tree(status)).equals(Json.tree(status))) {
+      storeStatus(live, status, context);
+    }
+    if (storedStatus(live).equals(Json.tree(status))) {
+      return UpdateControl.noUpdate();
+    }
+    P patch = identityOf(live, context);
+    patch.setStatus(status);
+    return UpdateControl.patchStatus(patch);
   }
 
   /**
@@ -75,19 +81,26 @@ public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implement
    * write, if it is the stored one. {@code live} gets the new status and resourceVersion.
    */
   protected final boolean storeStatus(P live, S status, Context<P> context) {
-    if (isStored(live, status)) {
+    if (storedStatus(live).equals(Json.tree(status))) {
       return false;
     }
-    PatchContext apply = PatchContext.of(PatchType.SERVER_SIDE_APPLY);
-    apply.setFieldManager(context.getControllerConfiguration().fieldManager());
-    apply.setForce(true);
+    P identity = identityOf(live, context);
+    String patch =
+        Json.tree(identity)
+            .set("status", mergePatch(storedStatus(live), Json.tree(status)))
+            .toString();
     // The SDK gets no retries here: it would repeat the write over the change that conflicted.
     P stored =
         PrimaryUpdateAndCacheUtils.updateAndCacheResource(
-            prepareApply(live, status, context),
+            identity,
             context,
             UnaryOperator.identity(),
-            patch -> context.getClient().resource(patch).subresource("status").patch(apply),
+            target ->
+                context
+                    .getClient()
+                    .resource(target)
+                    .subresource("status")
+                    .patch(PatchContext.of(PatchType.JSON_MERGE), patch),
             /* maxRetry= */ 0,
             0,
             0);
@@ -96,52 +109,29 @@ public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implement
     return true;
   }
 
-  private boolean isStored(P live, S status) {
-    return live.getStatus() != null && Json.tree(live.getStatus()).equals(Json.tree(status));
+  private ObjectNode storedStatus(P live) {
+    return live.getStatus() == null ? Json.object() : Json.tree(live.getStatus());
   }
 
-  /**
-   * Returns the object to apply. Fields that the new status lacks are removed first, because an
-   * apply leaves those that were written in another way, as release 0.1.0 wrote all of them.
-   */
-  private P prepareApply(P live, S status, Context<P> context) {
-    ObjectMeta metadata = new ObjectMeta();
-    metadata.setNamespace(live.getMetadata().getNamespace());
-    metadata.setName(live.getMetadata().getName());
-    metadata.setResourceVersion(live.getMetadata().getResourceVersion());
-    P patch = Json.as(Json.object(), context.getControllerConfiguration().getResourceClass());
-    patch.setMetadata(metadata);
-    patch.setStatus(status);
-    ObjectNode removals =
-        live.getStatus() == null
-            ? Json.object()
-            : removals(Json.tree(live.getStatus()), Json.tree(status));
-    if (!removals.isEmpty()) {
-      ObjectNode merge = Json.object().set("status", removals);
-      merge.set("metadata", Json.tree(metadata));
-      P stored =
-          context
-              .getClient()
-              .resource(patch)
-              .subresource("status")
-              .patch(PatchContext.of(PatchType.JSON_MERGE), merge.toString());
-      metadata.setResourceVersion(stored.getMetadata().getResourceVersion());
-    }
-    return patch;
+  /** An object with only the name, and the resourceVersion that a write is locked to. */
+  private P identityOf(P live, Context<P> context) {
+    P identity = Json.as(Json.object(), context.getControllerConfiguration().getResourceClass());
+    identity.getMetadata().setNamespace(live.getMetadata().getNamespace());
+    identity.getMetadata().setName(live.getMetadata().getName());
+    identity.getMetadata().setResourceVersion(live.getMetadata().getResourceVersion());
+    return identity;
   }
 
-  /** A merge patch that removes the fields which only {@code before} has. */
-  static ObjectNode removals(JsonNode before, JsonNode after) {
-    ObjectNode patch = Json.object();
+  /** Adds a null to {@code after} for each field that only {@code before} has, and returns it. */
+  static ObjectNode mergePatch(JsonNode before, ObjectNode after) {
     before.forEachEntry(
         (field, value) -> {
-          ObjectNode nested = removals(value, after.path(field));
           if (!after.has(field)) {
-            patch.putNull(field);
-          } else if (!nested.isEmpty()) {
-            patch.set(field, nested);
+            after.putNull(field);
+          } else if (after.get(field) instanceof ObjectNode nested) {
+            mergePatch(value, nested);
           }
         });
-    return patch;
+    return after;
   }
 }

@@ -24,7 +24,7 @@ public final class StackConditions {
   private static final int MAX_MESSAGE = 8000;
   private static final ConditionDetail FINE = new ConditionDetail("AsExpected", "");
 
-  /** Verdicts that say only that a workload is not done, and not detail. */
+  /** Verdicts that say only that a workload is not done, and not why. */
   private static final Set<String> UNEXPLAINED = Set.of(Verdict.PROGRESSING, "Downscaling");
 
   /** Holds that last until someone changes the spec. */
@@ -100,8 +100,7 @@ public final class StackConditions {
     if (hold == null) {
       return waiting ? Optional.of(detailOf(verdict)) : Optional.empty();
     }
-    // A verdict such as Unschedulable explains more than the hold that it causes, so it comes
-    // first.
+    // A verdict such as Unschedulable explains more than the hold that it causes.
     return Optional.of(
         waiting && !UNEXPLAINED.contains(verdict.status())
             ? new ConditionDetail(verdict.status(), verdict.message() + "; " + hold.message())
