@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
-import io.zonestack.install.Settings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -35,10 +35,10 @@ final class GeneratedFiles {
       Set.of("Role", "RoleBinding", "Service", "PodDisruptionBudget");
 
   private final Map<String, String> files = new TreeMap<>();
-  private final Settings settings;
+  private final InstallSettings settings;
 
   private GeneratedFiles(String image) {
-    settings = new Settings(Settings.DEFAULT_NAMESPACE, image, List.of(), List.of());
+    settings = new InstallSettings(InstallSettings.DEFAULT_NAMESPACE, image, List.of(), List.of());
   }
 
   static Map<String, String> of(String image) throws IOException {

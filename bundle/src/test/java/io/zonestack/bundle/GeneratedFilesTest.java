@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
-import io.zonestack.install.Settings;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Planner;
 import java.io.IOException;
@@ -47,7 +47,7 @@ class GeneratedFilesTest {
   @Test
   void installNamesTheVersionAndImageThatTheBuildMakes() {
     assertThat(Installation.VERSION).isEqualTo(System.getProperty("project.version"));
-    assertThat(Settings.DEFAULT_IMAGE).isEqualTo(System.getProperty("image.name"));
+    assertThat(InstallSettings.DEFAULT_IMAGE).isEqualTo(System.getProperty("image.name"));
   }
 
   @Test
@@ -78,7 +78,7 @@ class GeneratedFilesTest {
   @Test
   void anotherImageReachesTheBundleTheCatalogAndTheKustomization() throws IOException {
     Map<String, String> files = GeneratedFiles.of("mirror.example:5000/ops/zonestack:7");
-    assertThat(files.values()).noneMatch(text -> text.contains(Settings.DEFAULT_IMAGE));
+    assertThat(files.values()).noneMatch(text -> text.contains(InstallSettings.DEFAULT_IMAGE));
     assertThat(files.get("bundle/catalog/zonestack.yaml"))
         .contains("mirror.example:5000/ops/zonestack-bundle:" + Installation.VERSION);
   }

@@ -72,7 +72,7 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
           .withController(true)
           .endOwnerReference();
     }
-    ObjectNode hpa = Kind.AUTOSCALER.skeleton(key).set("metadata", Json.tree(metadata.build()));
+    ObjectNode hpa = Kind.HPA.skeleton(key).set("metadata", Json.tree(metadata.build()));
     ZoneAutoscalerSpec asked = owner.getSpec();
     ObjectNode spec = hpa.putObject("spec");
     spec.put("minReplicas", share.min()).put("maxReplicas", share.max());

@@ -48,8 +48,7 @@ final class MemberReader {
     this.members = members;
     this.discovery = new ApiDiscovery(rest.client());
     this.namespace = members.owner().namespace();
-    this.hpas =
-        rest.list(ListSelector.of(Kind.AUTOSCALER).in(namespace)).stream().map(Hpa::of).toList();
+    this.hpas = rest.list(ListSelector.of(Kind.HPA).in(namespace)).stream().map(Hpa::of).toList();
   }
 
   /**

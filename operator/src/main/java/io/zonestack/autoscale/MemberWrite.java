@@ -16,19 +16,19 @@ sealed interface MemberWrite {
     @Override
     public void send(Rest rest) {
       ObjectNode hpa = desired.deepCopy();
-      String digest = Hpa.digest(desired, rest.applyDryRun(Kind.AUTOSCALER, hpa).path("spec"));
+      String digest = Hpa.digest(desired, rest.applyDryRun(Kind.HPA, hpa).path("spec"));
       hpa.withObject("/metadata/annotations").put(Hpa.DIGEST, digest);
       if (seen != null) {
         hpa.withObject("/metadata").put("resourceVersion", seen.metadata().getResourceVersion());
       }
-      rest.apply(Kind.AUTOSCALER, hpa);
+      rest.apply(Kind.HPA, hpa);
     }
   }
 
   record DeleteHpa(Hpa hpa) implements MemberWrite {
     @Override
     public void send(Rest rest) {
-      rest.delete(Kind.AUTOSCALER, hpa.key(), hpa.metadata().getUid(), "Background");
+      rest.delete(Kind.HPA, hpa.key(), hpa.metadata().getUid(), "Background");
     }
   }
 

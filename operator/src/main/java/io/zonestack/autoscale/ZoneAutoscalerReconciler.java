@@ -82,7 +82,7 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     super(operator, "autoscale", Kind.ZONE_AUTOSCALER);
     this.operator = operator;
     this.allowed = allowed;
-    ListSelector ours = ListSelector.of(Kind.AUTOSCALER).labelled(Hpa.MEMBER);
+    ListSelector ours = ListSelector.of(Kind.HPA).labelled(Hpa.MEMBER);
     Cache<HpaFingerprint> hpas = operator.watches().open(ours, HpaFingerprint::of);
     memberEvents.watch(hpas, (key, hpa) -> new Key(key.namespace(), hpa.owner()));
   }

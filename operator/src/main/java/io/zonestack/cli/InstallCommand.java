@@ -3,8 +3,8 @@ package io.zonestack.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.zonestack.cli.StackFiles.ManifestFormat;
+import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
-import io.zonestack.install.Settings;
 import io.zonestack.kube.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,13 +39,13 @@ final class InstallCommand implements Runnable {
       names = "--image",
       paramLabel = "IMAGE",
       description = "The operator's image. Default: ${DEFAULT-VALUE}, as built from source.")
-  private String image = Settings.DEFAULT_IMAGE;
+  private String image = InstallSettings.DEFAULT_IMAGE;
 
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NS",
       description = "Where the operator runs. Default: ${DEFAULT-VALUE}.")
-  private String namespace = Settings.DEFAULT_NAMESPACE;
+  private String namespace = InstallSettings.DEFAULT_NAMESPACE;
 
   @Option(
       names = "--watch-namespaces",
@@ -72,7 +72,7 @@ final class InstallCommand implements Runnable {
     if (crdsOnly && noCrds) {
       throw new CliException("--crds-only and --no-crds leave nothing to print; pass one of them");
     }
-    Settings settings = settings();
+    InstallSettings settings = settings();
     List<? extends HasMetadata> objects =
         crdsOnly
             ? Installation.crds()
@@ -81,7 +81,7 @@ final class InstallCommand implements Runnable {
     command.commandLine().getOut().print(format.write(trees));
   }
 
-  private Settings settings() {
+  private InstallSettings settings() {
     ClusterOptions.checkNamespace("--namespace", namespace);
     watched.forEach(name -> ClusterOptions.checkNamespace("--watch-namespaces", name));
     if (!image.matches("\\w[-\\w.:/@]{0,511}")) {
@@ -94,6 +94,6 @@ final class InstallCommand implements Runnable {
             "--api-server-cidrs: \"" + cidr + "\" is no address range; write it like 10.0.0.0/28");
       }
     }
-    return new Settings(namespace, image, watched, cidrs);
+    return new InstallSettings(namespace, image, watched, cidrs);
   }
 }

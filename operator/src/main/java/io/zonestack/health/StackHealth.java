@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
+import io.zonestack.plan.Component;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,13 +25,14 @@ import java.util.stream.Stream;
  * @param zones the ingesters of each known zone, by name
  */
 public record StackHealth(
-    Verdict verdict, List<Component> components, List<Zone> zones, ZoneLoss zoneLoss) {
+    Verdict verdict, List<ComponentHealth> components, List<ZoneHealth> zones, ZoneLoss zoneLoss) {
 
   /** The pods of one component, and the worst verdict on its objects. */
-  public record Component(String name, int desired, int ready, int updated, Verdict verdict) {}
+  public record ComponentHealth(
+      String name, int desired, int ready, int updated, Verdict verdict) {}
 
   /** The ingesters of one zone. A missing pod counts in the zone that its ordinal belongs to. */
-  public record Zone(String name, int desired, int ready, int updated) {}
+  public record ZoneHealth(String name, int desired, int ready, int updated) {}
 
   /**
    * Judges one stack.
@@ -45,7 +47,7 @@ public record StackHealth(
         .sorted(Comparator.comparing(StackHealth::describe))
         .forEach(o -> byComponent.computeIfAbsent(component(o), k -> new ArrayList<>()).add(o));
 
-    List<Component> components = new ArrayList<>();
+    List<ComponentHealth> components = new ArrayList<>();
     Map<String, List<Pod>> requestPath = new LinkedHashMap<>();
     byComponent.forEach(
         (name, members) -> {
@@ -62,7 +64,7 @@ public record StackHealth(
             .toList();
     List<OrdinalStatus> ingesters =
         sets.stream().flatMap(s -> OrdinalStatus.of(s, related).stream()).toList();
-    List<Zone> zones = zones(ingesters);
+    List<ZoneHealth> zones = zones(ingesters);
     return new StackHealth(
         overall(components),
         List.copyOf(components),
@@ -71,13 +73,13 @@ public record StackHealth(
   }
 
   private static boolean isOnRequestPath(String component) {
-    return io.zonestack.plan.Component.byId(component).filter(c -> c.onRequestPath()).isPresent();
+    return Component.byId(component).filter(Component::onRequestPath).isPresent();
   }
 
   private static ZoneLoss zoneLoss(
       List<StatefulSet> sets,
       List<OrdinalStatus> ingesters,
-      List<Zone> zones,
+      List<ZoneHealth> zones,
       Map<String, List<Pod>> requestPath) {
     if (sets.isEmpty()) {
       return new ZoneLoss(false, false, "it has no ingesters", "");
@@ -93,16 +95,16 @@ public record StackHealth(
     return ZoneLoss.of(factor, zoneAware, ingesters, zones, requestPath);
   }
 
-  private static Verdict overall(List<Component> components) {
+  private static Verdict overall(List<ComponentHealth> components) {
     Verdict worst =
-        Verdict.worst(components.stream().map(Component::verdict).toList())
+        Verdict.worst(components.stream().map(ComponentHealth::verdict).toList())
             .orElse(Verdict.waiting("Pending", "it has no workloads yet"));
     return worst.outcome() == Verdict.Outcome.SUCCEEDED
         ? Verdict.succeeded("Ready", "all components are ready and up to date")
         : worst;
   }
 
-  private static Component component(
+  private static ComponentHealth component(
       String name, List<HasMetadata> members, RelatedObjects related) {
     long desired = 0;
     int ready = 0;
@@ -126,7 +128,7 @@ public record StackHealth(
                 members.stream().map(m -> Verdicts.of(m, related).about(describe(m))).toList())
             .orElseThrow();
     int total = (int) Math.min(desired, Integer.MAX_VALUE);
-    return new Component(
+    return new ComponentHealth(
         name,
         total,
         ready,
@@ -136,16 +138,18 @@ public record StackHealth(
             : worst);
   }
 
-  private static List<Zone> zones(List<OrdinalStatus> ingesters) {
-    Map<String, Zone> zones = new TreeMap<>();
+  private static List<ZoneHealth> zones(List<OrdinalStatus> ingesters) {
+    Map<String, ZoneHealth> zones = new TreeMap<>();
     for (OrdinalStatus ingester : ingesters) {
       String name = ingester.zone();
       if (name != null) {
         zones.merge(
             name,
-            new Zone(name, ingester.count(), ingester.ready() ? 1 : 0, ingester.updated() ? 1 : 0),
+            new ZoneHealth(
+                name, ingester.count(), ingester.ready() ? 1 : 0, ingester.updated() ? 1 : 0),
             (a, b) ->
-                new Zone(name, a.desired + b.desired, a.ready + b.ready, a.updated + b.updated));
+                new ZoneHealth(
+                    name, a.desired + b.desired, a.ready + b.ready, a.updated + b.updated));
       }
     }
     return List.copyOf(zones.values());

@@ -1,7 +1,7 @@
 package io.zonestack.health;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.zonestack.health.StackHealth.Zone;
+import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +30,10 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
       int factor,
       boolean zoneAware,
       List<OrdinalStatus> ingesters,
-      List<Zone> zones,
+      List<ZoneHealth> zones,
       Map<String, List<Pod>> requestPath) {
-    List<Zone> lacking = zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
+    List<ZoneHealth> lacking =
+        zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
     long unplaced = count(ingesters, false);
     long zoneless = count(ingesters, true);
     // Loki may put a copy on any ingester without a zone, so each counts as a zone of its own.
@@ -95,7 +96,7 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
         new ZoneLoss(true, false, reason, "run " + component + " replicas in at least two zones"));
   }
 
-  private static String shortfall(List<Zone> lacking, long unplaced) {
+  private static String shortfall(List<ZoneHealth> lacking, long unplaced) {
     String known =
         lacking.stream()
             .map(z -> z.name() + " has " + z.ready() + " of " + z.desired() + " ingesters ready")

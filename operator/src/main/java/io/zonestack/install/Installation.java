@@ -33,7 +33,7 @@ public final class Installation {
   private Installation() {}
 
   /** Returns the objects of a whole install. */
-  public static List<HasMetadata> objects(Settings settings) {
+  public static List<HasMetadata> objects(InstallSettings settings) {
     List<HasMetadata> objects = new ArrayList<>(crds());
     objects.add(namespace(settings.namespace()));
     objects.addAll(operator(settings));
@@ -44,10 +44,11 @@ public final class Installation {
    * Returns an install without its CRDs, which is also what an uninstall deletes. It leaves out any
    * namespace that the user chose to run in or to watch, because that may have stacks in it.
    */
-  public static List<HasMetadata> withoutCrds(Settings settings) {
+  public static List<HasMetadata> withoutCrds(InstallSettings settings) {
     List<HasMetadata> objects = new ArrayList<>();
     String home = settings.namespace();
-    if (home.equals(Settings.DEFAULT_NAMESPACE) && !settings.watchNamespaces().contains(home)) {
+    if (home.equals(InstallSettings.DEFAULT_NAMESPACE)
+        && !settings.watchNamespaces().contains(home)) {
       objects.add(namespace(home));
     }
     objects.addAll(operator(settings));
@@ -59,7 +60,7 @@ public final class Installation {
     return KINDS.stream().map(Installation::crd).toList();
   }
 
-  private static List<HasMetadata> operator(Settings settings) {
+  private static List<HasMetadata> operator(InstallSettings settings) {
     List<HasMetadata> objects = new ArrayList<>(Roles.objects(settings));
     objects.addAll(OperatorDeployment.objects(settings));
     return objects;
@@ -67,7 +68,7 @@ public final class Installation {
 
   private static HasMetadata namespace(String name) {
     var namespace = new NamespaceBuilder().withNewMetadata().withName(name);
-    if (name.equals(Settings.DEFAULT_NAMESPACE)) {
+    if (name.equals(InstallSettings.DEFAULT_NAMESPACE)) {
       namespace.addToLabels(LABELS).addToLabels("pod-security.kubernetes.io/enforce", "restricted");
     }
     return namespace.endMetadata().build();

@@ -33,7 +33,7 @@ final class OperatorDeployment {
 
   private OperatorDeployment() {}
 
-  static List<HasMetadata> objects(Settings settings) {
+  static List<HasMetadata> objects(InstallSettings settings) {
     List<HasMetadata> objects = new ArrayList<>();
     objects.add(service(settings.namespace()));
     objects.add(budget(settings.namespace()));
@@ -44,7 +44,7 @@ final class OperatorDeployment {
     return objects;
   }
 
-  private static HasMetadata deployment(Settings settings) {
+  private static HasMetadata deployment(InstallSettings settings) {
     return new DeploymentBuilder()
         .withMetadata(metadata(NAME, settings.namespace()))
         .withNewSpec()
@@ -68,7 +68,7 @@ final class OperatorDeployment {
   }
 
   /** The pod names no user ID: the image has one, and OpenShift is free to assign another. */
-  private static PodSpec pod(Settings settings) {
+  private static PodSpec pod(InstallSettings settings) {
     return new PodSpecBuilder()
         .withServiceAccountName(NAME)
         // A Service named zonestack-* would otherwise set ZONESTACK_* variables, which are flags.
@@ -91,7 +91,7 @@ final class OperatorDeployment {
         .build();
   }
 
-  private static Container container(Settings settings) {
+  private static Container container(InstallSettings settings) {
     return new ContainerBuilder()
         .withName("operator")
         .withImage(settings.image())
@@ -125,7 +125,7 @@ final class OperatorDeployment {
         .build();
   }
 
-  private static List<EnvVar> env(Settings settings) {
+  private static List<EnvVar> env(InstallSettings settings) {
     List<EnvVar> env = new ArrayList<>();
     env.add(fromField("POD_NAME", "metadata.name"));
     env.add(fromField("ZONESTACK_NAMESPACE", "metadata.namespace"));
@@ -195,7 +195,7 @@ final class OperatorDeployment {
         .build();
   }
 
-  private static HasMetadata networkPolicy(Settings settings) {
+  private static HasMetadata networkPolicy(InstallSettings settings) {
     var webhook =
         new NetworkPolicyIngressRuleBuilder().addNewPort().withNewPort(WEBHOOK_PORT).endPort();
     for (String cidr : settings.apiServerCidrs()) {

@@ -23,7 +23,7 @@ final class Roles {
 
   private Roles() {}
 
-  static List<HasMetadata> objects(Settings settings) {
+  static List<HasMetadata> objects(InstallSettings settings) {
     String home = settings.namespace();
     Subject account = new Subject(null, "ServiceAccount", NAME, home);
     List<PolicyRule> cluster = new ArrayList<>(Permissions.cluster());
@@ -83,6 +83,6 @@ final class Roles {
    */
   private static String bindingName(String role, Subject account) {
     String home = account.getNamespace();
-    return home.equals(Settings.DEFAULT_NAMESPACE) ? role : role + ":" + home;
+    return home.equals(InstallSettings.DEFAULT_NAMESPACE) ? role : role + ":" + home;
   }
 }

@@ -16,13 +16,13 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
   public static final Kind SERVICE = new Kind("v1", "Service", "services", true);
   public static final Kind SERVICE_ACCOUNT =
       new Kind("v1", "ServiceAccount", "serviceaccounts", true);
-  public static final Kind CLAIM =
+  public static final Kind PVC =
       new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true);
   public static final Kind DEPLOYMENT = new Kind("apps/v1", "Deployment", "deployments", true);
   public static final Kind STATEFUL_SET = new Kind("apps/v1", "StatefulSet", "statefulsets", true);
-  public static final Kind BUDGET =
+  public static final Kind PDB =
       new Kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", true);
-  public static final Kind AUTOSCALER =
+  public static final Kind HPA =
       new Kind("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", true);
   public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases", true);
   public static final Kind CLUSTER_ROLE =

@@ -112,7 +112,7 @@ final class StackPlanner {
    */
   private static boolean hasWideBudget(Rest rest, StackDocument stack) {
     Key budget = new Key(stack.key().namespace(), stack.key().name() + "-" + Keys.INGESTER);
-    return rest.get(Kind.BUDGET, budget)
+    return rest.get(Kind.PDB, budget)
         .filter(live -> !live.at("/spec/maxUnavailable").asText().equals("1"))
         .isPresent();
   }

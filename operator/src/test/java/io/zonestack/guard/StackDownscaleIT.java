@@ -54,7 +54,7 @@ class StackDownscaleIT {
           .containsExactlyInAnyOrder(
               "POST a-1", "POST a-2", "POST b-1", "POST b-2", "POST c-1", "POST c-2");
       assertThat(outages.overlaps()).isEmpty();
-      assertThat(fleet.rest.list(ListSelector.of(Kind.CLAIM).in(fleet.namespace))).hasSize(9);
+      assertThat(fleet.rest.list(ListSelector.of(Kind.PVC).in(fleet.namespace))).hasSize(9);
 
       fleet.annotate("a", Keys.DESIRED_REPLICAS, "0");
       awaitHold(fleet, "the replication factor is 3 and 2 ingesters would remain");

@@ -55,7 +55,7 @@ class StackGuardsIT extends OneOperator {
       awaitIngesters(6);
       eventually(
           () ->
-              assertThat(stack.get(Kind.BUDGET, "logs-ingester").at("/spec/maxUnavailable").asInt())
+              assertThat(stack.get(Kind.PDB, "logs-ingester").at("/spec/maxUnavailable").asInt())
                   .isEqualTo(2));
 
       // A command that knows only this stack's sets gets the operator's answer from the record.

@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
-import io.zonestack.health.StackHealth.Zone;
+import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ class StackHealthTest {
     assertThat(health.components())
         .extracting(c -> c.name() + " " + c.ready() + "/" + c.desired())
         .containsExactly("ingester 3/3", "compactor 1/1", "querier 2/2");
-    assertThat(health.zones()).extracting(Zone::name).containsExactly("a", "b", "c");
+    assertThat(health.zones()).extracting(ZoneHealth::name).containsExactly("a", "b", "c");
     assertThat(health.zoneLoss().survivable()).isTrue();
   }
 
@@ -64,7 +64,7 @@ class StackHealthTest {
     var around = RelatedObjects.of(pods, List.of(boundClaim("ingester-2", "node-c")), NODES);
     var health = StackHealth.of(List.of(set("ingester", 3, 2, 3)), around);
 
-    assertThat(health.zones()).contains(new Zone("c", 1, 0, 1));
+    assertThat(health.zones()).contains(new ZoneHealth("c", 1, 0, 1));
     assertThat(health.verdict().message()).contains("ingester-2", "data-ingester-2", "zone c");
     assertThat(health.zoneLoss().serving()).isTrue();
     assertThat(health.zoneLoss().reason()).isEqualTo("c has 0 of 1 ingesters ready");
@@ -78,7 +78,7 @@ class StackHealthTest {
         RelatedObjects.of(ingesters("ab"), claims, NODES).withLastZones(Map.of("ingester-2", "c"));
 
     assertThat(StackHealth.of(List.of(set("ingester", 3, 2, 2)), related).zones())
-        .extracting(Zone::name)
+        .extracting(ZoneHealth::name)
         .containsExactly("a", "b", "c");
   }
 
@@ -105,7 +105,7 @@ class StackHealthTest {
             StackHealth.of(
                     List.of(set("ingester", 3, 3, 3)), RelatedObjects.of(pods, List.of(), NODES))
                 .zones())
-        .contains(new Zone("a", 1, 0, 1));
+        .contains(new ZoneHealth("a", 1, 0, 1));
   }
 
   @Test
@@ -113,7 +113,7 @@ class StackHealthTest {
     var set = set("ingester-c", 2_000_000_000, 0, 0);
     set.getMetadata().getAnnotations().put(Keys.PINNED_TO, "c");
     assertThat(StackHealth.of(List.of(set), around()).zones())
-        .containsExactly(new Zone("c", 2_000_000_000, 0, 0));
+        .containsExactly(new ZoneHealth("c", 2_000_000_000, 0, 0));
   }
 
   @Test
@@ -125,7 +125,7 @@ class StackHealthTest {
         StackHealth.of(
             List.of(set),
             RelatedObjects.of(List.of(pod), List.of(boundClaim("ingester-c-0", "node-c")), NODES));
-    assertThat(health.zones()).containsExactly(new Zone("c", 1, 0, 1));
+    assertThat(health.zones()).containsExactly(new ZoneHealth("c", 1, 0, 1));
     assertThat(health.verdict().message()).contains("claim data-ingester-c-0 ties it to zone c");
   }
 
@@ -180,7 +180,7 @@ class StackHealthTest {
     }
     var health = StackHealth.of(List.of(set), RelatedObjects.of(pods, List.of(), NODES));
     assertThat(health.zoneLoss().survivable()).isEqualTo(expected);
-    assertThat(health.zones().stream().mapToInt(Zone::desired).sum()).isEqualTo(pods.size());
+    assertThat(health.zones().stream().mapToInt(ZoneHealth::desired).sum()).isEqualTo(pods.size());
   }
 
   /** One ready ingester for each letter, in the zone of that name. */

@@ -18,9 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** An install that serves the namespace "obs" alone, as the real API server judges it. */
 class InstallationIT {
-  private static final String HOME = Settings.DEFAULT_NAMESPACE;
-  private static final Settings SETTINGS =
-      new Settings(HOME, Settings.DEFAULT_IMAGE, List.of("obs"), List.of("10.0.0.0/28"));
+  private static final String HOME = InstallSettings.DEFAULT_NAMESPACE;
+  private static final InstallSettings SETTINGS =
+      new InstallSettings(
+          HOME, InstallSettings.DEFAULT_IMAGE, List.of("obs"), List.of("10.0.0.0/28"));
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   private static DevCluster cluster;

@@ -86,7 +86,7 @@ class DriftIT {
           assertThat(stack.get(Kind.DEPLOYMENT, "logs-distributor").at("/spec/replicas").asInt())
               .isOne();
           assertThat(stack.names(Kind.SERVICE)).contains("logs-querier-http");
-          assertThat(stack.names(Kind.BUDGET)).contains("logs-querier");
+          assertThat(stack.names(Kind.PDB)).contains("logs-querier");
           assertThat(stack.get(Kind.STATEFUL_SET, INGESTERS).at("/spec/updateStrategy").toString())
               .isEqualTo("{\"type\":\"OnDelete\"}");
         });
@@ -185,7 +185,7 @@ class DriftIT {
     assertThat(queriers()).isEqualTo(3);
 
     stack.edit("{template: {querier: null}}").awaitSettled();
-    assertThat(stack.names(Kind.AUTOSCALER)).isEmpty();
+    assertThat(stack.names(Kind.HPA)).isEmpty();
     assertThat(queriers()).isEqualTo(3);
     assertThat(stack.await("Warning", "RiskySpec")).contains("querier.replicas: is not set");
 
@@ -290,7 +290,7 @@ class DriftIT {
 
     eventually(
         () ->
-            assertThat(growing.list(Kind.CLAIM))
+            assertThat(growing.list(Kind.PVC))
                 .filteredOn(claim -> Key.of(claim).name().contains("ingester"))
                 .extracting(claim -> claim.at("/status/capacity/storage").asText())
                 .containsExactly("20Gi", "20Gi", "20Gi"));

@@ -284,7 +284,7 @@ class StackIT {
         () ->
             assertThat(ResourceRef.KINDS)
                 .allSatisfy(kind -> assertThat(stack.names(kind)).isEmpty()));
-    assertThat(stack.list(Kind.CLAIM))
+    assertThat(stack.list(Kind.PVC))
         .hasSize(5)
         .noneMatch(claim -> claim.path("metadata").has("deletionTimestamp"));
   }

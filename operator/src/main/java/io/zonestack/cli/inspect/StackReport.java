@@ -39,7 +39,7 @@ public record StackReport(
     Verdict verdict,
     ZoneLoss zoneLoss,
     List<ComponentRow> components,
-    List<StackHealth.Zone> zones,
+    List<StackHealth.ZoneHealth> zones,
     @Nullable Disruptions disruptions,
     @Nullable String cause,
     @Nullable String event,
@@ -56,7 +56,7 @@ public record StackReport(
       int updated,
       Verdict verdict,
       @Nullable Range autoscaling) {
-    static ComponentRow of(StackHealth.Component c, @Nullable Range range) {
+    static ComponentRow of(StackHealth.ComponentHealth c, @Nullable Range range) {
       return new ComponentRow(c.name(), c.desired(), c.ready(), c.updated(), c.verdict(), range);
     }
   }

@@ -88,8 +88,8 @@ public record Target(Kind kind, Key key) {
       String home = kind.namespaced() ? namespace(manifest, namespace, strict, where) : "";
       // Only autoscaling/v2 shows conditions, so read every HorizontalPodAutoscaler as that.
       boolean autoscaler =
-          apiVersion.startsWith("autoscaling/") && kindName.equals(Kind.AUTOSCALER.kind());
-      targets.add(new Target(autoscaler ? Kind.AUTOSCALER : kind, new Key(home, name)));
+          apiVersion.startsWith("autoscaling/") && kindName.equals(Kind.HPA.kind());
+      targets.add(new Target(autoscaler ? Kind.HPA : kind, new Key(home, name)));
     }
     return targets.stream().distinct().toList();
   }

@@ -60,7 +60,7 @@ record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
         set.podLabels().entrySet().stream()
             .map(label -> label.getKey() + "=" + label.getValue())
             .collect(Collectors.joining(","));
-    return rest.list(ListSelector.of(Kind.CLAIM).in(namespace).labelled(selector)).stream()
+    return rest.list(ListSelector.of(Kind.PVC).in(namespace).labelled(selector)).stream()
         .filter(claim -> !claim.at("/spec/volumeName").asText("").isEmpty())
         .collect(
             Collectors.toMap(

@@ -24,7 +24,7 @@ record PvcExpansion(String claim, String component, String from, String to) {
   ObjectChange change() {
     Difference size =
         new Difference("spec.resources.requests.storage", '"' + from + '"', '"' + to + '"', false);
-    return new ObjectChange(Action.UPDATE, Kind.CLAIM.kind(), claim, component, List.of(size));
+    return new ObjectChange(Action.UPDATE, Kind.PVC.kind(), claim, component, List.of(size));
   }
 
   static List<PvcExpansion> of(List<DesiredResource> resources, ObservedState observed) {

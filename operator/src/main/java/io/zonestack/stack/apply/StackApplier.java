@@ -195,14 +195,14 @@ public final class StackApplier {
   }
 
   private ResourceRef expand(PvcExpansion expansion) {
-    ResourceRef ref = new ResourceRef(Kind.CLAIM, expansion.claim());
+    ResourceRef ref = new ResourceRef(Kind.PVC, expansion.claim());
     Optional<List<String>> known = history.recall(ref, expansion.toString(), null, now());
     List<String> refused = known.orElse(List.of());
     if (known.isEmpty()) {
       ObjectNode patch = Json.object();
       patch.withObject("/spec/resources/requests").put("storage", expansion.to());
       try {
-        rest.patch(Kind.CLAIM.path(ref.in(stack.key().namespace())), patch);
+        rest.patch(Kind.PVC.path(ref.in(stack.key().namespace())), patch);
         report(expansion.change());
       } catch (KubernetesClientException e) {
         refused = List.of(ResourceComparer.refusal(ref, e));

@@ -61,7 +61,7 @@ public record ObservedState(
         sets,
         deployments,
         rest.list(selector(Kind.POD, stack)).stream().map(Trim::pod).toList(),
-        rest.list(selector(Kind.CLAIM, stack)).stream()
+        rest.list(selector(Kind.PVC, stack)).stream()
             .map(claim -> Json.as(Trim.metadata(claim), PersistentVolumeClaim.class))
             .toList());
   }

@@ -15,8 +15,8 @@ public record ResourceRef(Kind kind, String name) {
           Kind.SERVICE,
           Kind.STATEFUL_SET,
           Kind.DEPLOYMENT,
-          Kind.BUDGET,
-          Kind.AUTOSCALER,
+          Kind.PDB,
+          Kind.HPA,
           Kind.ZONE_AUTOSCALER);
 
   public static ResourceRef of(ObjectNode object) {
@@ -31,7 +31,7 @@ public record ResourceRef(Kind kind, String name) {
   }
 
   public boolean isAutoscaler() {
-    return kind.equals(Kind.AUTOSCALER) || kind.equals(Kind.ZONE_AUTOSCALER);
+    return kind.equals(Kind.HPA) || kind.equals(Kind.ZONE_AUTOSCALER);
   }
 
   public Key in(String namespace) {

@@ -53,7 +53,7 @@ public final class StackStatusBuilder {
         image != null
             && !image.equals(inputs.defaultImage())
             && !inputs.stack().tree().path("spec").has("image");
-    Optional<StackHealth.Component> ingesters =
+    Optional<StackHealth.ComponentHealth> ingesters =
         inputs.health().components().stream()
             .filter(component -> component.name().equals(Keys.INGESTER))
             .findFirst();
@@ -88,7 +88,8 @@ public final class StackStatusBuilder {
             : inputs.allowedLabels().patterns());
   }
 
-  private static ComponentStatus component(StatusInputs inputs, StackHealth.Component component) {
+  private static ComponentStatus component(
+      StatusInputs inputs, StackHealth.ComponentHealth component) {
     return new ComponentStatus(
         component.name(),
         component.desired(),

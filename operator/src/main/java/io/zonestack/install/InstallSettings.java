@@ -10,14 +10,14 @@ import java.util.List;
  * @param watchNamespaces where it acts; empty for every namespace
  * @param apiServerCidrs the only addresses that may call the webhooks; empty for no NetworkPolicy
  */
-public record Settings(
+public record InstallSettings(
     String namespace, String image, List<String> watchNamespaces, List<String> apiServerCidrs) {
   public static final String DEFAULT_NAMESPACE = "zonestack-system";
 
   /** The name that the build gives the image. No registry serves it. */
   public static final String DEFAULT_IMAGE = "localhost/zonestack:" + Installation.VERSION;
 
-  public Settings {
+  public InstallSettings {
     watchNamespaces = watchNamespaces.stream().distinct().sorted().toList();
     apiServerCidrs = List.copyOf(apiServerCidrs);
   }
