@@ -22,6 +22,9 @@ final class JdkTlsOptions extends SSLEngineOptions {
 
   JdkTlsOptions(List<X509Certificate> clientAuthorities) {
     this.clientAuthorities = clientAuthorities;
+    // In a burst the API server opens a connection for each call. On the event loop, those
+    // handshakes would hold up the open connections until every call had timed out.
+    setUseWorkerThread(true);
   }
 
   /** Sets the certificate of the contexts that Vert.x asks for from now on. */
