@@ -37,6 +37,8 @@ public final class Clients {
     config.setHttp2Disable(true);
     config.setOnlyHttpWatches(true);
     config.setRequestRetryBackoffLimit(2);
+    // With its default of 10 s, fabric8 would send a slow write again while the first still runs.
+    config.setRequestTimeout((int) DEADLINE.toMillis());
     config.setUserAgent(Keys.MANAGER);
     Json.SERIALIZATION.registerKubernetesResource(Status.class);
     return over(new JdkHttpClientFactory().newBuilder(config).build(), config, DEADLINE);
