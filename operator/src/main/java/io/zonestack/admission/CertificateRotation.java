@@ -14,7 +14,6 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.pki.CertificateIssuer;
-import io.zonestack.pki.Pem;
 import io.zonestack.pki.ServingCertificate;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -139,11 +138,11 @@ final class CertificateRotation {
       trusted.addAll(configurations.trusted());
       served.ifPresent(current -> trusted.add(current.certificate()));
     }
-    return Pem.encodeCertificates(
-        trusted.stream()
-            .filter(each -> each.getNotAfter().toInstant().isAfter(now()))
-            .limit(8)
-            .toList());
+    trusted.removeIf(each -> !each.getNotAfter().toInstant().isAfter(now()));
+    // Between renewals the stored text is the bundle, so the issuer need not be loaded.
+    return trusted.size() == 1
+        ? newest.certificateData()
+        : CertificateIssuer.bundle(trusted.stream().limit(8).toList());
   }
 
   /** Serves the stored certificate: at once if calls fail anyway, or else once it is trusted. */

@@ -7,10 +7,16 @@ import io.netty.handler.ssl.SslContext;
 import io.vertx.core.net.SSLEngineOptions;
 import io.vertx.core.spi.tls.SslContextFactory;
 import io.zonestack.pki.ServingCertificate;
-import io.zonestack.pki.TlsContexts;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
 
 /**
  * Gives Vert.x a TLS context that the JDK made. Netty's own server context would first test itself
@@ -18,7 +24,7 @@ import javax.net.ssl.SSLContext;
  */
 final class JdkTlsOptions extends SSLEngineOptions {
   private final List<X509Certificate> clientAuthorities;
-  private volatile List<ServingCertificate> certificates = List.of();
+  private volatile KeyManager[] keys = {};
 
   JdkTlsOptions(List<X509Certificate> clientAuthorities) {
     this.clientAuthorities = clientAuthorities;
@@ -29,7 +35,7 @@ final class JdkTlsOptions extends SSLEngineOptions {
 
   /** Sets the certificate of the contexts that Vert.x asks for from now on. */
   void present(ServingCertificate certificate) {
-    certificates = List.of(certificate);
+    keys = certificate.keyManagers();
   }
 
   @Override
@@ -42,8 +48,14 @@ final class JdkTlsOptions extends SSLEngineOptions {
     return this::create;
   }
 
-  private SslContext create() {
-    SSLContext context = TlsContexts.create(certificates, clientAuthorities);
+  private SslContext create() throws SSLException {
+    SSLContext context;
+    try {
+      context = SSLContext.getInstance("TLS");
+      context.init(keys, trustManagers(), null);
+    } catch (GeneralSecurityException | IOException e) {
+      throw new SSLException("cannot set up TLS", e);
+    }
     // Callers must not be able to fill the heap with sessions.
     context.getServerSessionContext().setSessionCacheSize(64);
     return new JdkSslContext(
@@ -55,5 +67,17 @@ final class JdkTlsOptions extends SSLEngineOptions {
         clientAuthorities.isEmpty() ? ClientAuth.NONE : ClientAuth.REQUIRE,
         new String[] {"TLSv1.3", "TLSv1.2"},
         /* startTls= */ false);
+  }
+
+  /** Trusts the client authorities alone, and none of the JDK's. */
+  private TrustManager[] trustManagers() throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance("PKCS12");
+    store.load(null, null);
+    for (X509Certificate authority : clientAuthorities) {
+      store.setCertificateEntry("ca-" + store.size(), authority);
+    }
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    return trust.getTrustManagers();
   }
 }

@@ -1,15 +1,22 @@
 package io.zonestack.pki;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Date;
+import java.util.List;
 import java.util.Set;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -21,8 +28,13 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemWriter;
 
-/** Issues certificates. The operator loads Bouncy Castle only here, when one is due. */
+/**
+ * Issues certificates and writes PEM. Call it only around a renewal: it alone uses Bouncy Castle,
+ * whose signed jars keep megabytes of signatures on the heap once any class of theirs is loaded.
+ */
 public final class CertificateIssuer {
   private CertificateIssuer() {}
 
@@ -54,11 +66,34 @@ public final class CertificateIssuer {
               .addExtension(
                   Extension.subjectAlternativeName, false, new GeneralNames(alternatives));
       var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate());
-      return new ServingCertificate(
-          new JcaX509CertificateConverter().getCertificate(builder.build(signer)),
-          keys.getPrivate());
+      var certificate = new JcaX509CertificateConverter().getCertificate(builder.build(signer));
+      String key = encode(List.of(new PemObject("PRIVATE KEY", keys.getPrivate().getEncoded())));
+      return new ServingCertificate(certificate, bundle(List.of(certificate)), key);
     } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
       throw new IllegalStateException("cannot make a certificate: " + e.getMessage(), e);
     }
+  }
+
+  /** Returns the certificates as base64-encoded PEM. */
+  public static String bundle(List<X509Certificate> certificates) {
+    try {
+      List<PemObject> blocks = new ArrayList<>();
+      for (X509Certificate certificate : certificates) {
+        blocks.add(new PemObject("CERTIFICATE", certificate.getEncoded()));
+      }
+      return encode(blocks);
+    } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalStateException("a parsed certificate cannot be encoded", e);
+    }
+  }
+
+  private static String encode(List<PemObject> blocks) throws IOException {
+    StringWriter pem = new StringWriter();
+    try (PemWriter writer = new PemWriter(pem)) {
+      for (PemObject block : blocks) {
+        writer.writeObject(block);
+      }
+    }
+    return Base64.getEncoder().encodeToString(pem.toString().getBytes(US_ASCII));
   }
 }

@@ -1,9 +1,10 @@
 package io.zonestack.pki;
 
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
-import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
@@ -15,24 +16,41 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.X509KeyManager;
 
-/** A self-signed serving certificate with its private key. */
-public record ServingCertificate(X509Certificate certificate, PrivateKey key) {
+/**
+ * A self-signed serving certificate with its private key.
+ *
+ * @param certificateData the certificate as a Secret holds it, in base64-encoded PEM
+ * @param keyData the key, likewise
+ */
+public record ServingCertificate(
+    X509Certificate certificate, String certificateData, String keyData) {
   /** A certificate is valid from before it was made, for peers whose clocks are behind. */
   static final Duration BACKDATE = Duration.ofHours(1);
 
   /** Reads a TLS Secret's data. Returns nothing if it is damaged, or the key does not match. */
   public static Optional<ServingCertificate> fromSecretData(Map<String, String> data) {
-    Optional<PrivateKey> key = Pem.decodeKey(data.getOrDefault("tls.key", ""));
-    return Pem.decodeCertificates(data.getOrDefault("tls.crt", "")).stream()
+    String certificateData = data.getOrDefault("tls.crt", "");
+    String keyData = data.getOrDefault("tls.key", "");
+    return Pem.decodeCertificates(certificateData).stream()
         .findFirst()
-        .flatMap(leaf -> key.map(found -> new ServingCertificate(leaf, found)))
+        .map(leaf -> new ServingCertificate(leaf, certificateData, keyData))
         .filter(ServingCertificate::keyMatches);
   }
 
   public Map<String, String> toSecretData() {
-    return Map.of(
-        "tls.crt", Pem.encodeCertificates(List.of(certificate)), "tls.key", Pem.encodeKey(key));
+    return Map.of("tls.crt", certificateData, "tls.key", keyData);
+  }
+
+  /** Returns what presents this certificate in a TLS handshake. */
+  public KeyManager[] keyManagers() {
+    try {
+      return SSLUtils.keyManagers(certificateData, null, keyData, null, "EC", "", null, null);
+    } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalStateException("cannot read the key of " + this, e);
+    }
   }
 
   public Instant issued() {
@@ -85,12 +103,13 @@ public record ServingCertificate(X509Certificate certificate, PrivateKey key) {
 
   private boolean keyMatches() {
     try {
+      X509KeyManager keys = (X509KeyManager) keyManagers()[0];
       Signature signature = Signature.getInstance("SHA256withECDSA");
-      signature.initSign(key);
+      signature.initSign(keys.getPrivateKey(keys.chooseServerAlias("EC", null, null)));
       byte[] signed = signature.sign();
       signature.initVerify(certificate.getPublicKey());
       return signature.verify(signed);
-    } catch (GeneralSecurityException mismatched) {
+    } catch (GeneralSecurityException | RuntimeException damaged) {
       return false;
     }
   }

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.zonestack.devcluster.Loopback;
 import io.zonestack.kube.Rest;
-import io.zonestack.pki.Pem;
-import io.zonestack.pki.ServingCertificate;
-import io.zonestack.pki.TlsContexts;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
@@ -16,7 +14,7 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
-import java.util.List;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
@@ -27,16 +25,21 @@ final class Caller {
 
   private Caller() {}
 
-  static List<X509Certificate> bundle() {
+  static String bundle() {
     JsonNode configuration =
         new Rest(TestCluster.get().client())
             .get(WebhookConfigurations.MUTATING, WebhookConfigurations.KEY)
             .orElseThrow();
-    return Pem.decodeCertificates(configuration.at("/webhooks/0/clientConfig/caBundle").asText());
+    return configuration.at("/webhooks/0/clientConfig/caBundle").asText();
   }
 
-  static SSLContext context(ServingCertificate... own) {
-    return TlsContexts.create(List.of(own), bundle());
+  static SSLContext context() throws GeneralSecurityException, IOException {
+    return context(new KeyManager[0]);
+  }
+
+  static SSLContext context(KeyManager[] own) throws GeneralSecurityException, IOException {
+    return SSLUtils.sslContext(
+        own, SSLUtils.trustManagers(bundle(), null, false, null, "changeit"));
   }
 
   static SSLSocket connect(SSLContext context, OperatorProcess operator) throws IOException {

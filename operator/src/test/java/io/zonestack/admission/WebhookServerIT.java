@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.pki.CertificateIssuer;
-import io.zonestack.pki.Pem;
 import io.zonestack.pki.ServingCertificate;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
@@ -113,12 +112,13 @@ class WebhookServerIT {
         CertificateIssuer.selfSigned(Set.of("api-server"), Instant.now(), Duration.ofDays(1));
     Path authority =
         Files.write(
-            folder.resolve("ca.crt"),
-            Base64.getDecoder().decode(Pem.encodeCertificates(List.of(apiServer.certificate()))));
+            folder.resolve("ca.crt"), Base64.getDecoder().decode(apiServer.certificateData()));
 
     try (OperatorProcess operator =
         OperatorProcess.start("--webhook-client-ca", authority.toString())) {
-      assertThat(Caller.post(Caller.connect(Caller.context(apiServer), operator), Caller.REVIEW))
+      assertThat(
+              Caller.post(
+                  Caller.connect(Caller.context(apiServer.keyManagers()), operator), Caller.REVIEW))
           .contains("\"allowed\":true");
       assertThatThrownBy(() -> Caller.served(operator))
           .isInstanceOfAny(IOException.class, AssertionError.class);

@@ -3,12 +3,16 @@ package io.zonestack.pki;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.security.PrivateKey;
 import java.security.cert.CertificateEncodingException;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.net.ssl.X509KeyManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,10 +23,12 @@ class ServingCertificateTest {
 
   @Test
   void theSecretIsByteForByteWhatTheFirstReleaseStored() throws CertificateEncodingException {
+    X509KeyManager keys = (X509KeyManager) ISSUED.keyManagers()[0];
+    PrivateKey key = keys.getPrivateKey(keys.chooseServerAlias("EC", null, null));
     Map<String, String> released =
         Map.of(
             "tls.crt", releasedPem("CERTIFICATE", ISSUED.certificate().getEncoded()),
-            "tls.key", releasedPem("PRIVATE KEY", ISSUED.key().getEncoded()));
+            "tls.key", releasedPem("PRIVATE KEY", key.getEncoded()));
 
     assertThat(ISSUED.toSecretData()).isEqualTo(released);
     assertThat(ServingCertificate.fromSecretData(released)).contains(ISSUED);
@@ -41,6 +47,12 @@ class ServingCertificateTest {
     Map<String, String> good = ISSUED.toSecretData();
     assertThat(read(good.get("tls.crt"), base64(text))).isFalse();
     assertThat(read(base64(text), good.get("tls.key"))).isFalse();
+  }
+
+  @Test
+  void aBundleHoldsItsCertificatesInOrder() {
+    List<X509Certificate> both = List.of(ISSUED.certificate(), issue("b.example").certificate());
+    assertThat(Pem.decodeCertificates(CertificateIssuer.bundle(both))).isEqualTo(both);
   }
 
   @Test
