@@ -90,12 +90,12 @@ final class CertificateRotation {
 
   /** Returns whether the API server would accept this replica's certificate. */
   boolean isServing() {
-    return served.filter(this::isUsable).isPresent();
+    return served
+        .filter(each -> each.isValidFor(names, now()) && configurations.trusts(each.certificate()))
+        .isPresent();
   }
 
-  /**
-   * Returns the stored certificate, after replacing it if it is due. Only the leader calls this.
-   */
+  /** Returns the stored certificate, after replacing it if it is due. Only the leader calls it. */
   ServingCertificate renew() {
     Optional<ServingCertificate> cached = stored().filter(this::needsNoRenewal);
     if (cached.isPresent()) {
@@ -177,10 +177,6 @@ final class CertificateRotation {
 
   private boolean needsNoRenewal(ServingCertificate each) {
     return each.isValidFor(names, now()) && now().isBefore(each.renewAt());
-  }
-
-  private boolean isUsable(ServingCertificate each) {
-    return each.isValidFor(names, now()) && configurations.trusts(each.certificate());
   }
 
   private static Optional<ServingCertificate> parse(ObjectNode secret) {

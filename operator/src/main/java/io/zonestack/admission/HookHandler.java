@@ -43,12 +43,10 @@ final class HookHandler {
   record Reply(int code, String text) {}
 
   private final Hook hook;
-
   private final Timer duration;
 
   HookHandler(Hook hook, MeterRegistry metrics) {
     this.hook = hook;
-
     this.duration =
         Timer.builder("zonestack.webhook.duration")
             .description("Time to answer an admission request")
@@ -73,10 +71,8 @@ final class HookHandler {
     }
     for (String name : NAMES) {
       if (request.at(name).asText().length() > LONGEST_NAME) {
-        return new Reply(
-            400,
-            "request%s may have at most %d characters"
-                .formatted(name.replace('/', '.'), LONGEST_NAME));
+        String field = "request" + name.replace('/', '.');
+        return new Reply(400, field + " may have at most " + LONGEST_NAME + " characters");
       }
     }
     Answer answer = ask(new Review(request));
@@ -88,11 +84,10 @@ final class HookHandler {
     try {
       return hook.handler().apply(review);
     } catch (RuntimeException e) {
-      LOG.warn("{} could not judge {}: {}", hook.name(), review.key(), Rest.messageOf(e));
-      return hook.isGuard()
-          ? Answer.deny(
-              429, "zonestack cannot tell whether this is safe, so try again: " + Rest.messageOf(e))
-          : Answer.allow();
+      String cause = Rest.messageOf(e);
+      LOG.warn("{} could not judge {}: {}", hook.name(), review.key(), cause);
+      String message = "zonestack cannot tell whether this is safe, so try again: " + cause;
+      return hook.isGuard() ? Answer.deny(429, message) : Answer.allow();
     }
   }
 }

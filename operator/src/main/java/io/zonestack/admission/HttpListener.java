@@ -60,9 +60,7 @@ public final class HttpListener implements AutoCloseable {
   /** Runs a task on the event loop that all listeners share. */
   static final Executor EVENT_LOOP = task -> VERTX.runOnContext(unused -> task.run());
 
-  /**
-   * The engine brings the keys. Vert.x insists on some key or trust options, so these are empty.
-   */
+  /** The engine brings the keys. The empty trust options are here because Vert.x needs some. */
   private static final ServerSSLOptions TLS =
       new ServerSSLOptions()
           .setTrustOptions(new PemTrustOptions())

@@ -1,7 +1,6 @@
 package io.zonestack.admission;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperations;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperationsBuilder;
@@ -53,15 +52,10 @@ public record Match(
     return new Match(rule, namespaceSelector, conditions, with(annotations, key, value));
   }
 
-  /**
-   * Leaves out namespaces where this label is {@code disabled}, even while the operator is down.
-   */
+  /** Skips namespaces where this label is {@code disabled}, even while the operator is down. */
   public Match unlessDisabledBy(String label) {
-    LabelSelector narrowed =
-        new LabelSelectorBuilder(namespaceSelector)
-            .addToMatchExpressions(
-                new LabelSelectorRequirement(label, "NotIn", List.of("disabled")))
-            .build();
+    var notDisabled = new LabelSelectorRequirement(label, "NotIn", List.of("disabled"));
+    LabelSelector narrowed = namespaceSelector.edit().addToMatchExpressions(notDisabled).build();
     return new Match(rule, narrowed, conditions, annotations);
   }
 

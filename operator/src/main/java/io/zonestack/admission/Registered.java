@@ -27,17 +27,14 @@ public record Registered(
 
   /** Finds the named webhook in a webhook configuration. */
   static Optional<Registered> in(JsonNode configuration, String name) {
-    return configuration
-        .path("webhooks")
-        .valueStream()
-        .filter(webhook -> webhook.path("name").asText().equals(name))
-        .findFirst()
-        .map(
-            webhook ->
-                new Registered(
-                    namespacesOf(webhook),
-                    webhook.path("matchConditions").findValuesAsText("expression"),
-                    Json.strings(configuration.at("/metadata/annotations"))));
+    for (JsonNode webhook : configuration.path("webhooks")) {
+      if (webhook.path("name").asText().equals(name)) {
+        List<String> conditions = webhook.path("matchConditions").findValuesAsText("expression");
+        Map<String, String> annotations = Json.strings(configuration.at("/metadata/annotations"));
+        return Optional.of(new Registered(namespacesOf(webhook), conditions, annotations));
+      }
+    }
+    return Optional.empty();
   }
 
   private static Set<String> namespacesOf(JsonNode webhook) {

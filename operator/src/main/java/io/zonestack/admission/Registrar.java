@@ -48,6 +48,7 @@ final class Registrar {
     this.owner = owner;
   }
 
+  /** Writes one configuration, with those of the hooks that are of its kind. */
   void register(Kind kind, List<Hook> hooks, String caBundle) {
     ObjectNode desired = desired(kind, hooks, caBundle);
     JsonNode wanted = comparedFields(desired, desired);
@@ -62,10 +63,8 @@ final class Registrar {
     }
     ObjectNode stored = context.leaderRest().apply(kind, desired);
     lastApplied.put(kind, List.of(wanted, comparedFields(stored, desired)));
-    LOG.info(
-        "Registered {} {}",
-        kind.kind(),
-        desired.path("webhooks").valueStream().map(hook -> hook.path("name").asText()).toList());
+    var names = desired.path("webhooks").valueStream().map(hook -> hook.path("name").asText());
+    LOG.info("Registered {} {}", kind.kind(), names.toList());
   }
 
   private ObjectNode desired(Kind kind, List<Hook> hooks, String caBundle) {
@@ -76,8 +75,9 @@ final class Registrar {
             .addToLabels(Keys.NAME, Keys.MANAGER)
             .addToAnnotations(WebhookConfigurations.INSTALL_NAMESPACE, context.scope().home());
     owner.get().ifPresent(metadata::addToOwnerReferences);
+    boolean guards = kind.equals(WebhookConfigurations.VALIDATING);
     for (Hook hook : hooks) {
-      Match match = hook.match().get().orElse(null);
+      Match match = hook.isGuard() == guards ? hook.match().get().orElse(null) : null;
       if (match != null) {
         metadata.addToAnnotations(match.annotations());
         desired.withArrayProperty("webhooks").add(webhook(hook, match, caBundle));

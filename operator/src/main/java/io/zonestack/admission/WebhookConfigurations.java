@@ -70,26 +70,24 @@ final class WebhookConfigurations {
   }
 
   Optional<Registered> webhook(String name) {
-    return get(MUTATING)
-        .flatMap(found -> Registered.in(found, name))
-        .or(() -> get(VALIDATING).flatMap(found -> Registered.in(found, name)));
+    return existing().flatMap(found -> Registered.in(found, name).stream()).findFirst();
   }
 
-  /**
-   * Returns whether both configurations exist, and every webhook in them trusts the certificate.
-   */
+  /** Returns whether both configurations exist, and each of their webhooks trusts this. */
   boolean trusts(X509Certificate certificate) {
-    return get(MUTATING).isPresent()
-        && get(VALIDATING).isPresent()
-        && bundles().allMatch(bundle -> bundle.contains(certificate));
+    return existing().count() == 2 && bundles().allMatch(bundle -> bundle.contains(certificate));
   }
 
   List<X509Certificate> trusted() {
     return bundles().flatMap(List::stream).toList();
   }
 
+  private Stream<ObjectNode> existing() {
+    return KINDS.stream().flatMap(kind -> get(kind).stream());
+  }
+
   private Stream<List<X509Certificate>> bundles() {
-    return Stream.concat(get(MUTATING).stream(), get(VALIDATING).stream())
+    return existing()
         .flatMap(configuration -> configuration.path("webhooks").valueStream())
         .map(webhook -> webhook.at("/clientConfig/caBundle").asText(""))
         .distinct()

@@ -50,7 +50,6 @@ final class WebhookServer implements AutoCloseable {
 
   /** Opens the port. Handshakes fail until {@link #serve} has been called. */
   WebhookServer(WebhookSettings settings, List<Hook> hooks, MeterRegistry metrics) {
-
     hooks.forEach(hook -> handlers.put(hook.path(), new HookHandler(hook, metrics)));
     tls = new JdkTlsOptions(settings.clientAuthorities());
     listener = new HttpListener(tls);
@@ -80,11 +79,8 @@ final class WebhookServer implements AutoCloseable {
     } else if (length != null && Long.parseLong(length) > MAX_BYTES) {
       send(request, TOO_LARGE);
     } else {
-      listener.readBody(
-          request,
-          MAX_BYTES,
-          () -> send(request, TOO_LARGE),
-          body -> judge(request, handler, body));
+      Runnable tooLarge = () -> send(request, TOO_LARGE);
+      listener.readBody(request, MAX_BYTES, tooLarge, body -> judge(request, handler, body));
     }
   }
 

@@ -13,12 +13,10 @@ import io.zonestack.kube.watch.Cache;
 import io.zonestack.pki.ServingCertificate;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -133,12 +131,8 @@ public final class Webhooks implements AutoCloseable {
       CertificateRotation rotation, Registrar registrar, Consumer<SecondInstallException> fatal) {
     ServingCertificate certificate = rotation.renew();
     String bundle = rotation.caBundle(certificate);
-    Map<Boolean, List<Hook>> guards = hooks.stream().collect(Collectors.groupingBy(Hook::isGuard));
     try {
-      registrar.register(
-          WebhookConfigurations.MUTATING, guards.getOrDefault(false, List.of()), bundle);
-      registrar.register(
-          WebhookConfigurations.VALIDATING, guards.getOrDefault(true, List.of()), bundle);
+      WebhookConfigurations.KINDS.forEach(kind -> registrar.register(kind, hooks, bundle));
     } catch (SecondInstallException e) {
       fatal.accept(e);
     }

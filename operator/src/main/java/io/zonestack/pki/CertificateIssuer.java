@@ -22,7 +22,6 @@ import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
-import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
@@ -48,14 +47,8 @@ public final class CertificateIssuer {
       // Each subject is unique, because a CA bundle holds the old certificate beside the new one.
       X500Name subject = new X500Name("CN=zonestack-" + serial.toString(16));
       GeneralName[] alternatives =
-          names.stream()
-              .map(
-                  name ->
-                      new GeneralName(
-                          IPAddress.isValid(name) ? GeneralName.iPAddress : GeneralName.dNSName,
-                          name))
-              .toArray(GeneralName[]::new);
-      X509v3CertificateBuilder builder =
+          names.stream().map(CertificateIssuer::name).toArray(GeneralName[]::new);
+      var builder =
           new JcaX509v3CertificateBuilder(
                   subject,
                   serial,
@@ -85,6 +78,11 @@ public final class CertificateIssuer {
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("a parsed certificate cannot be encoded", e);
     }
+  }
+
+  private static GeneralName name(String host) {
+    return new GeneralName(
+        IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host);
   }
 
   private static String encode(List<PemObject> blocks) throws IOException {

@@ -1,6 +1,5 @@
 package io.zonestack.pki;
 
-
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;

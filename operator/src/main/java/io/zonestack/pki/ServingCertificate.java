@@ -1,9 +1,9 @@
 package io.zonestack.pki;
 
 import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.security.cert.CertificateParsingException;
@@ -92,13 +92,10 @@ public record ServingCertificate(
     }
   }
 
-  /** Gives an IPv6 address one spelling. The brackets keep the JDK from looking it up in DNS. */
+  /** Gives an IPv6 address one spelling, and leaves a host name as it is. */
   private static String canonical(String name) {
-    try {
-      return name.contains(":") ? InetAddress.getByName("[" + name + "]").getHostAddress() : name;
-    } catch (UnknownHostException notAnAddress) {
-      return name;
-    }
+    InetAddress address = NetUtil.createInetAddressFromIpAddressString(name);
+    return address == null ? name : address.getHostAddress();
   }
 
   private boolean keyMatches() {
@@ -110,6 +107,7 @@ public record ServingCertificate(
       signature.initVerify(certificate.getPublicKey());
       return signature.verify(signed);
     } catch (GeneralSecurityException | RuntimeException damaged) {
+      // fabric8's parser throws several unchecked types for a key that is missing or cut short.
       return false;
     }
   }
