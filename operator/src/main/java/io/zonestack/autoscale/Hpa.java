@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.autoscaling.v2.CrossVersionObjectReference;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerCondition;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerStatus;
@@ -18,12 +17,8 @@ import io.zonestack.api.ZoneAutoscalerSpec;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerSpec.Target;
 import io.zonestack.autoscale.split.Share;
-import io.zonestack.health.RelatedObjects;
-import io.zonestack.health.Verdict;
-import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -56,23 +51,19 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
    * behavior are copied as the user wrote them, for the API server to judge.
    */
   static ObjectNode desired(ZoneAutoscaler owner, Member member, Share share) {
-    Key key = new Key(Key.of(owner).namespace(), nameOf(Key.of(owner).name(), member));
-    ObjectMetaBuilder metadata =
+    Key key = Key.of(owner);
+    HorizontalPodAutoscaler object = new HorizontalPodAutoscaler();
+    object.setMetadata(
         new ObjectMetaBuilder(key.metadata())
+            .withName(nameOf(key.name(), member))
             .addToLabels(Keys.MANAGED_BY, Keys.MANAGER)
             .addToLabels(MEMBER, member.name())
-            .addToAnnotations(OWNER, owner.getMetadata().getName());
+            .addToAnnotations(OWNER, key.name())
+            .build());
     if (member.clusterSecret() == null) {
-      metadata
-          .addNewOwnerReference()
-          .withApiVersion(owner.getApiVersion())
-          .withKind(owner.getKind())
-          .withName(owner.getMetadata().getName())
-          .withUid(owner.getMetadata().getUid())
-          .withController(true)
-          .endOwnerReference();
+      object.addOwnerReference(owner).setController(true);
     }
-    ObjectNode hpa = Kind.HPA.skeleton(key).set("metadata", Json.tree(metadata.build()));
+    ObjectNode hpa = Json.tree(object);
     ZoneAutoscalerSpec asked = owner.getSpec();
     ObjectNode spec = hpa.putObject("spec");
     spec.put("minReplicas", share.min()).put("maxReplicas", share.max());
@@ -117,10 +108,9 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
   }
 
   boolean scales(Target target) {
-    CrossVersionObjectReference ref = object.getSpec().getScaleTargetRef();
-    return sameTarget(
-        target,
-        new Target(requireNonNullElse(ref.getApiVersion(), ""), ref.getKind(), ref.getName()));
+    var ref = object.getSpec().getScaleTargetRef();
+    String apiVersion = requireNonNullElse(ref.getApiVersion(), "");
+    return sameTarget(target, new Target(apiVersion, ref.getKind(), ref.getName()));
   }
 
   /** Ignores the version, because all versions of an API group serve the same objects. */
@@ -129,9 +119,8 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
   }
 
   Share share() {
-    return Share.within(
-        requireNonNullElse(object.getSpec().getMinReplicas(), 1),
-        object.getSpec().getMaxReplicas());
+    var spec = object.getSpec();
+    return Share.within(requireNonNullElse(spec.getMinReplicas(), 1), spec.getMaxReplicas());
   }
 
   int desiredReplicas() {
@@ -157,10 +146,6 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
   Instant lastScaled() {
     String time = status().getLastScaleTime();
     return time == null ? created() : Instant.parse(time);
-  }
-
-  Verdict verdict() {
-    return Verdicts.of(object, RelatedObjects.NONE);
   }
 
   private HorizontalPodAutoscalerStatus status() {

@@ -4,6 +4,7 @@ import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneAutoscalerSpec;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerSpec.Sharing;
+import io.zonestack.api.ZoneAutoscalerStatus;
 import io.zonestack.api.ZoneAutoscalerStatus.MemberStatus;
 import io.zonestack.kube.Key;
 import java.util.LinkedHashMap;
@@ -40,9 +41,8 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
   /** Returns what the stored status says of each member. */
   static Map<Member, MemberStatus> recorded(ZoneAutoscaler resource) {
     Map<Member, MemberStatus> recorded = new LinkedHashMap<>();
-    List<MemberStatus> entries =
-        resource.getStatus() == null ? null : resource.getStatus().members();
-    for (MemberStatus entry : entries == null ? List.<MemberStatus>of() : entries) {
+    var status = Optional.ofNullable(resource.getStatus());
+    for (MemberStatus entry : status.map(ZoneAutoscalerStatus::members).orElse(List.of())) {
       recorded.put(new Member(entry.name(), entry.scaleTargetRef(), entry.clusterSecret()), entry);
     }
     return recorded;
@@ -60,11 +60,8 @@ record MemberList(Key owner, List<Member> staying, List<Member> leaving, boolean
   /** Returns the members in the cluster of one Secret. Null means the operator's own cluster. */
   MemberList in(@Nullable String clusterSecret) {
     Predicate<Member> there = member -> Objects.equals(member.clusterSecret(), clusterSecret);
-    return new MemberList(
-        owner,
-        staying.stream().filter(there).toList(),
-        leaving.stream().filter(there).toList(),
-        balanced);
+    List<Member> stayingThere = staying.stream().filter(there).toList();
+    return new MemberList(owner, stayingThere, leaving.stream().filter(there).toList(), balanced);
   }
 
   boolean keeps(String name) {

@@ -72,6 +72,7 @@ record ScalingDecision(
 
     ZoneAutoscalerStatusBuilder builder = new ZoneAutoscalerStatusBuilder(resource, range, now);
     Map<Member, List<MemberWrite>> writes = new LinkedHashMap<>();
+    List<Member> abandoned = new ArrayList<>();
     for (int i = 0; i < states.size(); i++) {
       MemberState state = states.get(i);
       Share write = steps.get(i).write();
@@ -98,12 +99,10 @@ record ScalingDecision(
       if (!state.leaving() || !(done || givenUp)) {
         builder.add(state, state.isCurrent() ? steps.get(i).ceiling() : state.ceiling(), done);
       }
+      if (state.isAbandoned() && state.ceiling().exists()) {
+        abandoned.add(state.member());
+      }
     }
-    List<Member> abandoned =
-        states.stream()
-            .filter(state -> state.isAbandoned() && state.ceiling().exists())
-            .map(MemberState::member)
-            .toList();
     return new ScalingDecision(builder.status(), writes, abandoned);
   }
 

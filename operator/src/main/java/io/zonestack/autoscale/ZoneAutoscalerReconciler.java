@@ -19,12 +19,15 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Events;
+import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.SdkCacheEventSource;
+import io.zonestack.kube.controller.SdkController;
 import io.zonestack.kube.controller.SdkReconciler;
 import io.zonestack.kube.watch.Cache;
 import java.time.Duration;
@@ -45,11 +48,12 @@ import org.slf4j.LoggerFactory;
  * does a timer, for what is not watched: targets of any kind, pods, Secrets and other clusters.
  */
 @ControllerConfiguration(finalizerName = ZoneAutoscalerReconciler.FINALIZER)
-final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneAutoscalerStatus>
-    implements Cleaner<ZoneAutoscaler> {
+public final class ZoneAutoscalerReconciler
+    extends SdkReconciler<ZoneAutoscaler, ZoneAutoscalerStatus> implements Cleaner<ZoneAutoscaler> {
   static final String FINALIZER = "zonestack.io/autoscaler";
 
   private static final Logger LOG = LoggerFactory.getLogger(ZoneAutoscalerReconciler.class);
+  private static final int WORKERS = 2;
   private static final Duration SHORTEST_POLL = Duration.ofSeconds(2);
   private static final Duration LONGEST_POLL = Duration.ofSeconds(15);
 
@@ -78,13 +82,21 @@ final class ZoneAutoscalerReconciler extends SdkReconciler<ZoneAutoscaler, ZoneA
     }
   }
 
-  ZoneAutoscalerReconciler(OperatorContext operator, AllowedServers allowed) {
+  private ZoneAutoscalerReconciler(OperatorContext operator, AllowedServers allowed) {
     super(operator, "autoscale", Kind.ZONE_AUTOSCALER);
     this.operator = operator;
     this.allowed = allowed;
     ListSelector ours = ListSelector.of(Kind.HPA).labelled(Hpa.MEMBER);
     Cache<HpaFingerprint> hpas = operator.watches().open(ours, HpaFingerprint::of);
     memberEvents.watch(hpas, (key, hpa) -> new Key(key.namespace(), hpa.owner()));
+  }
+
+  /** Returns a controller that runs this reconciler while this replica leads. */
+  public static Controller controller(OperatorContext operator, AllowedServers allowed) {
+    ListSelector all = ListSelector.of(Kind.ZONE_AUTOSCALER).metadataOnly();
+    Cache<Generation> resources = operator.watches().open(all, Generation::of);
+    var reconciler = new ZoneAutoscalerReconciler(operator, allowed);
+    return new SdkController<>(operator, reconciler, resources, List.of(), WORKERS);
   }
 
   @Override

@@ -13,8 +13,10 @@ import io.zonestack.autoscale.MemberObservation.ScaleTarget;
 import io.zonestack.autoscale.MemberObservation.Unreachable;
 import io.zonestack.autoscale.split.Share;
 import io.zonestack.health.ConditionHistory;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
+import io.zonestack.health.Verdicts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class ZoneAutoscalerStatusBuilder {
   private static final int LONGEST_MESSAGE = 1000;
 
-  private final ZoneAutoscaler resource;
+  private final @Nullable Long generation;
   private final Share range;
   private final ConditionHistory history;
   private final Optional<ZoneAutoscalerStatus> before;
@@ -38,20 +40,16 @@ final class ZoneAutoscalerStatusBuilder {
   private final List<String> unreachableWithShare = new ArrayList<>();
 
   ZoneAutoscalerStatusBuilder(ZoneAutoscaler resource, Share range, Instant now) {
-    this.resource = resource;
+    this.generation = resource.getMetadata().getGeneration();
     this.range = range;
     this.before = Optional.ofNullable(resource.getStatus());
-    this.history =
-        new ConditionHistory(
-            before.map(ZoneAutoscalerStatus::conditions).orElse(null),
-            resource.getMetadata().getGeneration(),
-            now);
+    List<Condition> conditions = before.map(ZoneAutoscalerStatus::conditions).orElse(List.of());
+    this.history = new ConditionHistory(conditions, generation, now);
   }
 
   /** Returns the status of a resource whose spec is refused. Its members keep their shares. */
   static ZoneAutoscalerStatus refusal(ZoneAutoscaler resource, Verdict why, Instant now) {
-    ZoneAutoscalerStatusBuilder builder =
-        new ZoneAutoscalerStatusBuilder(resource, Share.NONE, now);
+    var builder = new ZoneAutoscalerStatusBuilder(resource, Share.NONE, now);
     builder.before.map(ZoneAutoscalerStatus::members).ifPresent(builder.members::addAll);
     builder.verdicts.add(why);
     return builder.status();
@@ -62,19 +60,13 @@ final class ZoneAutoscalerStatusBuilder {
     Member member = state.member();
     Verdict verdict = verdict(state, done);
     verdicts.add(verdict.about("member " + member.name()));
-    boolean seen = state.observation() instanceof Observed;
     if (state.observation() instanceof Unreachable && ceiling.exists()) {
       unreachableWithShare.add(member.name());
     }
-    Optional<MemberStatus> last = Optional.ofNullable(seen ? null : state.recorded());
-    Optional<Long> current =
-        Optional.ofNullable(state.target())
-            .map(target -> (long) target.running())
-            .or(() -> last.map(MemberStatus::currentReplicas));
-    Optional<Long> desired =
-        Optional.ofNullable(state.hpa())
-            .map(hpa -> (long) hpa.desiredReplicas())
-            .or(() -> last.map(MemberStatus::desiredReplicas));
+    // A member that could not be read keeps the counts that were last seen.
+    MemberStatus last = state.observation() instanceof Observed ? null : state.recorded();
+    Optional<Long> current = Optional.ofNullable(state.target()).map(t -> (long) t.running());
+    Optional<Long> desired = Optional.ofNullable(state.hpa()).map(h -> (long) h.desiredReplicas());
     members.add(
         new MemberStatus(
             member.name(),
@@ -82,8 +74,8 @@ final class ZoneAutoscalerStatusBuilder {
             member.clusterSecret(),
             ceiling.exists() ? Long.valueOf(ceiling.min()) : null,
             ceiling.exists() ? Long.valueOf(ceiling.max()) : null,
-            current.orElse(null),
-            desired.orElse(null),
+            last == null ? current.orElse(null) : last.currentReplicas(),
+            last == null ? desired.orElse(null) : last.desiredReplicas(),
             word(verdict.outcome()),
             verdict.status(),
             truncate(verdict.message())));
@@ -108,7 +100,7 @@ final class ZoneAutoscalerStatusBuilder {
                 .formatted(ceilings, range.max(), String.join(", ", unreachableWithShare)));
     boolean failed = worst.outcome() == Outcome.FAILED;
     return new ZoneAutoscalerStatus(
-        resource.getMetadata().getGeneration(),
+        generation,
         total(MemberStatus::currentReplicas),
         total(MemberStatus::desiredReplicas),
         overall.status(),
@@ -149,11 +141,10 @@ final class ZoneAutoscalerStatusBuilder {
       return Verdict.succeeded("NoShare", "it stays at zero; raise maxReplicas to give it a share");
     }
     if (target != null && target.unschedulable() != null) {
-      return Verdict.waiting(
-          "Unschedulable",
-          "no node fits pod " + target.unschedulable().pod() + "; add capacity for it");
+      String pod = target.unschedulable().pod();
+      return Verdict.waiting("Unschedulable", "no node fits pod " + pod + "; add capacity for it");
     }
-    return hpa.verdict();
+    return Verdicts.of(hpa.object(), RelatedObjects.NONE);
   }
 
   /**
@@ -161,8 +152,8 @@ final class ZoneAutoscalerStatusBuilder {
    * while a share moves or the operator restarts.
    */
   private Optional<Verdict> previousVerdict(@Nullable MemberStatus recorded) {
-    Long generation = before.map(ZoneAutoscalerStatus::observedGeneration).orElse(null);
-    if (recorded == null || !Objects.equals(generation, resource.getMetadata().getGeneration())) {
+    Long observed = before.map(ZoneAutoscalerStatus::observedGeneration).orElse(null);
+    if (recorded == null || !Objects.equals(observed, generation)) {
       return Optional.empty();
     }
     String reason = requireNonNullElse(recorded.reason(), Verdict.PROGRESSING);

@@ -1,5 +1,7 @@
 package io.zonestack.install;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -7,9 +9,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.zonestack.api.Keys;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +36,8 @@ public final class Installation {
   public static List<HasMetadata> objects(InstallSettings settings) {
     List<HasMetadata> objects = new ArrayList<>(crds());
     objects.add(namespace(settings.namespace()));
-    objects.addAll(operator(settings));
+    objects.addAll(Roles.objects(settings));
+    objects.addAll(OperatorDeployment.objects(settings));
     return objects;
   }
 
@@ -51,19 +52,14 @@ public final class Installation {
         && !settings.watchNamespaces().contains(home)) {
       objects.add(namespace(home));
     }
-    objects.addAll(operator(settings));
+    objects.addAll(Roles.objects(settings));
+    objects.addAll(OperatorDeployment.objects(settings));
     return objects;
   }
 
   /** Returns the CRDs that the build generated from the resource types. */
   public static List<CustomResourceDefinition> crds() {
     return KINDS.stream().map(Installation::crd).toList();
-  }
-
-  private static List<HasMetadata> operator(InstallSettings settings) {
-    List<HasMetadata> objects = new ArrayList<>(Roles.objects(settings));
-    objects.addAll(OperatorDeployment.objects(settings));
-    return objects;
   }
 
   private static HasMetadata namespace(String name) {
@@ -76,14 +72,9 @@ public final class Installation {
 
   private static CustomResourceDefinition crd(String kind) {
     String path = "/META-INF/fabric8/" + kind.toLowerCase(Locale.ROOT) + "s.zonestack.io-v1.yml";
-    try (InputStream in = Installation.class.getResourceAsStream(path)) {
-      if (in == null) {
-        throw new IllegalStateException(path + " is not on the class path: build the project");
-      }
-      return new KubernetesSerialization().unmarshal(in, CustomResourceDefinition.class);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    InputStream in = Installation.class.getResourceAsStream(path);
+    requireNonNull(in, path + " is not on the class path: build the project");
+    return new KubernetesSerialization().unmarshal(in, CustomResourceDefinition.class);
   }
 
   static ObjectMeta metadata(String name, @Nullable String namespace) {

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRuleBuilder;
@@ -75,9 +76,7 @@ final class OperatorDeployment {
         .withEnableServiceLinks(false)
         .withNewSecurityContext()
         .withRunAsNonRoot(true)
-        .withNewSeccompProfile()
-        .withType("RuntimeDefault")
-        .endSeccompProfile()
+        .withNewSeccompProfile(/* localhostProfile= */ null, "RuntimeDefault")
         .endSecurityContext()
         .withTopologySpreadConstraints(
             spread("topology.kubernetes.io/zone"), spread("kubernetes.io/hostname"))
@@ -118,10 +117,7 @@ final class OperatorDeployment {
         .endCapabilities()
         .endSecurityContext()
         .withTerminationMessagePolicy("FallbackToLogsOnError")
-        .addNewVolumeMount()
-        .withName("tmp")
-        .withMountPath("/tmp")
-        .endVolumeMount()
+        .withVolumeMounts(new VolumeMountBuilder().withName("tmp").withMountPath("/tmp").build())
         .build();
   }
 
@@ -139,12 +135,7 @@ final class OperatorDeployment {
   }
 
   private static EnvVar fromField(String name, String path) {
-    return new EnvVarBuilder()
-        .withName(name)
-        .withNewValueFrom()
-        .withNewFieldRef(null, path)
-        .endValueFrom()
-        .build();
+    return new EnvVar(name, null, new EnvVarSourceBuilder().withNewFieldRef(null, path).build());
   }
 
   private static Probe probe(String path, int periodSeconds, int failures) {
@@ -196,8 +187,7 @@ final class OperatorDeployment {
   }
 
   private static HasMetadata networkPolicy(InstallSettings settings) {
-    var webhook =
-        new NetworkPolicyIngressRuleBuilder().addNewPort().withNewPort(WEBHOOK_PORT).endPort();
+    var webhook = ingressTo(WEBHOOK_PORT);
     for (String cidr : settings.apiServerCidrs()) {
       webhook.addNewFrom().withNewIpBlock().withCidr(cidr).endIpBlock().endFrom();
     }
@@ -206,14 +196,13 @@ final class OperatorDeployment {
         .withNewSpec()
         .withPodSelector(selector())
         .withPolicyTypes("Ingress")
-        .addToIngress(webhook.build())
-        .addNewIngress()
-        .addNewPort()
-        .withNewPort(HTTP_PORT)
-        .endPort()
-        .endIngress()
+        .withIngress(webhook.build(), ingressTo(HTTP_PORT).build())
         .endSpec()
         .build();
+  }
+
+  private static NetworkPolicyIngressRuleBuilder ingressTo(int port) {
+    return new NetworkPolicyIngressRuleBuilder().addNewPort().withNewPort(port).endPort();
   }
 
   private static LabelSelector selector() {

@@ -16,15 +16,11 @@ public final class Permissions {
 
   /** Rights on objects that have no namespace. */
   public static List<PolicyRule> cluster() {
+    String configurations = "mutatingwebhookconfigurations validatingwebhookconfigurations";
     return List.of(
         rule(CORE, "namespaces nodes", READ),
         // Server-side apply names its object, so even creation can be limited to one name.
-        named(
-            rule(
-                "admissionregistration.k8s.io",
-                "mutatingwebhookconfigurations validatingwebhookconfigurations",
-                MANAGE),
-            Installation.NAME));
+        named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME));
   }
 
   /** The right to read the UID of the ClusterRole that owns the webhook configurations. */

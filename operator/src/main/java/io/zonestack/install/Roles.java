@@ -53,12 +53,9 @@ final class Roles {
   }
 
   private static HasMetadata aggregated(String builtIn, List<PolicyRule> rules) {
-    return clusterRole(NAME + "-" + builtIn, rules)
-        .edit()
-        .editMetadata()
-        .addToLabels(RBAC + "/aggregate-to-" + builtIn, "true")
-        .endMetadata()
-        .build();
+    ClusterRole role = clusterRole(NAME + "-" + builtIn, rules);
+    role.getMetadata().getLabels().put(RBAC + "/aggregate-to-" + builtIn, "true");
+    return role;
   }
 
   private static HasMetadata bindEverywhere(String role, Subject account) {

@@ -7,8 +7,9 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.zonestack.admission.SecondInstallException;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.autoscale.AutoscaleController;
+import io.zonestack.autoscale.ZoneAutoscalerReconciler;
 import io.zonestack.guard.Guard;
+import io.zonestack.install.ClusterRoleOwner;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -70,7 +71,7 @@ public final class OperatorRuntime {
           List.of(
               new StackController(context, webhooks, guard, settings.stacks()),
               guard,
-              new AutoscaleController(context, settings.memberClusters())));
+              ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
       serve();
     } catch (Exception | Error e) {
       fatal.completeExceptionally(e);
@@ -78,10 +79,8 @@ public final class OperatorRuntime {
     }
     HeapKeeper.start();
     serving = true;
-    LOG.info(
-        "zonestack {} is running in the namespace {}",
-        Installation.VERSION,
-        context.scope().home());
+    String home = context.scope().home();
+    LOG.info("zonestack {} is running in the namespace {}", Installation.VERSION, home);
     throw fatal.join();
   }
 

@@ -1,6 +1,7 @@
 package io.zonestack.autoscale;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneAutoscaler;
@@ -47,6 +48,24 @@ class ScalingDecisionTest {
     ObjectNode hpa = Hpa.desired(resource(), near, new Share(1, 10));
 
     assertThat(Hpa.digest(hpa, hpa.path("spec"))).isEqualTo("89d6860a-bf36-3e04-8bfa-cab402577a7c");
+  }
+
+  @Test
+  void onlyAnAutoscalerInTheSameClusterHasAnOwnerReference() {
+    Hpa local = Hpa.of(Hpa.desired(resource(), near, new Share(1, 10)));
+    Hpa remote = Hpa.of(Hpa.desired(resource(), far, new Share(1, 10)));
+
+    assertThat(local.metadata().getOwnerReferences())
+        .extracting("apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion")
+        .containsExactly(
+            tuple(
+                "zonestack.io/v1",
+                "ZoneAutoscaler",
+                "web",
+                resource().getMetadata().getUid(),
+                true,
+                null));
+    assertThat(remote.metadata().getOwnerReferences()).isEmpty();
   }
 
   @Test

@@ -108,7 +108,7 @@ class InstallationIT {
     role.setRules(Permissions.cluster());
     cluster.client().resource(role).create();
     KubernetesClient underOlm = cluster.clientFor("obs", "under-olm");
-    assertThat(GeneratedRole.find(underOlm)).isEmpty();
+    assertThat(ClusterRoleOwner.findGeneratedName(underOlm)).isEmpty();
 
     cluster
         .kubectl(
@@ -122,8 +122,9 @@ class InstallationIT {
 
     await()
         .atMost(PATIENCE)
-        .untilAsserted(() -> assertThat(GeneratedRole.find(underOlm)).contains(name));
-    assertThat(GeneratedRole.find(cluster.client())).isEmpty();
+        .untilAsserted(
+            () -> assertThat(ClusterRoleOwner.findGeneratedName(underOlm)).contains(name));
+    assertThat(ClusterRoleOwner.findGeneratedName(cluster.client())).isEmpty();
   }
 
   private static KubernetesClient holderOf(String role) {

@@ -43,11 +43,10 @@ public record Kubeconfig(
     JsonNode file = document(secret);
     JsonNode contexts = file.path("contexts");
     String current = file.path("current-context").asText("");
-    JsonNode context =
-        named(
-            file,
-            "context",
-            current.isEmpty() && contexts.size() == 1 ? contexts.at("/0/name").asText() : current);
+    if (current.isEmpty() && contexts.size() == 1) {
+      current = contexts.at("/0/name").asText();
+    }
+    JsonNode context = named(file, "context", current);
     JsonNode cluster = named(file, "cluster", context.path("cluster").asText());
     JsonNode user = named(file, "user", context.path("user").asText());
     refuseOtherFields(cluster, "cluster", List.of("server", AUTHORITY, INSECURE));
@@ -55,12 +54,10 @@ public record Kubeconfig(
 
     String server =
         AllowedServers.canonical(cluster.path("server").asText())
-            .orElseThrow(
-                () ->
-                    KubeconfigException.invalid(
-                        "its server is not like https://HOST[:PORT][/PATH]"));
+            .orElseThrow(() -> invalid("its server is not like https://HOST[:PORT][/PATH]"));
     if (!allowed.urls().contains(server)) {
-      throw KubeconfigException.notAllowed(
+      throw new KubeconfigException(
+          "ServerNotAllowed",
           "an administrator must add " + server + " to the operator's --member-clusters");
     }
     Kubeconfig config =
@@ -73,8 +70,7 @@ public record Kubeconfig(
             value(user, KEY));
     if ((config.certificate == null) != (config.key == null)
         || (config.token == null && config.key == null)) {
-      throw KubeconfigException.invalid(
-          "its user needs a token, or both " + CERTIFICATE + " and " + KEY);
+      throw invalid("its user needs a token, or both " + CERTIFICATE + " and " + KEY);
     }
     return config;
   }
@@ -94,7 +90,7 @@ public record Kubeconfig(
       }
       return Clients.create(config);
     } catch (RuntimeException e) {
-      throw KubeconfigException.invalid("its certificates or its key are not base64 of PEM");
+      throw invalid("its certificates or its key are not base64 of PEM");
     }
   }
 
@@ -109,13 +105,11 @@ public record Kubeconfig(
         SECRET_KEYS.stream()
             .filter(data::containsKey)
             .findFirst()
-            .orElseThrow(() -> KubeconfigException.invalid("it has no key named kubeconfig"));
+            .orElseThrow(() -> invalid("it has no key named kubeconfig"));
     byte[] bytes = Base64.getDecoder().decode(data.get(key));
     if (bytes.length > MAX_BYTES) {
-      throw KubeconfigException.invalid(
-          "its key "
-              + key
-              + " is larger than 256 KiB; use `kubectl config view --minify --flatten`");
+      String fix = "use `kubectl config view --minify --flatten`";
+      throw invalid("its key " + key + " is larger than 256 KiB; " + fix);
     }
     List<ObjectNode> documents;
     try {
@@ -125,7 +119,7 @@ public record Kubeconfig(
       documents = List.of();
     }
     if (documents.size() != 1) {
-      throw KubeconfigException.invalid("its key " + key + " is not one YAML or JSON kubeconfig");
+      throw invalid("its key " + key + " is not one YAML or JSON kubeconfig");
     }
     return documents.get(0);
   }
@@ -137,7 +131,7 @@ public record Kubeconfig(
         return entry.path(part);
       }
     }
-    throw KubeconfigException.invalid("its current-context leads to no entry of " + part + "s");
+    throw invalid("its current-context leads to no entry of " + part + "s");
   }
 
   private static void refuseOtherFields(JsonNode entry, String part, List<String> known)
@@ -146,7 +140,7 @@ public record Kubeconfig(
       String name = field.getKey();
       if (!known.contains(name) && !HARMLESS.contains(name) && !field.getValue().isNull()) {
         String shown = name.matches("[-a-zA-Z]{1,24}") ? name : "an unknown field";
-        throw KubeconfigException.invalid(
+        throw invalid(
             "its %s sets %s, which is refused; use only %s"
                 .formatted(part, shown, String.join(", ", known)));
       }
@@ -158,9 +152,12 @@ public record Kubeconfig(
     String text = entry.path(field).asText("").strip();
     String value = field.equals(TOKEN) ? text : text.replaceAll("\\s", "");
     if (!value.chars().allMatch(c -> c > ' ' && c <= '~')) {
-      throw KubeconfigException.invalid(
-          "its " + field + " holds a space or a character beyond ASCII");
+      throw invalid("its " + field + " holds a space or a character beyond ASCII");
     }
     return value.isEmpty() ? null : value;
+  }
+
+  private static KubeconfigException invalid(String message) {
+    return new KubeconfigException("BadKubeconfig", message);
   }
 }

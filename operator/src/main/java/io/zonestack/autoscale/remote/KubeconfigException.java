@@ -6,17 +6,9 @@ public final class KubeconfigException extends Exception {
 
   private final String reason;
 
-  private KubeconfigException(String reason, String message) {
+  KubeconfigException(String reason, String message) {
     super(message);
     this.reason = reason;
-  }
-
-  static KubeconfigException invalid(String message) {
-    return new KubeconfigException("BadKubeconfig", message);
-  }
-
-  static KubeconfigException notAllowed(String message) {
-    return new KubeconfigException("ServerNotAllowed", message);
   }
 
   /** The reason in one word, for the member's status. */
