@@ -16,7 +16,9 @@ public enum Component {
   COMPACTOR("compactor", "compactor");
 
   private final String id;
-  private final String field;
+
+  /** The component's key in {@code spec.template}. */
+  final String field;
 
   Component(String id, String field) {
     this.id = id;

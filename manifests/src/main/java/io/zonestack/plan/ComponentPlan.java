@@ -8,10 +8,8 @@ import io.zonestack.api.ComponentTemplate;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.component.ComponentDefinition;
-import io.zonestack.component.ComponentDefinition.Placement;
 import io.zonestack.validation.Binder;
-import io.zonestack.validation.FieldNames;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.Quantities;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -25,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param keepsReplicas whether live replicas above {@code replicas} are kept, because an autoscaler
  *     sets them or left them behind
  * @param storageSize the size of each pod's volume, if it has one
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record ComponentPlan(
@@ -39,9 +36,7 @@ public record ComponentPlan(
   /** Returns a copy, so that no caller can change the plan through its trees. */
   @Override
   public @Nullable Autoscaling autoscaling() {
-    return autoscaling == null
-        ? null
-        : Scaling.copy(autoscaling, autoscaling.minReplicas(), autoscaling.maxReplicas());
+    return Trees.mapper().convertValue(autoscaling, Autoscaling.class);
   }
 
   public boolean autoscaled() {
@@ -54,32 +49,22 @@ public record ComponentPlan(
       ZoneStackSpec.StackSize size,
       ZonePlan zones,
       Environment environment,
-      Findings findings) {
+      Field spec) {
     Component component = definition.component;
+    Field field = spec.get("template").get(component.field);
     ComponentTemplate template =
         requireNonNullElse(
             definition.template.apply(templates), Binder.orEmpty(null, Templates.Stateful.class));
     ComponentDefinition.Preset preset = definition.preset(size);
-    PodPlan pod =
-        PodPlan.of(
-            template,
-            preset.requests(),
-            Boolean.TRUE.equals(templates.useRequestsAsLimits()),
-            component.path(),
-            findings);
+    boolean requestsAsLimits = Boolean.TRUE.equals(templates.useRequestsAsLimits());
+    PodPlan pod = PodPlan.of(template, preset.requests(), requestsAsLimits, field);
+    Scaling scaling = new Scaling(definition, zones, field);
     String pinnedKey = zones.pinnedKey();
-    if (definition.traits.placement() == Placement.COPY_PER_ZONE
-        && pinnedKey != null
-        && pod.nodeSelector().containsKey(pinnedKey)) {
-      findings.problem(
-          FieldNames.child(component.path() + ".nodeSelector", pinnedKey),
-          "is set for each zone from spec.replication.zones; remove it");
+    if (scaling.perZone() && pinnedKey != null && pod.nodeSelector().containsKey(pinnedKey)) {
+      Field selector = field.get("nodeSelector").get(pinnedKey);
+      selector.problem("is set for each zone from spec.replication.zones; remove it");
     }
-    Scaling scaling = new Scaling(definition, zones, findings);
-    Autoscaling range =
-        template.autoscaling() == null
-            ? null
-            : scaling.range(template, template.autoscaling(), preset.replicas(), pod);
+    Autoscaling range = scaling.range(template, preset.replicas(), pod);
     int replicas =
         range == null
             ? scaling.replicas(template.replicas(), preset.replicas())
@@ -88,21 +73,19 @@ public record ComponentPlan(
         range != null
             || (environment.autoscaled().containsKey(component)
                 && scaling.keepsWhatWasLeft(template.replicas()));
-    String storageSize = definition.traits.volumeSize();
-    if (storageSize != null) {
-      String bySize = size == ZoneStackSpec.StackSize.DEMO ? "10Gi" : storageSize;
-      storageSize =
-          storageSize(requireNonNullElse(template.storageSize(), bySize), component, findings);
+    String volume = definition.traits.volumeSize();
+    if (volume != null) {
+      String bySize = size == ZoneStackSpec.StackSize.DEMO ? "10Gi" : volume;
+      volume =
+          volumeSize(requireNonNullElse(template.storageSize(), bySize), field.get("storageSize"));
     }
-    return new ComponentPlan(component, replicas, range, keepsReplicas, storageSize, pod);
+    return new ComponentPlan(component, replicas, range, keepsReplicas, volume, pod);
   }
 
-  private static String storageSize(String text, Component component, Findings findings) {
+  private static String volumeSize(String text, Field field) {
     BigDecimal bytes = Quantities.parse(text);
     if (bytes == null || bytes.compareTo(Quantities.value("1Mi")) < 0) {
-      findings.problem(
-          component.path() + ".storageSize",
-          Text.quote(text) + " is not a size of 1Mi or more; write it like 50Gi");
+      field.refuse(text, "is not a size of 1Mi or more; write it like 50Gi");
       return text;
     }
     return Quantities.format(bytes.setScale(0, RoundingMode.UP));

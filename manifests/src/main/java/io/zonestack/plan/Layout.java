@@ -3,8 +3,7 @@ package io.zonestack.plan;
 /**
  * How a stack's ingesters are put into zones.
  *
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Use {@link
- *     Plan#applied}.
+ * @deprecated This is an internal part of a {@link Plan}. Use {@link Plan#applied}.
  */
 @Deprecated
 public enum Layout {

@@ -6,8 +6,7 @@ import io.zonestack.api.Limits;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.Durations;
-import io.zonestack.validation.FieldNames;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.StreamSelectors;
 import io.zonestack.validation.Syntax;
 import java.time.Duration;
@@ -23,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param global the limits that the spec sets for all tenants
  * @param tenants the limits that it sets for each tenant, sorted by id
  * @param longestQuery how long the servers let a request run
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record LimitsPlan(
@@ -38,24 +36,22 @@ public record LimitsPlan(
    */
   private static final Duration LEAST_SERVER_TIMEOUT = Duration.ofMinutes(30);
 
-  static LimitsPlan of(@Nullable Limits given, ZoneStackSpec.StackSize size, Findings findings) {
+  static LimitsPlan of(@Nullable Limits given, ZoneStackSpec.StackSize size, Field field) {
     Limits limits = Binder.orEmpty(given, Limits.class);
     Limits.Tenant global = Binder.orEmpty(limits.global(), Limits.Tenant.class);
     Duration longest =
-        Collections.max(
-            List.of(check(global, "spec.limits.global", findings), LEAST_SERVER_TIMEOUT));
+        Collections.max(List.of(check(global, field.get("global")), LEAST_SERVER_TIMEOUT));
     Map<String, Limits.Tenant> tenants = requireNonNullElse(limits.tenants(), Map.of());
-    tenants.forEach(
-        (id, tenant) -> {
-          String path = FieldNames.child("spec.limits.tenants", id);
-          if (check(tenant, path, findings).compareTo(longest) > 0) {
-            findings.warning(
-                path + ".queries.queryTimeout",
-                "queries end after %d minutes all the same; raise the global queryTimeout too"
-                    .formatted(longest.toMinutes()));
-          }
-          Syntax.TENANT.check(id, path, findings);
-        });
+    for (Map.Entry<String, Limits.Tenant> tenant : tenants.entrySet()) {
+      Field entry = field.get("tenants").get(tenant.getKey());
+      if (check(tenant.getValue(), entry).compareTo(longest) > 0) {
+        Field timeout = entry.get("queries").get("queryTimeout");
+        timeout.warning(
+            "queries end after %d minutes all the same; raise the global queryTimeout too"
+                .formatted(longest.toMinutes()));
+      }
+      Syntax.TENANT.check(tenant.getKey(), entry);
+    }
     return new LimitsPlan(defaults(size), global, tenants, longest);
   }
 
@@ -77,23 +73,17 @@ public record LimitsPlan(
   }
 
   /** Checks what Loki would refuse to load, and returns the query timeout, or zero. */
-  private static Duration check(Limits.Tenant tenant, String path, Findings findings) {
+  private static Duration check(Limits.Tenant tenant, Field field) {
     if (tenant.retention() != null && tenant.retention().streams() != null) {
       List<Limits.StreamRetention> streams = tenant.retention().streams();
       for (int i = 0; i < streams.size(); i++) {
-        StreamSelectors.check(
-            streams.get(i).selector(), path + ".retention.streams[" + i + "].selector", findings);
+        Field selector = field.get("retention").get("streams").get(i).get("selector");
+        StreamSelectors.check(streams.get(i).selector(), selector);
       }
     }
-    Limits.Queries queries = tenant.queries();
-    if (queries == null) {
-      return Duration.ZERO;
-    }
-    String timeout = Planner.unlessEmpty(queries.queryTimeout());
-    if (timeout == null
-        || !Syntax.LOKI_DURATION.check(timeout, path + ".queries.queryTimeout", findings)) {
-      return Duration.ZERO;
-    }
-    return Durations.parseWithDays(timeout).orElseThrow();
+    Field timeout = field.get("queries").get("queryTimeout");
+    return Syntax.LOKI_DURATION.check(Planner.unlessEmpty(timeout.value().textValue()), timeout)
+        ? Durations.parseWithDays(timeout.text()).orElseThrow()
+        : Duration.ZERO;
   }
 }

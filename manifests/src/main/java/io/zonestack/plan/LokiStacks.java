@@ -6,7 +6,6 @@ import io.zonestack.api.ZoneStack;
 import io.zonestack.validation.FieldNames;
 import io.zonestack.validation.Unsupported;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -38,11 +37,8 @@ public final class LokiStacks {
       factor(spec, notes);
       leaveOut(spec, "spec", notes);
       if (spec.get("storage") instanceof ObjectNode storage && storage.path("schemas").isEmpty()) {
-        storage
-            .putArray("schemas")
-            .addObject()
-            .put("version", "v11")
-            .put("effectiveDate", "2020-10-11");
+        ObjectNode schema = storage.putArray("schemas").addObject();
+        schema.put("version", "v11").put("effectiveDate", "2020-10-11");
         notes.add(
             new Problem(StoragePlan.SCHEMAS, "set to a LokiStack's default, v11 from 2020-10-11"));
       }
@@ -94,18 +90,16 @@ public final class LokiStacks {
   }
 
   private static void leaveOut(ObjectNode object, String path, List<Problem> notes) {
-    for (Iterator<Map.Entry<String, JsonNode>> fields = object.properties().iterator();
-        fields.hasNext(); ) {
-      Map.Entry<String, JsonNode> field = fields.next();
+    for (Map.Entry<String, JsonNode> field : List.copyOf(object.properties())) {
       String at = FieldNames.child(path, field.getKey());
       String reason = path.equals("spec.limits.tenants") ? null : Unsupported.reason(at);
       if (reason != null) {
         notes.add(new Problem(at, "left out, " + reason));
-        fields.remove();
+        object.remove(field.getKey());
       } else if (field.getValue() instanceof ObjectNode child && !child.isEmpty()) {
         leaveOut(child, at, notes);
         if (child.isEmpty()) {
-          fields.remove();
+          object.remove(field.getKey());
         }
       }
     }

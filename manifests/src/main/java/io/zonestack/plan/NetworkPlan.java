@@ -3,61 +3,51 @@ package io.zonestack.plan;
 import io.zonestack.api.HashRing;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How Loki's pods reach each other and the world.
  *
  * @param advertisesPodIp whether a pod gives the ring its pod IP, or lets Loki search for one
  * @param proxyEnv the proxy variables that are set, by their upper-case names
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, String> proxyEnv) {
-  static NetworkPlan of(ZoneStackSpec spec, Findings findings) {
+  static NetworkPlan of(ZoneStackSpec spec, Field field) {
     HashRing ring = Binder.orEmpty(spec.hashRing(), HashRing.class);
     HashRing.Memberlist memberlist = Binder.orEmpty(ring.memberlist(), HashRing.Memberlist.class);
     boolean podIp = memberlist.instanceAddrType() != HashRing.AddressType.DEFAULT;
     boolean ipv6 = Boolean.TRUE.equals(memberlist.enableIPv6());
     if (ipv6 && !podIp) {
-      findings.problem(
-          "spec.hashRing.memberlist.instanceAddrType", "must be podIP with enableIPv6");
+      Field type = field.get("hashRing").get("memberlist").get("instanceAddrType");
+      type.problem("must be podIP with enableIPv6");
     }
     Map<String, String> env = new TreeMap<>();
-    ZoneStackSpec.Proxy proxy = spec.proxy();
-    if (proxy != null) {
-      put(env, "HTTP_PROXY", proxy.httpProxy(), "httpProxy", findings);
-      put(env, "HTTPS_PROXY", proxy.httpsProxy(), "httpsProxy", findings);
-      put(env, "NO_PROXY", proxy.noProxy(), "noProxy", findings);
-    }
+    Field proxy = field.get("proxy");
+    put(env, "HTTP_PROXY", proxy.get("httpProxy"));
+    put(env, "HTTPS_PROXY", proxy.get("httpsProxy"));
+    Field noProxy = proxy.get("noProxy");
+    put(env, "NO_PROXY", noProxy);
     if (env.containsKey("HTTPS_PROXY") && !env.containsKey("NO_PROXY")) {
-      findings.warning(
-          "spec.proxy.noProxy",
+      noProxy.warning(
           "is empty, so Loki's components call each other through the proxy;"
               + " list .cluster.local and the pod network");
     }
     return new NetworkPlan(podIp, ipv6, Collections.unmodifiableMap(env));
   }
 
-  private static void put(
-      Map<String, String> env,
-      String name,
-      @Nullable String value,
-      String field,
-      Findings findings) {
-    if (value == null || value.isBlank()) {
-      return;
-    }
+  private static void put(Map<String, String> env, String name, Field field) {
+    String value = field.value().isTextual() ? field.text().strip() : "";
     // The message does not quote the value, because a proxy's URL can hold a password.
-    if (value.strip().chars().anyMatch(Character::isISOControl)) {
-      findings.problem(
-          "spec.proxy." + field, "holds a line break or a control character; write it on one line");
+    if (value.chars().anyMatch(Character::isISOControl)) {
+      field.problem("holds a line break or a control character; write it on one line");
     }
-    env.put(name, value.strip());
+    if (!value.isEmpty()) {
+      env.put(name, value);
+    }
   }
 }

@@ -2,21 +2,20 @@ package io.zonestack.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.component.ComponentDefinition;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.ConfigRules;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.SizeLimits;
 import io.zonestack.validation.Syntax;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a stack and fills in its defaults. All validation of a spec starts here. */
@@ -29,9 +28,11 @@ public final class Planner {
   /** Plans a stack that came from the API server. */
   public static Planned plan(ZoneStack stack, Environment environment) {
     ZoneStackSpec spec = stack.getSpec();
-    Findings findings = new Findings();
-    if (spec != null && spec.config() != null && SizeLimits.tooDeep(spec.config(), findings)) {
-      return findings.result(null);
+    if (spec != null && spec.config() != null) {
+      Field config = new Field(spec.config(), "spec.config");
+      if (SizeLimits.tooDeep(config)) {
+        return config.result(null);
+      }
     }
     ObjectNode document =
         Trees.object().put("apiVersion", ZoneStack.API_VERSION).put("kind", ZoneStack.KIND);
@@ -52,39 +53,34 @@ public final class Planner {
 
   static Planned plan(
       ObjectNode document, Environment environment, List<ComponentDefinition> definitions) {
-    Findings findings = new Findings();
-    if (SizeLimits.tooDeep(document.path("spec").path("config"), findings)) {
-      return findings.result(null);
+    Field root = new Field(document, "");
+    Field field = root.get("spec");
+    if (SizeLimits.tooDeep(field.get("config"))) {
+      return root.result(null);
     }
-    Binder binder = new Binder(findings);
-    binder.refuseUnknown(document, List.of("apiVersion", "kind", "metadata", "spec", "status"), "");
-    if (!document.path("apiVersion").asText().equals(ZoneStack.API_VERSION)) {
-      findings.problem("apiVersion", "must be " + ZoneStack.API_VERSION);
-    }
-    if (!document.path("kind").asText().equals(ZoneStack.KIND)) {
-      findings.problem("kind", "must be " + ZoneStack.KIND);
-    }
-    JsonNode metadata = document.path("metadata");
-    binder.refuseUnknown(metadata, Binder.modelFields(ObjectMeta.class).keySet(), "metadata");
-    String name = name(metadata, "name", Syntax.STACK_NAME, findings);
-    String namespace = name(metadata, "namespace", Syntax.DNS_LABEL, findings);
+    Binder.refuseUnknown(root, List.of("apiVersion", "kind", "metadata", "spec", "status"));
+    mustBe(root.get("apiVersion"), ZoneStack.API_VERSION);
+    mustBe(root.get("kind"), ZoneStack.KIND);
+    Field metadata = root.get("metadata");
+    Binder.refuseUnknown(metadata, Binder.modelFields(ObjectMeta.class).keySet());
+    String name = name(metadata.get("name"), Syntax.STACK_NAME);
+    String namespace = name(metadata.get("namespace"), Syntax.DNS_LABEL);
     if (name == null) {
-      findings.problem("metadata.name", "is required");
+      metadata.get("name").problem("is required");
     }
-    if (!document.hasNonNull("spec")) {
-      findings.problem("spec", "is required");
-    }
-    ZoneStackSpec spec = binder.bind(document.path("spec"), ZoneStackSpec.class, "spec");
+    ZoneStackSpec spec = Binder.bind(field, ZoneStackSpec.class);
     if (spec == null) {
-      return findings.result(null);
+      field.problem("is required");
+      return root.result(null);
     }
-    SizeLimits.checkConfigMaps(document.path("spec"), findings);
+    SizeLimits.checkConfigMaps(field);
     Plan plan =
-        plan(requireNonNullElse(name, ""), namespace, spec, environment, definitions, findings);
-    checkNames(plan, findings);
-    ConfigRules.check(plan.config(), plan.variables(), findings);
-    SizeLimits.checkTemplates(document.path("spec").path("template"), findings);
-    return findings.result(plan);
+        plan(requireNonNullElse(name, ""), namespace, spec, environment, definitions, field);
+    checkNames(plan, metadata.get("name"));
+    ConfigRules.check(field.get("config").holding(plan.config()), plan.variables());
+    Field templates = field.get("template");
+    templates.keys().forEach(key -> SizeLimits.checkTemplate(templates.get(key)));
+    return root.result(plan);
   }
 
   private static Plan plan(
@@ -93,20 +89,18 @@ public final class Planner {
       ZoneStackSpec spec,
       Environment environment,
       List<ComponentDefinition> definitions,
-      Findings findings) {
+      Field field) {
     // A missing size is already reported. Go on with the smallest, which adds no problems itself.
-    ZoneStackSpec.StackSize size = requireNonNullElse(spec.size(), ZoneStackSpec.StackSize.DEMO);
+    StackSize size = requireNonNullElse(spec.size(), StackSize.DEMO);
     String image = unlessEmpty(spec.image());
-    Syntax.IMAGE.check(image, "spec.image", findings);
-    StoragePlan storage = StoragePlan.of(spec, environment.now(), findings);
-    ZonePlan zones = ZonePlan.of(spec.replication(), size, findings);
+    Syntax.IMAGE.check(image, field.get("image"));
+    StoragePlan storage = StoragePlan.of(spec, environment.now(), field);
+    ZonePlan zones = ZonePlan.of(spec.replication(), size, field.get("replication"));
     Templates templates = Binder.orEmpty(spec.template(), Templates.class);
     List<ComponentPlan> components =
         definitions.stream()
             .filter(definition -> definition.enabled(spec))
-            .map(
-                definition ->
-                    ComponentPlan.of(definition, templates, size, zones, environment, findings))
+            .map(enabled -> ComponentPlan.of(enabled, templates, size, zones, environment, field))
             .toList();
     return new Plan(
         name,
@@ -114,29 +108,26 @@ public final class Planner {
         requireNonNullElse(image, environment.defaultImage()),
         zones,
         storage,
-        RolloutPlan.of(spec.rollout(), findings),
-        NetworkPlan.of(spec, findings),
-        LimitsPlan.of(spec.limits(), size, findings),
+        RolloutPlan.of(spec.rollout(), field.get("rollout")),
+        NetworkPlan.of(spec, field),
+        LimitsPlan.of(spec.limits(), size, field.get("limits")),
         components,
-        spec.config() == null || findings.has(ConfigRules.PATH) ? Trees.object() : spec.config(),
+        spec.config() == null || field.get("config").hasProblem() ? Trees.object() : spec.config(),
         environment,
-        templateRevision(spec, environment, findings));
+        revision(spec.templateRevision(), environment, field.get("templateRevision")));
   }
 
-  private static TemplateRevision templateRevision(
-      ZoneStackSpec spec, Environment environment, Findings findings) {
-    int number = requireNonNullElse(spec.templateRevision(), environment.defaultTemplateRevision());
-    Optional<TemplateRevision> revision = TemplateRevision.of(number);
-    if (revision.isEmpty()) {
-      findings.problem(
-          "spec.templateRevision",
+  private static TemplateRevision revision(
+      @Nullable Integer given, Environment environment, Field field) {
+    int number = requireNonNullElse(given, environment.defaultTemplateRevision());
+    TemplateRevision latest = TemplateRevision.latest();
+    if (TemplateRevision.of(number).isEmpty()) {
+      field.problem(
           "%s %d, which this release does not know; set it to a revision from 1 to %d, or upgrade zonestack"
               .formatted(
-                  spec.templateRevision() == null ? "is unset and the stack is on" : "is",
-                  number,
-                  TemplateRevision.latest().number()));
+                  given == null ? "is unset and the stack is on" : "is", number, latest.number()));
     }
-    return revision.orElse(TemplateRevision.latest());
+    return TemplateRevision.of(number).orElse(latest);
   }
 
   /** As in a LokiStack, empty text is an unset field. */
@@ -144,18 +135,19 @@ public final class Planner {
     return text == null || text.isEmpty() ? null : text;
   }
 
-  private static @Nullable String name(
-      JsonNode metadata, String field, Syntax syntax, Findings findings) {
-    String path = "metadata." + field;
-    String name =
-        metadata.hasNonNull(field)
-            ? unlessEmpty(new Binder(findings).bind(metadata.get(field), String.class, path))
-            : null;
-    syntax.check(name, path, findings);
+  private static void mustBe(Field field, String text) {
+    if (!field.text().equals(text)) {
+      field.problem("must be " + text);
+    }
+  }
+
+  private static @Nullable String name(Field field, Syntax syntax) {
+    String name = unlessEmpty(Binder.bind(field, String.class));
+    syntax.check(name, field);
     return name;
   }
 
-  private static void checkNames(Plan plan, Findings findings) {
+  private static void checkNames(Plan plan, Field name) {
     String longest =
         plan.components().stream()
             .map(ComponentPlan::component)
@@ -167,12 +159,9 @@ public final class Planner {
             .orElseThrow();
     int excess = longest.length() - LONGEST_SET_NAME;
     if (excess > 0) {
-      findings.problem(
-          "metadata.name",
-          "is too long: the StatefulSet %s may have %d characters to fit in its pods' labels;"
-                  .formatted(Text.quote(longest), LONGEST_SET_NAME)
-              + " shorten the name by "
-              + excess);
+      name.problem(
+          "is too long: the StatefulSet %s may have %d characters to fit in its pods' labels; shorten the name by %d"
+              .formatted(Text.quote(longest), LONGEST_SET_NAME, excess));
     }
   }
 }

@@ -2,15 +2,13 @@ package io.zonestack.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ComponentTemplate;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.FieldNames;
-import io.zonestack.validation.Findings;
 import io.zonestack.validation.PodChecks;
 import io.zonestack.validation.Quantities;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What a spec says of a component's pods. The trees are checked and canonical. Their accessors
  * return copies, so that no caller can change the plan through them.
  *
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record PodPlan(
@@ -68,16 +65,11 @@ public record PodPlan(
       ComponentTemplate template,
       Map<String, String> requests,
       boolean requestsAsLimits,
-      String path,
-      Findings findings) {
+      Field field) {
+    ObjectNode given = requireNonNullElse(template.resources(), Trees.object());
     PodPlan pod =
         new PodPlan(
-            resources(
-                requireNonNullElse(template.resources(), Trees.object()),
-                requests,
-                requestsAsLimits,
-                path + ".resources",
-                findings),
+            resources(field.get("resources").holding(given), requests, requestsAsLimits),
             requireNonNullElse(template.nodeSelector(), Map.of()),
             requireNonNullElse(template.tolerations(), Trees.array()),
             template.podAntiAffinity(),
@@ -85,35 +77,30 @@ public record PodPlan(
             requireNonNullElse(template.podLabels(), Map.of()),
             requireNonNullElse(template.podAnnotations(), Map.of()),
             Planner.unlessEmpty(template.priorityClassName()));
-    PodChecks.check(pod, path, findings);
+    PodChecks.check(pod, field);
     return pod;
   }
 
   private static ObjectNode resources(
-      ObjectNode given,
-      Map<String, String> preset,
-      boolean requestsAsLimits,
-      String path,
-      Findings findings) {
-    if (given.has("claims")) {
-      findings.problem(path + ".claims", "is not supported; remove it");
+      Field given, Map<String, String> preset, boolean requestsAsLimits) {
+    if (given.get("claims").isSet()) {
+      given.get("claims").problem("is not supported; remove it");
     }
-    Map<String, String> requests = new HashMap<>(preset);
-    requests.putAll(amounts(given, "requests", path, findings));
-    Map<String, String> limits = amounts(given, "limits", path, findings);
+    Map<String, String> requests = new TreeMap<>(preset);
+    requests.putAll(amounts(given.get("requests")));
+    Map<String, String> limits = amounts(given.get("limits"));
     limits.forEach(
         (name, limit) -> {
           String request = requests.getOrDefault(name, "0");
-          if (Quantities.value(request).compareTo(Quantities.value(limit)) <= 0) {
-            return;
+          if (Quantities.value(request).compareTo(Quantities.value(limit)) > 0) {
+            Field own = given.get("requests").get(name);
+            if (own.isSet()) {
+              own.problem(
+                  request + " is above the limit of " + limit + "; lower it or raise the limit");
+            }
+            // A request that only comes from the size is lowered to the spec's limit.
+            requests.put(name, limit);
           }
-          if (given.path("requests").has(name)) {
-            findings.problem(
-                FieldNames.child(path + ".requests", name),
-                request + " is above the limit of " + limit + "; lower it or raise the limit");
-          }
-          // A request that only comes from the size is lowered to the spec's limit.
-          requests.put(name, limit);
         });
     if (requestsAsLimits) {
       requests.forEach(limits::putIfAbsent);
@@ -128,18 +115,14 @@ public record PodPlan(
     return resources;
   }
 
-  private static Map<String, String> amounts(
-      ObjectNode given, String field, String path, Findings findings) {
+  private static Map<String, String> amounts(Field given) {
     List<String> standard = List.of("cpu", "memory", "ephemeral-storage");
     Map<String, String> amounts = new TreeMap<>();
-    for (Map.Entry<String, JsonNode> amount : given.path(field).properties()) {
-      String name = amount.getKey();
+    for (String name : given.keys()) {
       if (!standard.contains(name) && !name.contains("/") && !name.startsWith("hugepages-")) {
-        findings.problem(
-            FieldNames.child(path + "." + field, name),
-            "unknown resource; " + FieldNames.suggest(name, standard));
+        given.get(name).problem("unknown resource; " + FieldNames.suggest(name, standard));
       }
-      amounts.put(name, amount.getValue().asText());
+      amounts.put(name, given.get(name).text());
     }
     return amounts;
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.Durations;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.MaxUnavailable;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxUnavailable N or N%
  * @param minTimeBetweenZoneDownscales a Go duration
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record RolloutPlan(
@@ -28,21 +27,18 @@ public record RolloutPlan(
     return Math.max(1, Math.min(pods, zoneSize));
   }
 
-  static RolloutPlan of(ZoneStackSpec.@Nullable Rollout given, Findings findings) {
+  static RolloutPlan of(ZoneStackSpec.@Nullable Rollout given, Field field) {
     ZoneStackSpec.Rollout rollout = Binder.orEmpty(given, ZoneStackSpec.Rollout.class);
     String most = rollout.maxUnavailable() == null ? "33%" : rollout.maxUnavailable().asText();
     // The spec is stricter than the annotation: it takes no spaces, leading zeros or huge counts.
     if (MaxUnavailable.parse(most).isEmpty() || !most.matches("[1-9][0-9]{0,4}%?")) {
-      findings.problem(
-          "spec.rollout.maxUnavailable",
-          Text.quote(most)
-              + " is neither a number from 1 to 99999 nor a percentage from 1% to 100%");
+      Field count = field.get("maxUnavailable");
+      count.refuse(most, "is neither a number from 1 to 99999 nor a percentage from 1% to 100%");
     }
     String wait = requireNonNullElse(rollout.minTimeBetweenZoneDownscales(), "12h");
     if (wait.length() > LONGEST_DURATION || Durations.parse(wait).isEmpty()) {
-      findings.problem(
-          "spec.rollout.minTimeBetweenZoneDownscales",
-          Text.quote(wait) + " is not a duration; write it like 12h, 1h30m or 0s");
+      Field duration = field.get("minTimeBetweenZoneDownscales");
+      duration.refuse(wait, "is not a duration; write it like 12h, 1h30m or 0s");
     }
     return new RolloutPlan(
         most, Boolean.TRUE.equals(rollout.paused()), wait.equals("0") ? "0s" : wait);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Storage;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.Syntax;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schemas sorted by date
  * @param className the volumes' storage class; null for the cluster's default
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record StoragePlan(
@@ -33,68 +32,65 @@ public record StoragePlan(
     List<Storage.Schema> schemas,
     @Nullable String className) {
   static final String SCHEMAS = "spec.storage.schemas";
-  private static final Storage.Schema DEFAULT_SCHEMA =
-      new Storage.Schema(Storage.SchemaVersion.V13, "2020-10-11");
 
   /** Whether every schema is v13, so that Loki can take structured metadata on any day. */
   public boolean onlyV13() {
     return schemas.stream().allMatch(schema -> schema.version() == Storage.SchemaVersion.V13);
   }
 
-  static StoragePlan of(ZoneStackSpec spec, @Nullable Instant now, Findings findings) {
+  static StoragePlan of(ZoneStackSpec spec, @Nullable Instant now, Field specField) {
+    Field field = specField.get("storage");
     Storage storage = Binder.orEmpty(spec.storage(), Storage.class);
     Storage.Secret secret = Binder.orEmpty(storage.secret(), Storage.Secret.class);
     Storage.Tls tls = Binder.orEmpty(storage.tls(), Storage.Tls.class);
     Storage.Type type = requireNonNullElse(secret.type(), Storage.Type.S3);
     String className = Planner.unlessEmpty(spec.storageClassName());
     String caKey = requireNonNullElse(Planner.unlessEmpty(tls.caKey()), "service-ca.crt");
-    Syntax.OBJECT_NAME.check(className, "spec.storageClassName", findings);
-    Syntax.OBJECT_NAME.check(secret.name(), "spec.storage.secret.name", findings);
-    Syntax.OBJECT_NAME.check(tls.caName(), "spec.storage.tls.caName", findings);
-    Syntax.DATA_KEY.check(caKey, "spec.storage.tls.caKey", findings);
+    Syntax.OBJECT_NAME.check(className, specField.get("storageClassName"));
+    Syntax.OBJECT_NAME.check(secret.name(), field.get("secret").get("name"));
+    Syntax.OBJECT_NAME.check(tls.caName(), field.get("tls").get("caName"));
+    Syntax.DATA_KEY.check(caKey, field.get("tls").get("caKey"));
     if (storage.tls() != null && type != Storage.Type.S3) {
-      findings.problem("spec.storage.tls", "works for s3 only; remove it");
+      field.get("tls").problem("works for s3 only; remove it");
     }
-    List<Storage.Schema> given = storage.schemas();
-    List<Storage.Schema> schemas =
-        given == null || given.isEmpty() ? List.of(DEFAULT_SCHEMA) : schemas(given, now, findings);
+    List<Storage.Schema> schemas = schemas(storage.schemas(), now, field.get("schemas"));
     StoragePlan plan =
         new StoragePlan(
             type, requireNonNullElse(secret.name(), ""), tls.caName(), caKey, schemas, className);
-    plan.warnOfOldSchemas(spec.config(), findings);
+    plan.warnOfOldSchemas(spec.config(), field.get("schemas"));
     return plan;
   }
 
-  private void warnOfOldSchemas(@Nullable ObjectNode config, Findings findings) {
+  private void warnOfOldSchemas(@Nullable ObjectNode config, Field field) {
     if (onlyV13()) {
       return;
     }
     if (schemas.get(schemas.size() - 1).version() != Storage.SchemaVersion.V13) {
-      findings.warning(SCHEMAS, "the last schema is older than v13; add v13 with a future date");
+      field.warning("the last schema is older than v13; add v13 with a future date");
     } else if (config == null || !config.path("limits_config").has("allow_structured_metadata")) {
-      findings.warning(
-          SCHEMAS,
+      field.warning(
           "structured metadata and OTLP are off because of an older schema; once v13 is in"
               + " effect, set limits_config.allow_structured_metadata: true in spec.config");
     }
   }
 
   private static List<Storage.Schema> schemas(
-      List<Storage.Schema> given, @Nullable Instant now, Findings findings) {
+      @Nullable List<Storage.Schema> given, @Nullable Instant now, Field field) {
+    if (given == null || given.isEmpty()) {
+      return List.of(new Storage.Schema(Storage.SchemaVersion.V13, "2020-10-11"));
+    }
     TreeMap<Instant, Storage.Schema> byStart = new TreeMap<>();
     for (int i = 0; i < given.size(); i++) {
-      Storage.Schema schema = given.get(i);
-      String path = SCHEMAS + "[" + i + "].effectiveDate";
-      String date = Text.quote(requireNonNullElse(schema.effectiveDate(), ""));
-      Instant start = start(schema);
+      Field date = field.get(i).get("effectiveDate");
+      Instant start = start(given.get(i));
       if (start == null) {
-        findings.problem(path, date + " is not a date; write it as YYYY-MM-DD, from 1970 on");
-      } else if (byStart.put(start, schema) != null) {
-        findings.problem(path, date + " is repeated; each schema needs a date of its own");
+        date.refuse(date.text(), "is not a date; write it as YYYY-MM-DD, from 1970 on");
+      } else if (byStart.put(start, given.get(i)) != null) {
+        date.refuse(date.text(), "is repeated; each schema needs a date of its own");
       }
     }
     if (now != null && byStart.size() == given.size() && byStart.firstKey().isAfter(now)) {
-      findings.problem(SCHEMAS, "no schema is in effect yet; date the first one in the past");
+      field.problem("no schema is in effect yet; date the first one in the past");
     }
     return List.copyOf(byStart.values());
   }

@@ -1,5 +1,7 @@
 package io.zonestack.plan;
 
+import java.util.regex.Pattern;
+
 /**
  * Puts users' text into messages.
  *
@@ -8,6 +10,9 @@ package io.zonestack.plan;
 @Deprecated
 public final class Text {
   private static final int LONGEST = 80;
+
+  /** Any separator but a space, and control, format and lone surrogate characters. */
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}\\p{Cs}&&[^ ]]");
 
   private Text() {}
 
@@ -19,23 +24,8 @@ public final class Text {
 
   /** Escapes line breaks and invisible characters. */
   static String oneLine(String text) {
-    StringBuilder line = new StringBuilder();
-    text.codePoints()
-        .forEach(
-            c -> {
-              int type = Character.getType(c);
-              if (c == '\n') {
-                line.append("\\n");
-              } else if (c != ' '
-                  && (Character.isSpaceChar(c)
-                      || type == Character.CONTROL
-                      || type == Character.FORMAT
-                      || type == Character.SURROGATE)) {
-                line.append("\\u%04x".formatted(c));
-              } else {
-                line.appendCodePoint(c);
-              }
-            });
-    return line.toString();
+    return INVISIBLE
+        .matcher(text.replace("\n", "\\n"))
+        .replaceAll(c -> "\\\\u%04x".formatted(c.group().codePointAt(0)));
   }
 }

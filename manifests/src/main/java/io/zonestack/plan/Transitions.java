@@ -31,8 +31,7 @@ public final class Transitions {
     }
     List<Problem> problems = new ArrayList<>();
     checkZones(before, plan, problems);
-    checkSchemas(
-        requireNonNullElse(before.schemas(), List.of()), plan.storage().schemas(), now, problems);
+    checkSchemas(requireNonNullElse(before.schemas(), List.of()), plan, now, problems);
     String type = plan.storage().type().id();
     if (before.storageType() != null && !before.storageType().equals(type)) {
       problems.add(
@@ -48,43 +47,29 @@ public final class Transitions {
       problems.add(changed(ZONES, "the topology keys", keys, plan.topologyKeys()));
     }
     if (!plan.layout().id().equals(before.layout())) {
-      problems.add(
-          changed(
-              ZONES, "the ingester layout", String.valueOf(before.layout()), plan.layout().id()));
+      problems.add(changed(ZONES, "the ingester layout", before.layout(), plan.layout().id()));
       return;
     }
     List<String> removed = new ArrayList<>(requireNonNullElse(before.zoneValues(), List.of()));
     removed.removeAll(plan.zoneValues());
     if (!removed.isEmpty()) {
-      problems.add(
-          new Problem(
-              ZONES,
-              "the values "
-                  + removed
-                  + " cannot be removed from a live stack, as their"
-                  + " ingesters hold lines that are not flushed"
-                  + UNDO));
+      String message =
+          "the values %s cannot be removed from a live stack, as their ingesters hold lines that are not flushed";
+      problems.add(new Problem(ZONES, message.formatted(removed) + UNDO));
     }
   }
 
   private static void checkSchemas(
-      List<Storage.Schema> before,
-      List<Storage.Schema> after,
-      Instant now,
-      List<Problem> problems) {
+      List<Storage.Schema> before, Plan plan, Instant now, List<Problem> problems) {
     Instant cutoff = now.plus(SCHEMA_NOTICE);
     List<String> was = startingBy(before, cutoff);
-    List<String> is = startingBy(after, cutoff);
+    List<String> is = startingBy(plan.storage().schemas(), cutoff);
     if (!before.isEmpty() && !was.equals(is)) {
       LocalDate earliest = LocalDate.ofInstant(cutoff, ZoneOffset.UTC).plusDays(1);
-      problems.add(
-          new Problem(
-              StoragePlan.SCHEMAS,
-              "the schemas in effect cannot change from %s to %s, as stored lines would become unreadable;"
-                      .formatted(was, is)
-                  + " restore them, and date a new one "
-                  + earliest
-                  + " or later"));
+      String message =
+          "the schemas in effect cannot change from %s to %s, as stored lines would become unreadable;"
+              + " restore them, and date a new one %s or later";
+      problems.add(new Problem(StoragePlan.SCHEMAS, message.formatted(was, is, earliest)));
     }
   }
 
@@ -100,7 +85,7 @@ public final class Transitions {
     return started;
   }
 
-  private static Problem changed(String path, String what, Object from, Object to) {
+  private static Problem changed(String path, String what, @Nullable Object from, Object to) {
     return new Problem(
         path, what + " of a live stack cannot change from " + from + " to " + to + UNDO);
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.zonestack.api.Replication;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
-import io.zonestack.validation.Findings;
+import io.zonestack.validation.Field;
 import io.zonestack.validation.Syntax;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -21,29 +21,19 @@ import org.jspecify.annotations.Nullable;
  * @param maxSkews the skew allowed for each topology key, in the keys' order
  * @param pinnedKey the key that has values, if one does
  * @param values that key's values, sorted, so that their order in the spec means nothing
- * @deprecated This is an internal part of a {@link Plan}, and was public by accident. Read the
- *     rendered objects instead.
+ * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record ZonePlan(
     int factor, Map<String, Integer> maxSkews, @Nullable String pinnedKey, List<String> values) {
-  private static final String PATH = "spec.replication";
-
-  /** The fewest ingesters that a stack may have: one for each copy, and one in each listed zone. */
-  int leastIngesters() {
-    return Math.max(factor, values.size());
-  }
-
-  static ZonePlan of(@Nullable Replication given, ZoneStackSpec.StackSize size, Findings findings) {
+  static ZonePlan of(@Nullable Replication given, ZoneStackSpec.StackSize size, Field field) {
     Replication replication = Binder.orEmpty(given, Replication.class);
+    Field copies = field.get("factor");
     // After a bad factor, go on with 1, which causes no further problems.
-    int factor =
-        requireNonNullElse(
-            replication.factor(),
-            size == ZoneStackSpec.StackSize.DEMO || findings.has(PATH + ".factor") ? 1 : 3);
+    int byDefault = size == ZoneStackSpec.StackSize.DEMO || copies.hasProblem() ? 1 : 3;
+    int factor = requireNonNullElse(replication.factor(), byDefault);
     if (factor == 2) {
-      findings.warning(
-          PATH + ".factor",
+      copies.warning(
           "with 2, a write needs both copies, so one lost zone or ingester fails writes; use 3");
     }
     Map<String, Integer> maxSkews = new LinkedHashMap<>();
@@ -52,42 +42,37 @@ public record ZonePlan(
     List<Replication.Zone> zones = requireNonNullElse(replication.zones(), List.of());
     for (int i = 0; i < zones.size(); i++) {
       Replication.Zone zone = zones.get(i);
-      String path = PATH + ".zones[" + i + "]";
+      Field entry = field.get("zones").get(i);
       String key = requireNonNullElse(zone.topologyKey(), "");
-      Syntax.LABEL_KEY.check(key, path + ".topologyKey", findings);
+      Syntax.LABEL_KEY.check(key, entry.get("topologyKey"));
       if (maxSkews.put(key, requireNonNullElse(zone.maxSkew(), 1)) != null) {
-        findings.problem(
-            path + ".topologyKey", Text.quote(key) + " is repeated; list each key once");
+        entry.get("topologyKey").refuse(key, "is repeated; list each key once");
       }
       if (zone.values() == null || zone.values().isEmpty()) {
         continue;
       }
-      List<String> checked = values(zone.values(), factor, path + ".values", findings);
+      Field list = entry.get("values");
+      List<String> checked = values(list, factor);
       if (pinnedKey == null) {
         pinnedKey = key;
         values = checked;
       } else {
-        findings.problem(
-            path + ".values",
-            "only one key may have values, and " + Text.quote(pinnedKey) + " has them");
+        list.problem("only one key may have values, and " + Text.quote(pinnedKey) + " has them");
       }
     }
     return new ZonePlan(factor, Collections.unmodifiableMap(maxSkews), pinnedKey, values);
   }
 
-  private static List<String> values(
-      List<String> given, int factor, String path, Findings findings) {
+  private static List<String> values(Field list, int factor) {
     Set<String> values = new TreeSet<>();
-    for (int i = 0; i < given.size(); i++) {
-      String at = path + "[" + i + "]";
-      Syntax.DNS_LABEL.check(given.get(i), at, findings);
-      if (!values.add(given.get(i))) {
-        findings.problem(at, Text.quote(given.get(i)) + " is repeated; list each value once");
+    for (Field value : list.items()) {
+      Syntax.DNS_LABEL.check(value.text(), value);
+      if (!values.add(value.text())) {
+        value.refuse(value.text(), "is repeated; list each value once");
       }
     }
     if (values.size() < factor) {
-      findings.problem(
-          path,
+      list.problem(
           "lists fewer zones (%d) than the replication factor (%d); add zones or lower the factor"
               .formatted(values.size(), factor));
     }

@@ -10,7 +10,6 @@ import io.fabric8.generator.annotation.Size;
 import io.zonestack.api.ComponentTemplate;
 import io.zonestack.plan.Trees;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -30,17 +29,11 @@ import org.jspecify.annotations.Nullable;
  * out unmodifiable, and maps are sorted.
  */
 public final class Binder {
-  private final Findings findings;
-  private final Scalars scalars;
+  private Binder() {}
 
-  public Binder(Findings findings) {
-    this.findings = findings;
-    this.scalars = new Scalars(findings);
-  }
-
-  /** Returns the value, or null if the node has another shape than the type. */
-  public <T> @Nullable T bind(JsonNode node, Class<T> type, String path) {
-    return type.cast(value(node, type, path));
+  /** Returns the value, or null if the field is unset or has another shape than the type. */
+  public static <T> @Nullable T bind(Field field, Class<T> type) {
+    return field.isSet() ? type.cast(value(field, type)) : null;
   }
 
   /** Returns the section, or one with every field unset in place of null. */
@@ -51,14 +44,13 @@ public final class Binder {
   }
 
   /** Reports each field of a mapping that is not among the known ones. */
-  public void refuseUnknown(JsonNode node, Collection<String> known, String path) {
-    for (Map.Entry<String, JsonNode> field : node.properties()) {
-      String name = field.getKey();
-      if (!known.contains(name) && !findings.isFull()) {
-        String at = FieldNames.child(path, name);
-        String reason = Unsupported.reason(at);
-        findings.problem(
-            at, reason != null ? reason : "unknown field; " + FieldNames.suggest(name, known));
+  public static void refuseUnknown(Field mapping, Collection<String> known) {
+    for (String name : mapping.keys()) {
+      if (!known.contains(name) && !mapping.isFull()) {
+        Field field = mapping.get(name);
+        String reason = Unsupported.reason(field.path());
+        field.problem(
+            reason != null ? reason : "unknown field; " + FieldNames.suggest(name, known));
       }
     }
   }
@@ -66,7 +58,7 @@ public final class Binder {
   /** The fields of a class of Kubernetes' model, sorted by name. */
   public static Map<String, Type> modelFields(Class<?> type) {
     Map<String, Type> fields = new TreeMap<>();
-    for (Field field : type.getDeclaredFields()) {
+    for (var field : type.getDeclaredFields()) {
       if (!Modifier.isStatic(field.getModifiers())) {
         fields.put(field.getName(), field.getGenericType());
       }
@@ -89,42 +81,30 @@ public final class Binder {
     }
   }
 
-  private @Nullable Object value(JsonNode node, Type type, String path) {
+  private static @Nullable Object value(Field field, Type type) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       return generic.getRawType() == List.class
-          ? list(node, arguments[0], path)
-          : map(node, arguments[1], path);
+          ? list(field, arguments[0])
+          : map(field, arguments[1]);
     }
     Class<?> plain = (Class<?>) type;
     if (plain.isArray()) {
-      return list(node, plain.getComponentType(), path);
+      return list(field, plain.getComponentType());
     } else if (Scalars.isScalar(plain)) {
-      return scalars.read(node, plain, path);
-    } else if (!scalars.expect(node.isObject(), node, "a mapping", path)) {
+      return Scalars.read(field, plain);
+    } else if (!Scalars.expect(field, JsonNode::isObject, "a mapping")) {
       return null;
     } else if (plain == ObjectNode.class) {
-      return node;
+      return field.value();
     }
-    return plain.isRecord() ? record(node, plain, path) : model(node, plain, path);
+    return plain.isRecord() ? record(field, plain) : model(field, plain);
   }
 
-  private Object record(JsonNode node, Class<?> type, String path) {
-    RecordComponent[] components = type.getRecordComponents();
-    refuseUnknown(node, Arrays.stream(components).map(RecordComponent::getName).toList(), path);
-    @Nullable Object[] values = new Object[components.length];
-    for (int i = 0; i < components.length; i++) {
-      String name = components[i].getName();
-      Class<?> fieldType = components[i].getType();
-      if (node.hasNonNull(name)) {
-        values[i] = field(node.get(name), components[i], path + "." + name);
-      } else if (annotation(components[i], Required.class) != null) {
-        findings.problem(
-            path + "." + name,
-            "is required" + (fieldType.isEnum() ? Scalars.choices(fieldType) : ""));
-      }
-    }
-    return construct(type, values);
+  private static Object record(Field mapping, Class<?> type) {
+    List<RecordComponent> components = List.of(type.getRecordComponents());
+    refuseUnknown(mapping, components.stream().map(RecordComponent::getName).toList());
+    return construct(type, components.stream().map(part -> component(mapping, part)).toArray());
   }
 
   private static <T> T construct(Class<T> record, @Nullable Object[] values) {
@@ -139,25 +119,32 @@ public final class Binder {
     }
   }
 
-  private @Nullable Object field(JsonNode node, RecordComponent component, String path) {
+  private static @Nullable Object component(Field mapping, RecordComponent component) {
+    Field field = mapping.get(component.getName());
+    if (!field.isSet()) {
+      if (annotation(component, Required.class) != null) {
+        field.problem("is required" + Scalars.choices(component.getType()));
+      }
+      return null;
+    }
     SchemaFrom schema = annotation(component, SchemaFrom.class);
     if (schema != null) {
-      Object value = value(node, schema.type(), path);
+      Object value = value(field, schema.type());
       return value == null ? null : Trees.mapper().valueToTree(value);
     }
     Min min = annotation(component, Min.class);
     Max max = annotation(component, Max.class);
     if (min != null
         && max != null
-        && !scalars.isIntegerWithin(node, (long) min.value(), (long) max.value(), path)) {
+        && !Scalars.isIntegerWithin(field, (long) min.value(), (long) max.value())) {
       return null;
     }
     Size size = annotation(component, Size.class);
-    if (size != null && node.size() > size.max()) {
-      findings.problem(path, "has " + node.size() + " entries, but may have " + size.max());
+    if (size != null && field.value().size() > size.max()) {
+      field.problem("has " + field.value().size() + " entries, but may have " + size.max());
       return null;
     }
-    return value(node, component.getGenericType(), path);
+    return value(field, component.getGenericType());
   }
 
   /**
@@ -165,14 +152,13 @@ public final class Binder {
    * pod: fields are sorted, quantities have one spelling, and empty lists and maps are dropped. An
    * empty object stays, since an empty selector matches everything and a missing one nothing.
    */
-  private Map<String, Object> model(JsonNode node, Class<?> type, String path) {
+  private static Map<String, Object> model(Field mapping, Class<?> type) {
     Map<String, Type> fields = modelFields(type);
-    refuseUnknown(node, fields.keySet(), path);
+    refuseUnknown(mapping, fields.keySet());
     Map<String, Object> object = new TreeMap<>();
     fields.forEach(
         (name, fieldType) -> {
-          Object value =
-              node.hasNonNull(name) ? value(node.get(name), fieldType, path + "." + name) : null;
+          Object value = mapping.get(name).isSet() ? value(mapping.get(name), fieldType) : null;
           boolean empty = List.of().equals(value) || Map.of().equals(value);
           if (value != null && !(empty && fieldType instanceof ParameterizedType)) {
             object.put(name, value);
@@ -182,33 +168,26 @@ public final class Binder {
   }
 
   /** A list with a bad entry is unset as a whole, so that no later problem has a wrong index. */
-  private @Nullable List<Object> list(JsonNode node, Type element, String path) {
-    if (!scalars.expect(node.isArray(), node, "a list", path)) {
+  private static @Nullable List<Object> list(Field field, Type element) {
+    if (!Scalars.expect(field, JsonNode::isArray, "a list")) {
       return null;
     }
-    List<Object> list = new ArrayList<>();
-    for (int i = 0; i < node.size(); i++) {
-      Object item = value(node.get(i), element, path + "[" + i + "]");
-      if (item != null) {
-        list.add(item);
-      }
-    }
-    return list.size() == node.size() ? List.copyOf(list) : null;
+    List<@Nullable Object> list = new ArrayList<>();
+    field.items().forEach(item -> list.add(value(item, element)));
+    return list.contains(null) ? null : List.copyOf(list);
   }
 
-  private @Nullable Map<String, Object> map(JsonNode node, Type valueType, String path) {
-    if (!scalars.expect(node.isObject(), node, "a mapping", path)) {
+  private static @Nullable Map<String, Object> map(Field field, Type valueType) {
+    if (!Scalars.expect(field, JsonNode::isObject, "a mapping")) {
       return null;
     }
     Map<String, Object> map = new TreeMap<>();
-    node.forEachEntry(
-        (key, entry) -> {
-          Object value =
-              entry.isNull() ? null : value(entry, valueType, FieldNames.child(path, key));
-          if (value != null) {
-            map.put(key, value);
-          }
-        });
+    for (String key : field.keys()) {
+      Object value = field.get(key).isSet() ? value(field.get(key), valueType) : null;
+      if (value != null) {
+        map.put(key, value);
+      }
+    }
     return Collections.unmodifiableMap(map);
   }
 }

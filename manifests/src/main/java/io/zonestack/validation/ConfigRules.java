@@ -1,17 +1,14 @@
 package io.zonestack.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Checks what a spec merges over Loki's configuration. */
 public final class ConfigRules {
-  public static final String PATH = "spec.config";
 
   /** A reference to an environment variable, such as <code>${NAME}</code>. */
   public static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
@@ -56,14 +53,22 @@ public final class ConfigRules {
   private static final Map<String, List<String>> LISTENERS =
       new TreeMap<>(
           Map.of(
-              "memberlist.bind_addr", POD_ADDRESSES,
-              "server.cluster_validation.http.enabled", List.of("false"),
-              "server.grpc_listen_address", POD_ADDRESSES,
-              "server.grpc_listen_network", TCP_NETWORKS,
-              "server.grpc_tls_config", List.of(""),
-              "server.http_listen_address", POD_ADDRESSES,
-              "server.http_listen_network", TCP_NETWORKS,
-              "server.http_tls_config", List.of("")));
+              "memberlist.bind_addr",
+              POD_ADDRESSES,
+              "server.cluster_validation.http.enabled",
+              List.of("false"),
+              "server.grpc_listen_address",
+              POD_ADDRESSES,
+              "server.grpc_listen_network",
+              TCP_NETWORKS,
+              "server.grpc_tls_config",
+              List.of(""),
+              "server.http_listen_address",
+              POD_ADDRESSES,
+              "server.http_listen_network",
+              TCP_NETWORKS,
+              "server.http_tls_config",
+              List.of("")));
 
   /** Credentials, which must not be written into a ConfigMap. */
   private static final Set<String> SECRETS =
@@ -91,37 +96,34 @@ public final class ConfigRules {
   private ConfigRules() {}
 
   /** Checks the configuration, where {@code variables} are the ones that it may refer to. */
-  public static void check(ObjectNode config, Set<String> variables, Findings findings) {
-    RESERVED.forEach(
-        (setting, reason) -> {
-          if (!find(config, setting, findings).isMissingNode()) {
-            findings.problem(PATH + "." + setting, "cannot be set: " + reason);
-          }
-        });
-    LISTENERS.forEach(
-        (setting, allowed) -> {
-          if (!holdsOnly(find(config, setting, findings), allowed)) {
-            findings.problem(
-                PATH + "." + setting,
-                "cannot be changed: probes, Services and the operator call the pod's IP address in"
-                    + " plain text; remove it");
-          }
-        });
-    walk(config, "", PATH, variables, findings);
+  public static void check(Field config, Set<String> variables) {
+    for (Map.Entry<String, String> reserved : RESERVED.entrySet()) {
+      Field setting = find(config, reserved.getKey());
+      if (!setting.value().isMissingNode()) {
+        setting.problem("cannot be set: " + reserved.getValue());
+      }
+    }
+    for (Map.Entry<String, List<String>> listener : LISTENERS.entrySet()) {
+      Field setting = find(config, listener.getKey());
+      if (!holdsOnly(setting.value(), listener.getValue())) {
+        setting.problem(
+            "cannot be changed: probes, Services and the operator call the pod's IP address in"
+                + " plain text; remove it");
+      }
+    }
+    walk(config, "", variables);
   }
 
   /** Follows a dotted path, and reports a parent on the way that is not a mapping. */
-  private static JsonNode find(JsonNode config, String setting, Findings findings) {
-    JsonNode node = config;
-    String path = PATH;
+  private static Field find(Field config, String setting) {
+    Field field = config;
     for (String key : setting.split("\\.")) {
-      if (!node.isObject() && !node.isMissingNode() && !node.isNull()) {
-        findings.problem(path, "must be a mapping");
+      if (field.isSet() && !field.value().isObject()) {
+        field.problem("must be a mapping");
       }
-      node = node.path(key);
-      path += "." + key;
+      field = field.get(key);
     }
-    return node;
+    return field;
   }
 
   private static boolean holdsOnly(JsonNode node, List<String> allowed) {
@@ -130,30 +132,22 @@ public final class ConfigRules {
         : node.valueStream().allMatch(child -> holdsOnly(child, allowed));
   }
 
-  private static void walk(
-      JsonNode node, String key, String path, Set<String> variables, Findings findings) {
+  private static void walk(Field field, String key, Set<String> variables) {
     if (key.equals("<<")) {
-      findings.problem(path, "would be a YAML merge key to Loki; write the settings out");
-    } else if (node.isArray()) {
-      for (int i = 0; i < node.size(); i++) {
-        walk(node.get(i), "", path + "[" + i + "]", variables, findings);
-      }
-    } else if (node.isObject()) {
-      node.forEachEntry(
-          (name, value) -> walk(value, name, FieldNames.child(path, name), variables, findings));
-    } else if (!node.isNull()) {
-      Matcher reference = VARIABLE.matcher(node.asText());
-      if ((SECRETS.contains(key) && !node.asText().isEmpty() && !reference.matches())
-          || PASSWORD_IN_URL.matcher(node.asText()).find()) {
-        findings.problem(
-            path,
+      field.problem("would be a YAML merge key to Loki; write the settings out");
+    } else if (field.value().isArray()) {
+      field.items().forEach(item -> walk(item, "", variables));
+    } else if (field.value().isObject()) {
+      field.keys().forEach(name -> walk(field.get(name), name, variables));
+    } else if (field.isSet()) {
+      String text = field.text();
+      if ((SECRETS.contains(key) && !text.isEmpty() && !VARIABLE.matcher(text).matches())
+          || PASSWORD_IN_URL.matcher(text).find()) {
+        field.problem(
             "would put a secret into a ConfigMap; write ${NAME} and set NAME from a Secret in"
                 + " the components' env");
-      } else if (reference
-          .reset()
-          .results()
-          .anyMatch(found -> !variables.contains(found.group(1)))) {
-        findings.warning(path, "names a variable that no component's env sets, so it stays text");
+      } else if (!VARIABLE.matcher(text).results().allMatch(v -> variables.contains(v.group(1)))) {
+        field.warning("names a variable that no component's env sets, so it stays text");
       }
     }
   }

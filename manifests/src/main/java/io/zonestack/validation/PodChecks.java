@@ -2,12 +2,11 @@ package io.zonestack.validation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.zonestack.api.Keys;
 import io.zonestack.plan.PodPlan;
-import io.zonestack.plan.Text;
 import io.zonestack.storage.ObjectStore;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** Checks a component's pod settings, and refuses those that are zonestack's to set. */
@@ -37,47 +36,44 @@ public final class PodChecks {
 
   private PodChecks() {}
 
-  public static void check(PodPlan pod, String path, Findings findings) {
+  /** Checks a pod's plan, and reports at the fields of the component's template. */
+  public static void check(PodPlan pod, Field template) {
     pod.nodeSelector()
-        .forEach(
-            (key, value) ->
-                checkLabel(key, value, FieldNames.child(path + ".nodeSelector", key), findings));
-    pod.labels()
-        .forEach(
-            (key, value) -> {
-              String at = FieldNames.child(path + ".podLabels", key);
-              if (RESERVED_LABELS.contains(key) || key.startsWith("zonestack.io/")) {
-                findings.problem(
-                    at, "is a label that zonestack or Kubernetes selects pods by; remove it");
-              }
-              checkLabel(key, value, at, findings);
-            });
-    for (String key : pod.annotations().keySet()) {
-      String at = FieldNames.child(path + ".podAnnotations", key);
-      if (isReservedAnnotation(key)) {
-        findings.problem(at, "would change the pod's zone, digests or confinement; remove it");
+        .forEach((key, value) -> label(key, value, template.get("nodeSelector").get(key)));
+    for (Map.Entry<String, String> label : pod.labels().entrySet()) {
+      String key = label.getKey();
+      Field field = template.get("podLabels").get(key);
+      if (RESERVED_LABELS.contains(key) || key.startsWith("zonestack.io/")) {
+        field.problem("is a label that zonestack or Kubernetes selects pods by; remove it");
       }
-      Syntax.LABEL_KEY.check(key, at, findings);
+      label(key, label.getValue(), field);
+    }
+    for (String key : pod.annotations().keySet()) {
+      Field field = template.get("podAnnotations").get(key);
+      if (isReservedAnnotation(key)) {
+        field.problem("would change the pod's zone, digests or confinement; remove it");
+      }
+      Syntax.LABEL_KEY.check(key, field);
     }
     if (pod.annotations().toString().getBytes(UTF_8).length > MAX_ANNOTATION_BYTES) {
-      findings.problem(path + ".podAnnotations", "are larger than 128 KiB; shorten them");
+      template.get("podAnnotations").problem("are larger than 128 KiB; shorten them");
     }
-    KubernetesChecks.tolerations(pod.tolerations(), path + ".tolerations", findings);
-    env(pod.env(), path + ".env", findings);
+    Field tolerations = template.get("tolerations").holding(pod.tolerations());
+    tolerations.items().forEach(KubernetesChecks::toleration);
+    env(template.get("env").holding(pod.env()));
     if (pod.antiAffinity() != null) {
-      KubernetesChecks.antiAffinity(pod.antiAffinity(), path + ".podAntiAffinity", findings);
+      KubernetesChecks.antiAffinity(template.get("podAntiAffinity").holding(pod.antiAffinity()));
     }
-    Syntax.OBJECT_NAME.check(pod.priorityClassName(), path + ".priorityClassName", findings);
-    if (pod.priorityClassName() != null && pod.priorityClassName().startsWith("system-")) {
-      findings.problem(
-          path + ".priorityClassName",
-          "would let the pods preempt the cluster's own; use a class of yours");
+    Field priority = template.get("priorityClassName");
+    if (Syntax.OBJECT_NAME.check(pod.priorityClassName(), priority)
+        && priority.text().startsWith("system-")) {
+      priority.problem("would let the pods preempt the cluster's own; use a class of yours");
     }
   }
 
-  private static void checkLabel(String key, String value, String path, Findings findings) {
-    Syntax.LABEL_KEY.check(key, path, findings);
-    Syntax.LABEL_VALUE.check(value, path, findings);
+  private static void label(String key, String value, Field field) {
+    Syntax.LABEL_KEY.check(key, field);
+    Syntax.LABEL_VALUE.check(value, field);
   }
 
   /** Besides zonestack's own, the AppArmor and seccomp annotations would loosen confinement. */
@@ -89,24 +85,21 @@ public final class PodChecks {
         || key.contains("security.alpha.kubernetes.io/");
   }
 
-  private static void env(ArrayNode env, String path, Findings findings) {
+  private static void env(Field env) {
     Set<String> names = new HashSet<>();
-    KubernetesChecks.each(
-        env,
-        path,
-        (variable, at) -> {
-          String name = variable.path("name").asText();
-          Syntax.ENV_NAME.check(name, at + ".name", findings);
-          if (RESERVED_VARIABLES.contains(name) || name.startsWith(ObjectStore.VARIABLE_PREFIX)) {
-            findings.problem(at + ".name", name + " is set by zonestack; remove it");
-          } else if (!names.add(name)) {
-            findings.problem(at + ".name", Text.quote(name) + " is repeated; keep one");
-          }
-          if (variable.has("valueFrom")
-              && (variable.get("valueFrom").size() != 1
-                  || !variable.path("value").asText().isEmpty())) {
-            findings.problem(at + ".valueFrom", "must have exactly one source, and excludes value");
-          }
-        });
+    for (Field variable : env.items()) {
+      Field field = variable.get("name");
+      String name = field.text();
+      Syntax.ENV_NAME.check(name, field);
+      if (RESERVED_VARIABLES.contains(name) || name.startsWith(ObjectStore.VARIABLE_PREFIX)) {
+        field.problem(name + " is set by zonestack; remove it");
+      } else if (!names.add(name)) {
+        field.refuse(name, "is repeated; keep one");
+      }
+      Field from = variable.get("valueFrom");
+      if (from.isSet() && (from.value().size() != 1 || !variable.get("value").text().isEmpty())) {
+        from.problem("must have exactly one source, and excludes value");
+      }
+    }
   }
 }

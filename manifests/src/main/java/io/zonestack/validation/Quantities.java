@@ -17,8 +17,7 @@ public final class Quantities {
       Pattern.compile(
           "\\+?([0-9]{1,19}(?:\\.[0-9]{0,19})?|\\.[0-9]{1,19})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?");
 
-  private static final List<String> DECIMAL =
-      List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
+  private static final List<String> DECIMAL = List.of("m", "", "k", "M", "G", "T", "P", "E");
   private static final List<String> BINARY = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
 
   private Quantities() {}
@@ -47,11 +46,7 @@ public final class Quantities {
     if (value.signum() == 0) {
       return "0";
     }
-    String decimal =
-        shorten(
-            value.movePointRight(3).toBigInteger(),
-            1000,
-            DECIMAL.subList(DECIMAL.indexOf("m"), DECIMAL.size()));
+    String decimal = shorten(value.movePointRight(3).toBigInteger(), 1000, DECIMAL);
     if (decimal.endsWith("m")) {
       return decimal;
     }

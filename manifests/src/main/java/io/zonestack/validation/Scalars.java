@@ -9,10 +9,11 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single values for the {@link Binder}, and words what is wrong with them. */
-record Scalars(Findings findings) {
+final class Scalars {
   private static final Set<Class<?>> TYPES =
       Set.of(
           String.class,
@@ -22,58 +23,61 @@ record Scalars(Findings findings) {
           IntOrString.class,
           Quantity.class);
 
+  private Scalars() {}
+
   static boolean isScalar(Class<?> type) {
     return type.isEnum() || TYPES.contains(type);
   }
 
   /** Returns the value, or null after reporting a problem. A quantity is its canonical text. */
-  @Nullable Object read(JsonNode node, Class<?> type, String path) {
+  static @Nullable Object read(Field field, Class<?> type) {
+    JsonNode node = field.value();
     if (type == IntOrString.class) {
-      return read(node, node.isNumber() ? Integer.class : String.class, path);
+      return read(field, node.isNumber() ? Integer.class : String.class);
     } else if (type == Quantity.class) {
-      return quantity(node, path);
+      return quantity(field);
     } else if (type == Boolean.class) {
-      return expect(node.isBoolean(), node, "true or false", path) ? node.booleanValue() : null;
+      return expect(field, JsonNode::isBoolean, "true or false") ? node.booleanValue() : null;
     } else if (type == Integer.class) {
-      return isIntegerWithin(node, Integer.MIN_VALUE, Integer.MAX_VALUE, path)
-          ? node.intValue()
-          : null;
+      return isIntegerWithin(field, Integer.MIN_VALUE, Integer.MAX_VALUE) ? node.intValue() : null;
     } else if (type == Long.class) {
-      return isIntegerWithin(node, Long.MIN_VALUE, Long.MAX_VALUE, path) ? node.longValue() : null;
-    } else if (!expect(node.isTextual(), node, "text", path)) {
+      return isIntegerWithin(field, Long.MIN_VALUE, Long.MAX_VALUE) ? node.longValue() : null;
+    } else if (!expect(field, JsonNode::isTextual, "text")) {
       return null;
     }
-    Object value = type.isEnum() ? constants(type).get(node.textValue()) : node.textValue();
+    Object value = type.isEnum() ? constants(type).get(field.text()) : field.text();
     if (value == null) {
-      findings.problem(path, Text.quote(node.textValue()) + " is not supported" + choices(type));
+      field.refuse(field.text(), "is not supported" + choices(type));
     }
     return value;
   }
 
-  boolean isIntegerWithin(JsonNode node, long min, long max, String path) {
-    if (!expect(
-        node.isNumber() && node.canConvertToExactIntegral(), node, "a whole number", path)) {
+  static boolean isIntegerWithin(Field field, long min, long max) {
+    if (!expect(field, JsonNode::canConvertToExactIntegral, "a whole number")) {
       return false;
     }
+    JsonNode node = field.value();
     boolean within = node.canConvertToLong() && node.longValue() >= min && node.longValue() <= max;
     if (!within) {
-      findings.problem(path, "is " + node.asText() + ", but must be from " + min + " to " + max);
+      field.problem("is " + field.text() + ", but must be from " + min + " to " + max);
     }
     return within;
   }
 
-  /** Returns {@code matches}, and reports what was expected if it is false. */
-  boolean expect(boolean matches, JsonNode node, String expected, String path) {
-    if (!matches) {
-      String fix = "";
-      if (expected.equals("text") && (node.isNumber() || node.isBoolean())) {
-        fix = "; put it in quotes";
-      } else if (node.isTextual() && node.textValue().matches("[-+]?[0-9]{1,19}|true|false")) {
-        fix = "; write it without quotes or leading zeros";
-      }
-      findings.problem(path, "must be " + expected + ", but is " + describe(node) + fix);
+  /** Returns whether the field's value has a shape, and reports what was expected if not. */
+  static boolean expect(Field field, Predicate<JsonNode> shape, String expected) {
+    JsonNode node = field.value();
+    if (shape.test(node)) {
+      return true;
     }
-    return matches;
+    String fix = "";
+    if (expected.equals("text") && (node.isNumber() || node.isBoolean())) {
+      fix = "; put it in quotes";
+    } else if (node.isTextual() && node.textValue().matches("[-+]?[0-9]{1,19}|true|false")) {
+      fix = "; write it without quotes or leading zeros";
+    }
+    field.problem("must be " + expected + ", but is " + describe(node) + fix);
+    return false;
   }
 
   /** An enum's constants by their names in a spec. */
@@ -85,9 +89,9 @@ record Scalars(Findings findings) {
     return constants;
   }
 
-  /** The end of a message that lists an enum's constants. */
+  /** The end of a message that lists an enum's constants. It is empty for any other type. */
   static String choices(Class<?> type) {
-    return "; use one of " + String.join(", ", constants(type).keySet());
+    return type.isEnum() ? "; use one of " + String.join(", ", constants(type).keySet()) : "";
   }
 
   private static String describe(JsonNode node) {
@@ -104,14 +108,13 @@ record Scalars(Findings findings) {
     };
   }
 
-  private @Nullable String quantity(JsonNode node, String path) {
-    if (!expect(node.isTextual() || node.isNumber(), node, "a quantity", path)) {
+  private static @Nullable String quantity(Field field) {
+    if (!expect(field, node -> node.isTextual() || node.isNumber(), "a quantity")) {
       return null;
     }
-    BigDecimal value = Quantities.parse(node.asText());
+    BigDecimal value = Quantities.parse(field.text());
     if (value == null) {
-      findings.problem(
-          path, Text.quote(node.asText()) + " is not a quantity; write it like 500m, 2 or 10Gi");
+      field.refuse(field.text(), "is not a quantity; write it like 500m, 2 or 10Gi");
       return null;
     }
     return Quantities.format(value);

@@ -1,11 +1,10 @@
 package io.zonestack.validation;
 
-import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import io.zonestack.plan.Text;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +16,12 @@ public final class StreamSelectors {
   private static final int MOST_STEPS = 2000;
   private static final String ESCAPE =
       "\\\\(?:[abfnrtv\\\\\"]|x[0-7]\\p{XDigit}|u(?![dD][89a-fA-F])\\p{XDigit}{4})";
-  private static final java.util.regex.Pattern MATCHER =
-      java.util.regex.Pattern.compile(
+  private static final Pattern MATCHER =
+      Pattern.compile(
           "\\G[ \t\n]*([a-zA-Z_]\\w*)[ \t\n]*(=~|!~|!=|=)[ \t\n]*(\"(?:[^\"\\\\\\n\\x00]|"
               + ESCAPE
               + ")*+\"|`[^`\\x00]*`)[ \t\n]*(,(?=.)|\\z)",
-          java.util.regex.Pattern.DOTALL);
+          Pattern.DOTALL);
 
   private static final List<String> KEYWORDS =
       List.of(
@@ -33,10 +32,10 @@ public final class StreamSelectors {
 
   private StreamSelectors() {}
 
-  public static void check(@Nullable String selector, String path, Findings findings) {
+  public static void check(@Nullable String selector, Field field) {
     String fault = selector == null ? null : fault(selector.strip());
     if (selector != null && fault != null) {
-      findings.problem(path, Text.quote(selector) + " " + fault);
+      field.refuse(selector, fault);
     }
   }
 
@@ -76,14 +75,14 @@ public final class StreamSelectors {
   private static boolean matchesEmpty(String expression) {
     // Nested repeats multiply: RE2/J would compile (a{1000}){1000} into a million copies of a.
     long copies = 1;
-    for (Matcher count = java.util.regex.Pattern.compile("([0-9]{1,4}),?}").matcher(expression);
+    for (Matcher count = Pattern.compile("([0-9]{1,4}),?}").matcher(expression);
         count.find() && copies <= 100_000; ) {
       copies *= Math.max(1, Integer.parseInt(count.group(1)));
     }
     if (copies > 100_000) {
       throw new PatternSyntaxException("its repeat counts are too large");
     }
-    Pattern compiled = Pattern.compile(expression);
+    var compiled = com.google.re2j.Pattern.compile(expression);
     // RE2/J recurses once for each step of its program, so a long one would overflow the stack.
     if (compiled.programSize() > MOST_STEPS) {
       throw new PatternSyntaxException("it is too complex");

@@ -1,7 +1,6 @@
 package io.zonestack.validation;
 
 import io.zonestack.plan.Environment;
-import io.zonestack.plan.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The forms that text fields must have, each with the words that explain it to a user. */
@@ -56,15 +55,12 @@ public enum Syntax {
   }
 
   /** Reports a value of another form. Returns whether the value is present and well formed. */
-  public boolean check(@Nullable String value, String path, Findings findings) {
-    if (value == null) {
-      return false;
+  public boolean check(@Nullable String value, Field field) {
+    boolean valid = value != null && value.length() <= longest && value.matches(form);
+    if (value != null && !valid) {
+      field.refuse(value, "is not " + expected);
     }
-    if (value.length() <= longest && value.matches(form)) {
-      return true;
-    }
-    findings.problem(path, Text.quote(value) + " is not " + expected);
-    return false;
+    return valid;
   }
 
   private static final class Forms {
