@@ -4,10 +4,8 @@ import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinitionBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinitionVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,13 +18,7 @@ import java.util.List;
  * Writes the CRDs during the build, and is left out of the jar. It stands in for fabric8's Maven
  * plugin, which can only sort the columns of {@code kubectl get} by their paths.
  */
-public final class CrdWriter implements CRDPostProcessor {
-  private final Class<? extends HasMetadata> type;
-
-  private CrdWriter(Class<? extends HasMetadata> type) {
-    this.type = type;
-  }
-
+public record CrdWriter(Class<? extends HasMetadata> type) implements CRDPostProcessor {
   /** Writes a file for each resource type into the directory that is the only argument. */
   @SuppressWarnings("unchecked")
   public static void main(String[] args) throws IOException {
@@ -46,10 +38,8 @@ public final class CrdWriter implements CRDPostProcessor {
         Arrays.stream(type.getAnnotationsByType(AdditionalPrinterColumn.class))
             .map(AdditionalPrinterColumn::name)
             .toList();
-    for (CustomResourceDefinitionVersion version :
-        ((CustomResourceDefinition) generated).getSpec().getVersions()) {
-      List<CustomResourceColumnDefinition> columns =
-          new ArrayList<>(version.getAdditionalPrinterColumns());
+    for (var version : ((CustomResourceDefinition) generated).getSpec().getVersions()) {
+      var columns = new ArrayList<>(version.getAdditionalPrinterColumns());
       columns.sort(Comparator.comparing(column -> declared.indexOf(column.getName())));
       columns.add(
           new CustomResourceColumnDefinitionBuilder()

@@ -11,9 +11,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a stack's author asks for. The planner applies defaults, and never writes them back here.
- */
+/** What a stack's author asks for. The planner's defaults are never written back here. */
 @Section
 public record ZoneStackSpec(
     @JsonPropertyDescription(

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Compacts the index in the object store, and applies retention. */
-final class Compactor extends CoreComponent {
+final class Compactor extends ComponentDefinition.Core {
   Compactor() {
     super(
         Component.COMPACTOR,

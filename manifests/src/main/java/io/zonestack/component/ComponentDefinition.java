@@ -70,8 +70,8 @@ public abstract class ComponentDefinition {
       Component component,
       Function<Templates, @Nullable ComponentTemplate> template,
       Traits traits) {
-    this.template = template;
     this.component = component;
+    this.template = template;
     this.traits = traits;
   }
 
@@ -127,7 +127,7 @@ public abstract class ComponentDefinition {
 
   /** Whether a spec can switch the component off. */
   public final boolean optional() {
-    return !(this instanceof CoreComponent);
+    return !(this instanceof Core);
   }
 
   /** Whether the component runs as a StatefulSet. */
@@ -138,5 +138,30 @@ public abstract class ComponentDefinition {
   /** Whether its pods learn their zone and are spread over the zones. */
   final boolean zoneAware(Plan plan) {
     return traits.placement() != Placement.SINGLE_POD && !plan.topologyKeys().isEmpty();
+  }
+
+  /**
+   * A component that every stack runs, and that mounts the shared configuration. The class is
+   * sealed because one more such component would appear in every live stack when the operator is
+   * upgraded.
+   */
+  abstract static sealed class Core extends ComponentDefinition
+      permits Distributor, Ingester, Querier, QueryFrontend, IndexGateway, Compactor {
+    Core(
+        Component component,
+        Function<Templates, @Nullable ComponentTemplate> template,
+        Traits traits) {
+      super(component, template, traits);
+    }
+
+    @Override
+    public final boolean enabled(ZoneStackSpec spec) {
+      return true;
+    }
+
+    @Override
+    final Optional<ObjectNode> ownSettings(Plan plan) {
+      return Optional.empty();
+    }
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Takes pushes, and sends each line to the ingesters that own its stream. */
-final class Distributor extends CoreComponent {
+final class Distributor extends ComponentDefinition.Core {
   Distributor() {
     super(
         Component.DISTRIBUTOR,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Keeps a copy of the index on its volume, and answers the queriers' lookups in it. */
-final class IndexGateway extends CoreComponent {
+final class IndexGateway extends ComponentDefinition.Core {
   IndexGateway() {
     super(
         Component.INDEX_GATEWAY,

@@ -16,13 +16,14 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Layout;
 import io.zonestack.plan.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** Holds recent lines, with a copy in each zone, and flushes them to the object store. */
-final class Ingester extends CoreComponent {
+final class Ingester extends ComponentDefinition.Core {
   /** The grace period is long because an ingester that leaves for good flushes before it exits. */
   private static final long GRACE_SECONDS = 4800;
 
@@ -111,15 +112,11 @@ final class Ingester extends CoreComponent {
   /** Each zone holds a full copy, so a ZoneAutoscaler gives every zone the same range. */
   @Override
   HasMetadata autoscaler(Plan plan, Autoscaling range) {
-    List<Member> members =
-        plan.workloads(component).stream()
-            .map(
-                set ->
-                    new Member(
-                        requireNonNull(set.pinnedTo()),
-                        new Target("apps/v1", "StatefulSet", set.name()),
-                        null))
-            .toList();
+    List<Member> members = new ArrayList<>();
+    for (Plan.Workload set : plan.workloads(component)) {
+      Target target = new Target("apps/v1", "StatefulSet", set.name());
+      members.add(new Member(requireNonNull(set.pinnedTo()), target, null));
+    }
     List<JsonNode> metrics =
         range.metrics() == null ? null : range.metrics().valueStream().toList();
     ZoneAutoscaler autoscaler = new ZoneAutoscaler();

@@ -1,15 +1,16 @@
 package io.zonestack.component;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Limits;
 import io.zonestack.plan.LimitsPlan;
 import io.zonestack.plan.Trees;
 import io.zonestack.render.Output;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes limits under Loki's keys. */
@@ -85,25 +86,15 @@ final class LokiLimits {
     if (limits.queryTimeout() != null && !limits.queryTimeout().isEmpty()) {
       section.put("query_timeout", limits.queryTimeout());
     }
-    for (Limits.BlockedQuery query :
-        requireNonNullElse(limits.blocked(), List.<Limits.BlockedQuery>of())) {
-      ObjectNode rule = section.withArrayProperty("blocked_queries").addObject();
-      if (query.pattern() != null) {
-        rule.put("pattern", query.pattern());
-      }
-      if (query.regex() != null) {
-        rule.put("regex", query.regex());
-      }
+    for (var query : requireNonNullElse(limits.blocked(), List.<Limits.BlockedQuery>of())) {
+      ObjectNode rule = Trees.mapper().valueToTree(query);
+      section.withArrayProperty("blocked_queries").add(rule);
       if (query.hash() != null) {
         // The hash is unsigned, but a LokiStack stores it as a signed 32-bit number.
         rule.put("hash", query.hash() & 0xffffffffL);
       }
-      if (query.types() != null && !query.types().isEmpty()) {
-        rule.put(
-            "types",
-            query.types().stream()
-                .map(type -> type.name().toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining(",")));
+      if (rule.remove("types") instanceof ArrayNode types && !types.isEmpty()) {
+        rule.put("types", types.valueStream().map(JsonNode::asText).collect(joining(",")));
       }
     }
   }

@@ -5,15 +5,12 @@ import io.fabric8.kubernetes.api.model.CapabilitiesBuilder;
 import io.fabric8.kubernetes.api.model.ConfigMapVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
-import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.HTTPGetActionBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
-import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
@@ -34,6 +31,7 @@ final class LokiPod {
   static final String DATA_DIR = "/var/loki";
   static final String RUNTIME_DIR = "/etc/loki/runtime";
   private static final String CONFIG_DIR = "/etc/loki/config";
+  private static final String BUILD_INFO = "/loki/api/v1/status/buildinfo";
 
   final PodSpecBuilder spec = new PodSpecBuilder();
   final ContainerBuilder container = new ContainerBuilder();
@@ -55,11 +53,7 @@ final class LokiPod {
         .addToArgs("-config.file=" + CONFIG_DIR + "/" + StackObjects.CONFIG_FILE)
         .addToArgs("-config.expand-env=true")
         .withReadinessProbe(probe("/ready").withPeriodSeconds(5).withFailureThreshold(3).build())
-        .withLivenessProbe(
-            probe("/loki/api/v1/status/buildinfo")
-                .withPeriodSeconds(30)
-                .withFailureThreshold(10)
-                .build())
+        .withLivenessProbe(probe(BUILD_INFO).withPeriodSeconds(30).withFailureThreshold(10).build())
         .withSecurityContext(security.build())
         .withTerminationMessagePolicy("FallbackToLogsOnError");
     for (Port port : definition.traits.ports()) {
@@ -96,13 +90,11 @@ final class LokiPod {
     PodPlan settings = plan.component(definition.component).pod();
     addProxyVariables(settings.envNames());
     for (JsonNode variable : settings.env()) {
-      container.addToEnv(new EnvVarBuilder().withAdditionalProperties(verbatim(variable)).build());
+      container.addNewEnv().withAdditionalProperties(verbatim(variable)).endEnv();
     }
     if (!settings.resources().isEmpty()) {
-      container.withResources(
-          new ResourceRequirementsBuilder()
-              .withAdditionalProperties(verbatim(settings.resources()))
-              .build());
+      var resources = verbatim(settings.resources());
+      container.withNewResources().withAdditionalProperties(resources).endResources();
     }
     return spec.withContainers(container.build()).build();
   }
@@ -123,11 +115,7 @@ final class LokiPod {
 
   void addEmptyDir(VolumeMountBuilder mount) {
     container.addToVolumeMounts(mount.build());
-    spec.addToVolumes(
-        new VolumeBuilder()
-            .withName(mount.getName())
-            .withEmptyDir(new EmptyDirVolumeSource())
-            .build());
+    spec.addNewVolume().withName(mount.getName()).withNewEmptyDir().endEmptyDir().endVolume();
   }
 
   void addReadOnly(String path, Volume volume) {

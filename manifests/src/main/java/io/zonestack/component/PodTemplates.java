@@ -119,9 +119,7 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
     return context.build();
   }
 
-  /**
-   * By default a component's pods prefer different nodes. An empty podAntiAffinity removes that.
-   */
+  /** By default a component's pods prefer different nodes. An empty podAntiAffinity ends that. */
   private @Nullable Affinity affinity(@Nullable JsonNode given) {
     if (given != null) {
       return given.isEmpty()

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Pulls queries from the query frontends, and runs them on the ingesters and the object store. */
-final class Querier extends CoreComponent {
+final class Querier extends ComponentDefinition.Core {
   Querier() {
     super(
         Component.QUERIER,

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Takes queries, splits them, and queues the parts for the queriers. */
-final class QueryFrontend extends CoreComponent {
+final class QueryFrontend extends ComponentDefinition.Core {
   QueryFrontend() {
     super(
         Component.QUERY_FRONTEND,

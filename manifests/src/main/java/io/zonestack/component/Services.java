@@ -50,9 +50,7 @@ final class Services {
     return plan.name() + "-gossip-ring";
   }
 
-  /**
-   * Only HTTP is load-balanced. The other Services are headless, as their clients dial each pod.
-   */
+  /** Only HTTP is load-balanced. The others are headless, as their clients dial each pod. */
   private static Service service(ObjectMeta metadata, Map<String, String> selector, Port port) {
     var servicePort =
         new ServicePortBuilder()

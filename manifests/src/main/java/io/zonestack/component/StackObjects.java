@@ -48,20 +48,19 @@ public final class StackObjects {
       if (!plan.runs(component)) {
         continue;
       }
-      Optional<ConfigMap> own =
-          definition
-              .ownSettings(plan)
-              .map(
-                  settings ->
-                      mainConfig(plan, plan.nameOf(component), plan.labels(component), settings));
-      own.ifPresent(objects::add);
+      ConfigMap config = shared;
+      Optional<ObjectNode> own = definition.ownSettings(plan);
+      if (own.isPresent()) {
+        config = mainConfig(plan, plan.nameOf(component), plan.labels(component), own.get());
+        objects.add(config);
+      }
       objects.addAll(definition.services(plan));
       if (definition.traits.placement() != Placement.SINGLE_POD) {
         budgets.add(Workloads.disruptionBudget(plan, definition));
       }
-      String configName = own.orElse(shared).getMetadata().getName();
+
       for (Plan.Workload workload : plan.workloads(component)) {
-        workloads.add(Workloads.of(plan, definition, workload, configName));
+        workloads.add(Workloads.of(plan, definition, workload, config.getMetadata().getName()));
       }
       Autoscaling range = plan.component(component).autoscaling();
       if (range != null) {
@@ -84,11 +83,8 @@ public final class StackObjects {
   private static ConfigMap mainConfig(
       Plan plan, String prefix, Map<String, String> labels, ObjectNode ownSettings) {
     String file = LokiConfig.of(plan, ownSettings);
-    return configMap(
-            plan,
-            prefix + "-config-" + Digests.of(file).substring(0, 10),
-            labels,
-            Renderer.MAIN_CONFIG)
+    String name = prefix + "-config-" + Digests.of(file).substring(0, 10);
+    return configMap(plan, name, labels, Renderer.MAIN_CONFIG)
         .addToData(CONFIG_FILE, file)
         .withImmutable(true)
         .build();

@@ -62,8 +62,7 @@ public final class Output {
     Sink sink = new Sink();
     new Dump(SETTINGS).dumpNode(node(tree), sink);
     // Loki's YAML parser refuses a raw DEL, and takes the other two for line breaks. The emitter
-    // can
-    // escape them only along with all other Unicode, which would change the bytes.
+    // can escape them only along with all other Unicode, which would change the bytes.
     return sink.toString()
         .replace("\u007f", "\\x7f")
         .replace("\u2028", "\\u2028")

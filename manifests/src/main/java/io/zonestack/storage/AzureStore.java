@@ -2,7 +2,6 @@ package io.zonestack.storage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.Volume;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
 import java.util.List;
@@ -38,12 +37,8 @@ final class AzureStore extends ObjectStore {
     if (!hasSuffix && cloudSuffix != null) {
       secret.set("endpoint_suffix", cloudSuffix);
     } else if (!hasSuffix) {
-      secret.problem(
-          "needs the key %s, or the key %s with one of %s"
-              .formatted(
-                  SUFFIX.name(),
-                  ENVIRONMENT.name(),
-                  String.join(", ", SUFFIX_BY_ENVIRONMENT.keySet())));
+      String clouds = String.join(", ", SUFFIX_BY_ENVIRONMENT.keySet());
+      secret.problem("needs the key endpoint_suffix, or the key environment with one of " + clouds);
     }
   }
 
@@ -60,10 +55,5 @@ final class AzureStore extends ObjectStore {
   @Override
   public ObjectNode settings(Plan plan) {
     return super.settings(plan).put("account_key", ACCOUNT_KEY.reference());
-  }
-
-  @Override
-  public Map<String, Volume> volumes(StoragePlan storage) {
-    return Map.of();
   }
 }

@@ -26,8 +26,6 @@ public abstract class ObjectStore {
   /** The prefix of the variables that carry the Secret's keys into a pod. */
   public static final String VARIABLE_PREFIX = "OBJECT_STORE_";
 
-  ObjectStore() {}
-
   public static ObjectStore of(Storage.Type type) {
     return switch (type) {
       case S3 -> new S3Store();
@@ -52,7 +50,9 @@ public abstract class ObjectStore {
   abstract List<EnvVar> credentials(StoragePlan storage);
 
   /** The volumes that Loki reads, by the path at which each is mounted. */
-  public abstract Map<String, Volume> volumes(StoragePlan storage);
+  public Map<String, Volume> volumes(StoragePlan storage) {
+    return Map.of();
+  }
 
   /** The variables of a pod that opens the store. */
   public List<EnvVar> env(Plan plan) {

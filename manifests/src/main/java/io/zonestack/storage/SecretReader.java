@@ -1,7 +1,9 @@
 package io.zonestack.storage;
 
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY;
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import io.zonestack.api.Storage;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.StorageSecret;
@@ -52,12 +54,7 @@ final class SecretReader {
   /** Reads a key that must hold a JSON object, and reports the message if it holds other text. */
   void readJsonObject(SecretKey key, String message) {
     String value = read(key);
-    var strict =
-        Trees.mapper()
-            .reader()
-            .with(
-                DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
-                DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+    var strict = Trees.mapper().reader(FAIL_ON_TRAILING_TOKENS, FAIL_ON_READING_DUP_TREE_KEY);
     try {
       if (!value.isEmpty() && !strict.readTree(value).isObject()) {
         problem(key, message);
