@@ -53,22 +53,13 @@ public final class ConfigRules {
   private static final Map<String, List<String>> LISTENERS =
       new TreeMap<>(
           Map.of(
-              "memberlist.bind_addr",
-              POD_ADDRESSES,
-              "server.cluster_validation.http.enabled",
-              List.of("false"),
-              "server.grpc_listen_address",
-              POD_ADDRESSES,
-              "server.grpc_listen_network",
-              TCP_NETWORKS,
-              "server.grpc_tls_config",
-              List.of(""),
-              "server.http_listen_address",
-              POD_ADDRESSES,
-              "server.http_listen_network",
-              TCP_NETWORKS,
-              "server.http_tls_config",
-              List.of("")));
+              "memberlist.bind_addr", POD_ADDRESSES,
+              "server.cluster_validation.http.enabled", List.of("false"),
+              "server.grpc_listen_address", POD_ADDRESSES,
+              "server.grpc_listen_network", TCP_NETWORKS,
+              "server.http_listen_address", POD_ADDRESSES,
+              "server.http_listen_network", TCP_NETWORKS,
+              "server.http_tls_config", List.of("")));
 
   /** Credentials, which must not be written into a ConfigMap. */
   private static final Set<String> SECRETS =

@@ -71,7 +71,8 @@ class PlannerTest {
       strings = {
         "server: {http_listen_address: 0.0.0.0, grpc_listen_address: '${POD_IP}'}",
         "server: {http_listen_address: '::', http_listen_network: tcp6}",
-        "server: {http_tls_config: {}, grpc_tls_config: {cert_file: '', key_file: null}}",
+        "server: {http_tls_config: {cert_file: '', key_file: null}}",
+        "server: {grpc_tls_config: {cert: '${CERT}', key: '${KEY}'}}",
         "server: {cluster_validation: {http: {enabled: false}}}",
         "memberlist: {bind_addr: ['${POD_IP}']}"
       })
