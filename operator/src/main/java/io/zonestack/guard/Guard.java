@@ -6,7 +6,6 @@ import io.zonestack.guard.downscale.DownscaleController;
 import io.zonestack.guard.downscale.DownscaleWebhook;
 import io.zonestack.guard.downscale.NoDownscaleWebhook;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
-import io.zonestack.guard.downscale.tracker.ZoneTrackers;
 import io.zonestack.guard.eviction.EvictionCoverage;
 import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
@@ -34,7 +33,7 @@ import java.util.function.Consumer;
 /** What the rest of the operator may ask of the rollout, eviction and downscale guards. */
 public final class Guard implements Controller {
   /** The zone tracker that is used when none is named. */
-  public static final String DEFAULT_TRACKER = ZoneTrackers.DEFAULT;
+  public static final String DEFAULT_TRACKER = ZoneTracker.DEFAULT_URL;
 
   private final OperatorContext context;
   private final Webhooks webhooks;
@@ -50,7 +49,7 @@ public final class Guard implements Controller {
    * @throws IllegalArgumentException if the zone tracker's URL is not valid
    */
   public Guard(OperatorContext context, Webhooks webhooks, String trackerUrl) {
-    tracker = ZoneTrackers.open(trackerUrl, context.client());
+    tracker = ZoneTracker.open(trackerUrl, context.client());
     this.context = context;
     this.webhooks = webhooks;
     groups = new GroupCache(context);
@@ -69,7 +68,7 @@ public final class Guard implements Controller {
    * @throws IllegalArgumentException with a message for the user, if the URL is not valid
    */
   public static void checkTrackerUrl(String url) {
-    ZoneTrackers.check(url);
+    ZoneTracker.check(url);
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.zonestack.guard.downscale;
 import static java.util.Objects.requireNonNull;
 
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.GroupId;
@@ -62,7 +61,7 @@ record DownscaleCompleter(
     for (var stamp : state.ledger().unrecorded().entrySet()) {
       try {
         tracker.record(id.namespace(), stamp.getKey(), stamp.getValue());
-      } catch (ZoneTrackerException e) {
+      } catch (UnknownStateException e) {
         return Optional.of(Hold.unknown(String.valueOf(e.getMessage())));
       }
       ledgers.amend(id, ledger -> ledger.recorded(stamp.getKey(), stamp.getValue()));

@@ -1,7 +1,6 @@
 package io.zonestack.guard.downscale;
 
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
@@ -46,12 +45,8 @@ record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
             .forEach(used::add);
       }
     }
-    try {
-      return new DownscaleHistory(
-          tracker.read(namespace, DownscaleHistory.keys(state)::contains), used);
-    } catch (ZoneTrackerException e) {
-      throw new UnknownStateException(String.valueOf(e.getMessage()), e);
-    }
+    return new DownscaleHistory(
+        tracker.read(namespace, DownscaleHistory.keys(state)::contains), used);
   }
 
   /** The creation time of each bound claim, by name. Claims carry their set's selector labels. */

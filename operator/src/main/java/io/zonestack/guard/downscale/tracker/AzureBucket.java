@@ -28,20 +28,15 @@ import org.jspecify.annotations.Nullable;
 record AzureBucket(BlobContainerClient container) implements Bucket {
   static final String KEY_VARIABLE = "AZURE_STORAGE_KEY";
 
+  /** Without an account key, the SDK looks for a workload or managed identity. */
   static Bucket open(TrackerUrl url, Map<String, String> environment, Duration timeout) {
-    return new AzureBucket(client(url, environment.getOrDefault(KEY_VARIABLE, ""), timeout));
-  }
-
-  /** With a blank account key, the SDK looks for a workload or managed identity. */
-  static BlobContainerClient client(TrackerUrl url, String key, Duration timeout) {
+    String key = environment.getOrDefault(KEY_VARIABLE, "");
+    String azure = "https://" + url.name() + ".blob.core.windows.net";
     HttpClient http =
         new JdkHttpClientBuilder().connectionTimeout(timeout).responseTimeout(timeout).build();
     BlobServiceClientBuilder builder =
         new BlobServiceClientBuilder()
-            .endpoint(
-                url.endpoint() == null
-                    ? "https://" + url.name() + ".blob.core.windows.net"
-                    : url.endpoint().toString())
+            .endpoint(url.endpoint() == null ? azure : url.endpoint().toString())
             // The SDK's default is the newest version, which reaches some regions months later.
             .serviceVersion(BlobServiceVersion.V2023_11_03)
             .retryOptions(new RetryOptions(new FixedDelayOptions(1, Duration.ofMillis(200))))
@@ -51,24 +46,17 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
     } else {
       builder.credential(new StorageSharedKeyCredential(url.name(), key.strip()));
     }
-    return builder.buildClient().getBlobContainerClient(url.container());
+    return new AzureBucket(builder.buildClient().getBlobContainerClient(url.container()));
   }
 
   @Override
   public Optional<Blob> get(String name) throws IOException {
-    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    var blob = container.getBlobClient(name);
+    var content = new ByteArrayOutputStream();
+    var range = new BlobRange(0, MOST_BYTES + 1L);
     try {
       var response =
-          container
-              .getBlobClient(name)
-              .downloadStreamWithResponse(
-                  content,
-                  new BlobRange(0, MOST_BYTES + 1L),
-                  null,
-                  null,
-                  false,
-                  null,
-                  Context.NONE);
+          blob.downloadStreamWithResponse(content, range, null, null, false, null, Context.NONE);
       return Optional.of(
           new Blob(content.toByteArray(), response.getDeserializedHeaders().getETag()));
     } catch (BlobStorageException e) {
@@ -77,8 +65,7 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
       }
       if (e.getStatusCode() == 416) {
         // An empty blob answers any range with 416.
-        return Optional.of(
-            new Blob(new byte[0], container.getBlobClient(name).getProperties().getETag()));
+        return Optional.of(new Blob(new byte[0], blob.getProperties().getETag()));
       }
       throw brief(e);
     }
@@ -93,11 +80,9 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
                 new BlobRequestConditions()
                     .setIfMatch(version)
                     .setIfNoneMatch(version == null ? "*" : null));
+    var blob = container.getBlobClient(name).getBlockBlobClient();
     try {
-      container
-          .getBlobClient(name)
-          .getBlockBlobClient()
-          .uploadWithResponse(upload, null, Context.NONE);
+      blob.uploadWithResponse(upload, null, Context.NONE);
       return true;
     } catch (BlobStorageException e) {
       if (BlobErrorCode.CONDITION_NOT_MET.equals(e.getErrorCode())

@@ -17,32 +17,24 @@ record BucketStore(TrackerUrl url, Bucket bucket) implements TrackerStore {
   }
 
   @Override
-  public Page load(String namespace) throws ZoneTrackerException {
-    Optional<Bucket.Blob> blob;
-    try {
-      blob = bucket.get(url.object(namespace));
-    } catch (IOException e) {
-      throw ZoneTrackerException.unreachable(where(namespace), e);
-    }
-    ObjectNode seen = blob.isEmpty() ? Json.object() : parse(namespace, blob.get().content());
+  public Page load(String namespace) throws IOException {
+    Optional<Bucket.Blob> blob = bucket.get(url.object(namespace));
+    ObjectNode seen =
+        blob.isEmpty() ? Json.object() : parse(where(namespace), blob.get().content());
     Map<String, String> entries = new LinkedHashMap<>();
     seen.forEachEntry((key, value) -> entries.put(key, value.toString()));
     String version = blob.map(Bucket.Blob::version).orElse(null);
     return new Page(
         entries,
         (key, json) -> {
-          try {
-            JsonNode next = seen.deepCopy().set(key, EntryFormat.JSON.readTree(json));
-            return bucket.put(url.object(namespace), next.toPrettyString() + "\n", version);
-          } catch (IOException e) {
-            throw ZoneTrackerException.unreachable(where(namespace), e);
-          }
+          JsonNode next = seen.deepCopy().set(key, EntryFormat.JSON.readTree(json));
+          return bucket.put(url.object(namespace), next.toPrettyString() + "\n", version);
         });
   }
 
-  private ObjectNode parse(String namespace, byte[] content) throws ZoneTrackerException {
+  private static ObjectNode parse(String where, byte[] content) {
     if (content.length > Bucket.MOST_BYTES) {
-      throw ZoneTrackerException.corrupt(where(namespace), "it is larger than 1 MiB");
+      throw EntryFormat.corrupt(where, "it is larger than 1 MiB");
     }
     try {
       if (EntryFormat.JSON.readTree(content) instanceof ObjectNode object) {
@@ -53,9 +45,8 @@ record BucketStore(TrackerUrl url, Bucket bucket) implements TrackerStore {
           e instanceof JsonProcessingException json && json.getLocation() != null
               ? " at line " + json.getLocation().getLineNr()
               : "";
-      throw ZoneTrackerException.corrupt(
-          where(namespace), "it has a syntax error or a repeated key" + line);
+      throw EntryFormat.corrupt(where, "it has a syntax error or a repeated key" + line);
     }
-    throw ZoneTrackerException.corrupt(where(namespace), "it is not a JSON object");
+    throw EntryFormat.corrupt(where, "it is not a JSON object");
   }
 }

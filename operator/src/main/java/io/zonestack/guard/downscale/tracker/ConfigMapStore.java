@@ -4,7 +4,6 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Rest;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,18 +15,13 @@ record ConfigMapStore(KubernetesClient client, String name) implements TrackerSt
   }
 
   @Override
-  public Page load(String namespace) throws ZoneTrackerException {
-    try {
-      ConfigMap seen = client.configMaps().inNamespace(namespace).withName(name).get();
-      return new Page(
-          seen == null ? Map.of() : seen.getData(), (key, json) -> put(namespace, seen, key, json));
-    } catch (KubernetesClientException e) {
-      throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
-    }
+  public Page load(String namespace) {
+    ConfigMap seen = client.configMaps().inNamespace(namespace).withName(name).get();
+    return new Page(
+        seen == null ? Map.of() : seen.getData(), (key, json) -> put(namespace, seen, key, json));
   }
 
-  private boolean put(String namespace, @Nullable ConfigMap seen, String key, String json)
-      throws ZoneTrackerException {
+  private boolean put(String namespace, @Nullable ConfigMap seen, String key, String json) {
     var configMaps = client.configMaps().inNamespace(namespace);
     try {
       if (seen == null) {
@@ -41,7 +35,7 @@ record ConfigMapStore(KubernetesClient client, String name) implements TrackerSt
       if (e.getCode() == 409 || (e.getCode() == 404 && seen != null)) {
         return false;
       }
-      throw ZoneTrackerException.unreachable(where(namespace), Rest.messageOf(e), e);
+      throw e;
     }
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.kube.Json;
+import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -27,7 +28,7 @@ final class EntryFormat {
 
   private EntryFormat() {}
 
-  static Instant time(String where, String key, String json) throws ZoneTrackerException {
+  static Instant time(String where, String key, String json) {
     try {
       return OffsetDateTime.parse(parse(where, key, json).path(FIELD).asText()).toInstant();
     } catch (DateTimeParseException e) {
@@ -35,14 +36,18 @@ final class EntryFormat {
     }
   }
 
-  static String withTime(String where, String key, @Nullable String json, Instant time)
-      throws ZoneTrackerException {
+  static String withTime(String where, String key, @Nullable String json, Instant time) {
     ObjectNode entry = json == null ? Json.object() : parse(where, key, json);
     return entry.put(FIELD, time.toString()).toString();
   }
 
-  private static ObjectNode parse(String where, String key, String json)
-      throws ZoneTrackerException {
+  /** The error for a store that holds something else than a tracker. */
+  static UnknownStateException corrupt(String where, String why) {
+    return new UnknownStateException(
+        "the zone tracker " + where + " is corrupt: " + why + "; repair or delete it");
+  }
+
+  private static ObjectNode parse(String where, String key, String json) {
     try {
       if (JSON.readTree(json) instanceof ObjectNode entry) {
         return entry;
@@ -53,8 +58,8 @@ final class EntryFormat {
     throw malformed(where, key);
   }
 
-  private static ZoneTrackerException malformed(String where, String key) {
-    return ZoneTrackerException.corrupt(
+  private static UnknownStateException malformed(String where, String key) {
+    return corrupt(
         where, "the entry " + key + " is not like {\"" + FIELD + "\":\"2023-12-14T23:37:41Z\"}");
   }
 }

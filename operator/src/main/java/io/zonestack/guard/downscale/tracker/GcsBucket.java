@@ -78,12 +78,8 @@ final class GcsBucket implements Bucket {
   @Override
   public boolean put(String name, String text, @Nullable String version) throws IOException {
     var content = new ByteArrayContent(CONTENT_TYPE, text.getBytes(StandardCharsets.UTF_8));
-    Storage.Objects.Insert insert =
-        storage
-            .objects()
-            .insert(bucket, null, content)
-            .setName(name)
-            .setIfGenerationMatch(version == null ? 0 : Long.parseLong(version));
+    var insert = storage.objects().insert(bucket, null, content).setName(name);
+    insert.setIfGenerationMatch(version == null ? 0 : Long.parseLong(version));
     insert.setDisableGZipContent(true);
     insert.getMediaHttpUploader().setDirectUploadEnabled(true);
     try {

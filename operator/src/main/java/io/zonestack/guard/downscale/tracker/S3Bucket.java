@@ -21,10 +21,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** Amazon S3, or a server that speaks its API and honours conditional writes. */
 record S3Bucket(S3Client client, String bucket) implements Bucket {
   static Bucket open(TrackerUrl url, Map<String, String> environment, Duration timeout) {
-    return new S3Bucket(
-        client(
-            url, region(url, environment), DefaultCredentialsProvider.builder().build(), timeout),
-        url.name());
+    var credentials = DefaultCredentialsProvider.builder().build();
+    return new S3Bucket(client(url, region(url, environment), credentials, timeout), url.name());
   }
 
   /** Picks the region. The SDK would ask the instance metadata service for it during start-up. */

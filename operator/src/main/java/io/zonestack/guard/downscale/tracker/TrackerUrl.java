@@ -1,5 +1,7 @@
 package io.zonestack.guard.downscale.tracker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -57,20 +59,19 @@ record TrackerUrl(
   }
 
   static TrackerUrl parse(String text) {
-    URI uri = uri(text.equals(ZoneTrackers.DEFAULT) ? "configmap://" + DEFAULT_CONFIG_MAP : text);
+    URI uri =
+        uri(text.equals(ZoneTracker.DEFAULT_URL) ? "configmap://" + DEFAULT_CONFIG_MAP : text);
     Scheme scheme =
         Arrays.stream(Scheme.values())
             .filter(known -> known.word.equals(uri.getScheme()))
             .findFirst()
             .orElseThrow(() -> bad("names no known store; use configmap, " + forms()));
-    String name = uri.getRawAuthority() == null ? "" : uri.getRawAuthority();
+    String name = requireNonNullElse(uri.getRawAuthority(), "");
     if (name.contains("@")) {
       throw bad("holds credentials; give them in the environment");
     }
-    List<String> path =
-        uri.getRawPath() == null
-            ? List.of()
-            : Arrays.stream(uri.getRawPath().split("/")).filter(part -> !part.isEmpty()).toList();
+    String rawPath = requireNonNullElse(uri.getRawPath(), "");
+    List<String> path = Arrays.stream(rawPath.split("/")).filter(part -> !part.isEmpty()).toList();
     if (!name.matches(scheme.names)
         || uri.getRawFragment() != null
         || (scheme == Scheme.CONFIG_MAP && !path.isEmpty())

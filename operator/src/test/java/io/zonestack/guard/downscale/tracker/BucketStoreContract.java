@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Fault;
 import io.zonestack.kube.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,8 +75,8 @@ abstract class BucketStoreContract extends ZoneTrackerContract {
     Bucket.Blob before = seed(text);
     ZoneTracker tracker = tracker();
 
-    fails(Fault.CORRUPT, object(), () -> tracker.read(namespace, key -> true));
-    fails(Fault.CORRUPT, object(), () -> tracker.record(namespace, "zone-a", NOON));
+    fails("corrupt", object(), () -> tracker.read(namespace, key -> true));
+    fails("corrupt", object(), () -> tracker.record(namespace, "zone-a", NOON));
 
     assertThat(store().bucket().get(object())).get().usingRecursiveComparison().isEqualTo(before);
   }
@@ -86,17 +85,17 @@ abstract class BucketStoreContract extends ZoneTrackerContract {
   void aMissingBucketOrWrongCredentialsAreNotAnEmptyTracker() {
     for (TrackerStore store :
         new TrackerStore[] {open(endpoint(), "absent", true), open(endpoint(), BUCKET, false)}) {
-      ZoneTracker tracker = ZoneTrackers.on(store, operator, PATIENT);
-      fails(Fault.UNREACHABLE, object(), () -> tracker.read(namespace, key -> true));
-      fails(Fault.UNREACHABLE, object(), () -> tracker.record(namespace, "zone-a", NOON));
+      ZoneTracker tracker = ZoneTracker.on(store, operator, PATIENT);
+      fails("unreachable", object(), () -> tracker.read(namespace, key -> true));
+      fails("unreachable", object(), () -> tracker.record(namespace, "zone-a", NOON));
     }
   }
 
   /** The message goes into the ledger, which is written again when it changes. */
   @Test
   void aRefusalReadsTheSameEachTime() {
-    ZoneTracker tracker = ZoneTrackers.on(open(endpoint(), BUCKET, false), operator, PATIENT);
-    ZoneTracker again = ZoneTrackers.on(open(endpoint(), BUCKET, false), operator, PATIENT);
+    ZoneTracker tracker = ZoneTracker.on(open(endpoint(), BUCKET, false), operator, PATIENT);
+    ZoneTracker again = ZoneTracker.on(open(endpoint(), BUCKET, false), operator, PATIENT);
     assertThat(catchThrowable(() -> tracker.read(namespace, key -> true)))
         .hasMessage(catchThrowable(() -> again.read(namespace, key -> true)).getMessage());
   }

@@ -3,27 +3,26 @@ package io.zonestack.guard.downscale.tracker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.Config;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Fault;
 import io.zonestack.kube.Clients;
 import org.junit.jupiter.api.Test;
 
 class ConfigMapTrackerIT extends ZoneTrackerContract {
   @Override
   TrackerStore store() {
-    return ZoneTrackers.store(ZoneTrackers.DEFAULT, operator);
+    return ZoneTracker.store(ZoneTracker.DEFAULT_URL, operator);
   }
 
   @Override
   TrackerStore storeAt(String endpoint) {
     Config config = Config.empty();
     config.setMasterUrl(endpoint + "/");
-    return ZoneTrackers.store(ZoneTrackers.DEFAULT, Clients.create(config));
+    return ZoneTracker.store(ZoneTracker.DEFAULT_URL, Clients.create(config));
   }
 
   @Test
   void theUrlNamesTheConfigMap() throws Exception {
     tracker().record(namespace, "zone-a", NOON);
-    ZoneTrackers.on(ZoneTrackers.store("configmap://times", operator), operator, PATIENT)
+    ZoneTracker.on(ZoneTracker.store("configmap://times", operator), operator, PATIENT)
         .record(namespace, "zone-b", NOON);
 
     var configMaps = cluster.client().configMaps().inNamespace(namespace);
@@ -35,11 +34,11 @@ class ConfigMapTrackerIT extends ZoneTrackerContract {
   @Test
   void aForbiddenConfigMapIsNotAnEmptyTracker() {
     var stranger = cluster.clientFor(namespace, "stranger");
-    TrackerStore store = ZoneTrackers.store(ZoneTrackers.DEFAULT, stranger);
+    TrackerStore store = ZoneTracker.store(ZoneTracker.DEFAULT_URL, stranger);
 
     fails(
-        Fault.UNREACHABLE,
+        "unreachable",
         "forbidden",
-        () -> ZoneTrackers.on(store, stranger, PATIENT).read(namespace, key -> true));
+        () -> ZoneTracker.on(store, stranger, PATIENT).read(namespace, key -> true));
   }
 }

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.entry;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.devcluster.DevCluster;
-import io.zonestack.guard.downscale.tracker.ZoneTrackerException.Fault;
 import io.zonestack.install.Installation;
+import io.zonestack.kube.UnknownStateException;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -150,12 +150,9 @@ abstract class ZoneTrackerContract {
     store().load(namespace).writer().put("broken", corrupt);
     ZoneTracker tracker = tracker();
 
-    fails(Fault.CORRUPT, "the entry broken", () -> tracker.read(namespace, key -> true));
-    fails(
-        Fault.CORRUPT,
-        "the entry broken",
-        () -> tracker.read(namespace, Set.of("broken")::contains));
-    fails(Fault.CORRUPT, "the entry broken", () -> tracker.record(namespace, "broken", NOON));
+    fails("corrupt", "the entry broken", () -> tracker.read(namespace, key -> true));
+    fails("corrupt", "the entry broken", () -> tracker.read(namespace, Set.of("broken")::contains));
+    fails("corrupt", "the entry broken", () -> tracker.record(namespace, "broken", NOON));
     tracker.record(namespace, "zone-a", NOON);
 
     assertThat(tracker.read(namespace, Set.of("zone-a", "zone-b")::contains))
@@ -179,26 +176,24 @@ abstract class ZoneTrackerContract {
   void aStoreThatNeverAnswersIsUnreachable() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"))) {
       TrackerStore store = storeAt("http://127.0.0.1:" + silent.getLocalPort());
-      ZoneTracker tracker = ZoneTrackers.on(store, operator, Duration.ofMillis(300));
+      ZoneTracker tracker = ZoneTracker.on(store, operator, Duration.ofMillis(300));
 
-      fails(Fault.UNREACHABLE, store.where(namespace), () -> tracker.read(namespace, key -> true));
-      fails(Fault.UNREACHABLE, store.where(namespace), () -> tracker.record(namespace, "a", NOON));
+      fails("unreachable", store.where(namespace), () -> tracker.read(namespace, key -> true));
+      fails("unreachable", store.where(namespace), () -> tracker.record(namespace, "a", NOON));
     }
   }
 
   final ZoneTracker tracker() {
-    return ZoneTrackers.on(store(), operator, PATIENT);
+    return ZoneTracker.on(store(), operator, PATIENT);
   }
 
-  static void fails(Fault kind, String message, ThrowingCallable call) {
-    assertThatExceptionOfType(ZoneTrackerException.class)
+  static void fails(String fault, String message, ThrowingCallable call) {
+    assertThatExceptionOfType(UnknownStateException.class)
         .isThrownBy(call)
-        .withMessageContaining(message)
-        .extracting(ZoneTrackerException::fault)
-        .isEqualTo(kind);
+        .withMessageContainingAll(" is " + fault + ": ", message);
   }
 
-  private Map<String, String> stored() throws ZoneTrackerException {
+  private Map<String, String> stored() throws IOException {
     return store().load(namespace).entries();
   }
 }

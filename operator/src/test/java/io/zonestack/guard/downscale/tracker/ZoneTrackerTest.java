@@ -3,8 +3,10 @@ package io.zonestack.guard.downscale.tracker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ZoneTrackerTest {
@@ -20,9 +22,9 @@ class ZoneTrackerTest {
     }
 
     @Override
-    public Page load(String namespace) throws ZoneTrackerException {
+    public Page load(String namespace) throws IOException {
       calls++;
-      throw ZoneTrackerException.unreachable("store", "call " + calls, null);
+      throw new IOException("call " + calls);
     }
   }
 
@@ -38,9 +40,43 @@ class ZoneTrackerTest {
     assertThatThrownBy(() -> tracker.read("obs", key -> true)).hasMessageEndingWith("call 3");
   }
 
+  /** A store that answers with these entries. */
+  private record Holding(Map<String, String> entries) implements TrackerStore {
+    @Override
+    public String where(String namespace) {
+      return "holding";
+    }
+
+    @Override
+    public Page load(String namespace) {
+      return new Page(entries, (key, json) -> false);
+    }
+  }
+
+  @Test
+  void namesTheStoreThatFailed() {
+    var tracker =
+        new ZoneTracker(new Holding(Map.of()), new Unreachable(), Duration.ofMinutes(1), () -> now);
+
+    assertThatThrownBy(() -> tracker.read("obs", key -> true))
+        .hasMessage("the zone tracker store is unreachable: call 1");
+    assertThatThrownBy(() -> tracker.record("obs", "a", now))
+        .hasMessage("the zone tracker holding is unreachable: other writers won 50 times in a row");
+  }
+
+  @Test
+  void aCorruptEntryIsNoOutage() {
+    var store = new Holding(Map.of("broken", "[]"));
+    var tracker = new ZoneTracker(store, store, Duration.ofMinutes(1), () -> now);
+
+    assertThatThrownBy(() -> tracker.read("obs", key -> true))
+        .hasMessageStartingWith("the zone tracker holding is corrupt: the entry broken");
+    assertThat(tracker.read("obs", "other"::equals)).isEmpty();
+  }
+
   /** Release 0.1.0 needs this field in this form. Anything new goes in another field. */
   @Test
-  void anEntryKeepsTheFirstReleasesFormAndTheFieldsOfALaterOne() throws ZoneTrackerException {
+  void anEntryKeepsTheFirstReleasesFormAndTheFieldsOfALaterOne() {
     String time = "\"lastDownscaled\":\"1970-01-01T00:00:00Z\"";
     assertThat(EntryFormat.withTime("store", "a", null, now)).isEqualTo("{" + time + "}");
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-class ZoneTrackersTest {
+class TrackerClassLoadingTest {
   /** Opens the default tracker, which makes no call, in whatever loader holds this class. */
   public static final class OpenDefault implements Runnable {
     @Override
@@ -22,7 +22,7 @@ class ZoneTrackersTest {
       Config config = Config.empty();
       config.setMasterUrl("https://cluster.invalid/");
       try (KubernetesClient client = Clients.create(config)) {
-        ZoneTrackers.open(ZoneTrackers.DEFAULT, client);
+        ZoneTracker.open(ZoneTracker.DEFAULT_URL, client);
       }
     }
   }
