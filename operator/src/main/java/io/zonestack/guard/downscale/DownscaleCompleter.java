@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
@@ -34,26 +35,23 @@ record DownscaleCompleter(
   private static final Duration RING_LIMIT = Duration.ofSeconds(3);
 
   static boolean hasWork(Ledger ledger) {
-    return !ledger.unrecorded().isEmpty()
-        || ledger.reservations().stream().anyMatch(reserved -> reserved.purpose().isDownscale());
+    return !ledger.unrecorded().isEmpty() || ledger.hasDownscale();
   }
 
   /** Does what can be done now. A hold means that the caller must poll the ring or tracker. */
   Optional<Hold> complete(GroupId id) {
     GroupState state = ledgers.decide(id, DownscaleCompleter::startUndoing).state();
+    Group group = state.group();
     ExpiredReservations.toUndo(state).stream()
-        .collect(Collectors.groupingBy(reserved -> reserved.pod().set()))
-        .forEach(
-            (set, due) ->
-                preparer.undo(
-                    state, state.group().set(set).orElseThrow(), due, state.now(), Set.of()));
+        .collect(Collectors.groupingBy(reserved -> group.set(reserved.pod().set()).orElseThrow()))
+        .forEach((set, due) -> preparer.undo(group, set, due, state.now(), Set.of()));
     Optional<Hold> unrecorded = record(state);
     return release(state).or(() -> unrecorded);
   }
 
   private static Allow startUndoing(GroupState state) {
     List<Reservation> due = ExpiredReservations.toUndo(state);
-    return new Allow(Downscales.undoing(state.ledger(), due, state.now()), List.of());
+    return new Allow(Downscales.undoing(state.ledger(), due, state.now()).orElseThrow(), List.of());
   }
 
   private Optional<Hold> record(GroupState state) {
@@ -62,7 +60,7 @@ record DownscaleCompleter(
       try {
         tracker.record(id.namespace(), stamp.getKey(), stamp.getValue());
       } catch (UnknownStateException e) {
-        return Optional.of(Hold.unknown(String.valueOf(e.getMessage())));
+        return Optional.of(Hold.unknown(e));
       }
       ledgers.amend(id, ledger -> ledger.recorded(stamp.getKey(), stamp.getValue()));
     }
@@ -73,12 +71,7 @@ record DownscaleCompleter(
   private Optional<Hold> release(GroupState state) {
     List<Reservation> stopped =
         state.ledger().reservations(Purpose.LEAVING).stream()
-            .filter(
-                reserved ->
-                    state
-                        .ordinal(reserved.pod())
-                        .filter(ordinal -> ordinal.pod() == null)
-                        .isPresent())
+            .filter(left -> state.ordinal(left.pod()).filter(own -> own.pod() == null).isPresent())
             .toList();
     if (stopped.isEmpty()) {
       return Optional.empty();
@@ -90,13 +83,17 @@ record DownscaleCompleter(
       ledgers.amend(state.group().id(), ledger -> ledger.release(out));
     }
     List<String> lingering =
-        stopped.stream()
-            .map(reserved -> reserved.pod().toString())
-            .filter(members::contains)
-            .toList();
+        stopped.stream().map(left -> left.pod().toString()).filter(members::contains).toList();
     return lingering.isEmpty()
         ? Optional.empty()
-        : Optional.of(Hold.stillInRing(stopped.get(0).zone(), lingering));
+        : Optional.of(stillInRing(stopped.get(0).zone(), lingering));
+  }
+
+  private static Hold stillInRing(String zone, List<String> pods) {
+    return new Hold(
+        Hold.Reason.STILL_IN_RING,
+        "zone " + zone + " has stopped ingesters that are still in Loki's ring: " + Hold.some(pods),
+        "if they stay, raise the replicas to replay their logs, or forget them on the /ring page");
   }
 
   /** Asks the first few serving ingesters for the ring, until one shows all of it. */

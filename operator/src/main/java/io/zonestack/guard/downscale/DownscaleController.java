@@ -107,11 +107,11 @@ public final class DownscaleController implements Controller {
     }
     seen.nextDeadline().ifPresent(deadline -> wake(id, deadline));
     Optional<Hold> held = orUnknown(() -> resize(seen, backoff));
-    held.ifPresent(
-        why ->
-            queue.addAfter(
-                id, why.reason() == Hold.Reason.UNKNOWN ? DownscaleBackoff.PAUSE : RECHECK));
-    held.map(Hold::until).ifPresent(until -> wake(id, until));
+    if (held.isPresent()) {
+      boolean error = held.get().reason() == Hold.Reason.UNKNOWN;
+      queue.addAfter(id, error ? DownscaleBackoff.PAUSE : RECHECK);
+      held.map(Hold::until).ifPresent(until -> wake(id, until));
+    }
     Hold note = hold.or(() -> held).orElse(null);
     if (backoff.shouldNote(seen.ledger().downscaleHold(), note, seen.now())) {
       ledgers.amend(id, ledger -> ledger.withDownscaleHold(note));
@@ -139,7 +139,7 @@ public final class DownscaleController implements Controller {
     try {
       ruling = ledgers.decide(id, state -> choose(state, chosen));
     } catch (UnknownStateException e) {
-      return Optional.of(failed(id, Hold.unknown(String.valueOf(e.getMessage())), backoff));
+      return Optional.of(failed(id, Hold.unknown(e), backoff));
     }
     if (ruling.decision() instanceof Allow allow && !chosen.isEmpty()) {
       return carryOut(ruling.state(), chosen.get(0), allow).map(hold -> failed(id, hold, backoff));
@@ -149,35 +149,28 @@ public final class DownscaleController implements Controller {
 
   /** Whether the stack is Unmanaged. Its sets' annotations may still ask for fewer replicas. */
   private boolean isUnmanaged(GroupId id) {
-    return id.type() == GroupId.Type.STACK
-        && context
-            .rest()
-            .bounded()
-            .get(Kind.STACK, new Key(id.namespace(), id.name()))
-            .filter(stack -> stack.at("/spec/managementState").equals(UNMANAGED))
-            .isPresent();
+    Key key = new Key(id.namespace(), id.name());
+    return id.isStack()
+        && context.rest().bounded().get(Kind.STACK, key).stream()
+            .anyMatch(stack -> stack.at("/spec/managementState").equals(UNMANAGED));
   }
 
   /** Decides on live state, and leaves the chosen step in {@code chosen}. */
   private Decision choose(GroupState state, List<Resize> chosen) {
-    Optional<Resize> next =
-        Resizes.next(state, DownscaleHistory.NONE)
-            .flatMap(
-                step ->
-                    step.lowers()
-                        ? Resizes.next(state, histories.of(state, Resizes.shrinking(state)))
-                        : Optional.of(step));
+    Optional<Resize> next = Resizes.next(state, DownscaleHistory.NONE);
+    if (next.isPresent() && next.get().lowers()) {
+      next = Resizes.next(state, histories.of(state, Resizes.shrinking(state)));
+    }
     chosen.clear();
     next.ifPresent(chosen::add);
     return next.map(Resize::decision).orElse(new Allow(state.ledger(), List.of()));
   }
 
   private Optional<Hold> carryOut(GroupState state, Resize step, Allow allow) {
-    GroupId id = state.group().id();
     GuardedSet set = step.set();
-    if (preparer.prepare(state, set, allow) instanceof Hold hold) {
+    if (preparer.prepare(state.group(), set, allow) instanceof Hold hold) {
       GroupMonitor.count(context, "downscale", hold);
-      context.events().warning(GroupCache.subject(id, set), hold.reason().word(), hold.message());
+      context.events().warning(GroupCache.subject(set), hold.reason().word(), hold.message());
       return Optional.of(hold);
     }
     // The reservation allows a write to this resource version of the set only.
@@ -185,9 +178,7 @@ public final class DownscaleController implements Controller {
     patch.putObject("metadata").put("resourceVersion", set.resourceVersion());
     patch.putObject("spec").put("replicas", step.replicas());
     try {
-      context
-          .leaderRest()
-          .patch(Kind.STATEFUL_SET.path(new Key(id.namespace(), set.name())), patch);
+      context.leaderRest().patch(Kind.STATEFUL_SET.path(GroupCache.key(set)), patch);
     } catch (KubernetesClientException e) {
       if (e.getCode() == 409) {
         throw e;
@@ -201,9 +192,9 @@ public final class DownscaleController implements Controller {
     String message =
         "Scaled %s from %s to %s replicas"
             .formatted(set.name(), set.ordinals().replicas(), step.replicas());
-    LOG.info("{} in {}", message, id);
+    LOG.info("{} in {}", message, set.group());
     String reason = step.lowers() ? "ScaledDown" : "ScaledUp";
-    context.events().normal(GroupCache.subject(id, set), reason, message);
+    context.events().normal(GroupCache.subject(set), reason, message);
     return Optional.empty();
   }
 
@@ -221,7 +212,7 @@ public final class DownscaleController implements Controller {
     try {
       return work.get();
     } catch (UnknownStateException e) {
-      return Optional.of(Hold.unknown(String.valueOf(e.getMessage())));
+      return Optional.of(Hold.unknown(e));
     }
   }
 }

@@ -5,7 +5,6 @@ import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.policy.DownscaleHistory;
-import io.zonestack.guard.policy.Downscales;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -36,7 +35,7 @@ record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
     String namespace = state.group().id().namespace();
     Set<String> used = new HashSet<>();
     for (GuardedSet set : shrinking) {
-      List<OrdinalState> unknown = Downscales.ofUnknownPast(state, set);
+      List<OrdinalState> unknown = DownscaleHistory.ofUnknownPast(state, set);
       if (!unknown.isEmpty() && !set.claimTemplates().isEmpty()) {
         Map<String, Instant> bound = boundClaims(namespace, set);
         unknown.stream()

@@ -14,6 +14,7 @@ import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
@@ -69,18 +70,19 @@ public final class DownscaleWebhook {
   }
 
   private Optional<Match> match() {
-    List<Key> sets = groups.guardedSets(kind -> true);
-    return sets.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Match.inNamespaces(
-                    "UPDATE",
-                    "apps",
-                    List.of("statefulsets", "statefulsets/scale"),
-                    MatchConditions.namespaces(sets))
-                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
-                .when("guarded-set", MatchConditions.condition(sets, ""))
-                .when("loses-pods", FEWER_REPLICAS + " || " + OTHER_START));
+    List<Key> sets = groups.guardedSets(group -> true);
+    List<String> resources = List.of("statefulsets", "statefulsets/scale");
+    return updatesOf(resources, sets)
+        .map(match -> match.when("guarded-set", MatchConditions.condition(sets, "")))
+        .map(match -> match.when("loses-pods", FEWER_REPLICAS + " || " + OTHER_START));
+  }
+
+  /** Matches updates in the namespaces of these workloads. Empty if there are no workloads. */
+  static Optional<Match> updatesOf(List<String> resources, List<Key> workloads) {
+    return Optional.of(MatchConditions.namespaces(workloads))
+        .filter(namespaces -> !namespaces.isEmpty())
+        .map(namespaces -> Match.inNamespaces("UPDATE", "apps", resources, namespaces))
+        .map(match -> match.unlessDisabledBy(Keys.NAMESPACE_GUARD));
   }
 
   static Answer refuse(Review review, String kind, String why) {
@@ -103,7 +105,7 @@ public final class DownscaleWebhook {
               ? ledgers.preview(id, state -> judge(state, review)).decision()
               : reserveAndPrepare(id, review);
     } catch (UnknownStateException e) {
-      decision = Hold.unknown(String.valueOf(e.getMessage()));
+      decision = Hold.unknown(e);
     }
     if (!review.isDryRun()) {
       GroupMonitor.count(context, "downscale", decision);
@@ -115,9 +117,9 @@ public final class DownscaleWebhook {
 
   private Decision reserveAndPrepare(GroupId id, Review review) {
     LedgerStore.Ruling ruling = ledgers.decide(id, state -> judge(state, review));
+    Group group = ruling.state().group();
     return ruling.decision() instanceof Allow allow
-        ? preparer.prepare(
-            ruling.state(), ruling.state().group().set(review.key().name()).orElseThrow(), allow)
+        ? preparer.prepare(group, group.set(review.key().name()).orElseThrow(), allow)
         : ruling.decision();
   }
 
@@ -128,15 +130,11 @@ public final class DownscaleWebhook {
       return Hold.unknown("the set has just left " + state.group().id());
     }
     JsonNode spec = review.object().path("spec");
-    int start =
-        review.subResource().isEmpty()
-            ? spec.at("/ordinals/start").asInt()
-            : set.ordinals().start();
+    boolean isScale = !review.subResource().isEmpty();
+    int start = isScale ? set.ordinals().start() : spec.at("/ordinals/start").asInt();
     var target = new OrdinalRange(start, spec.path("replicas").asInt());
-    DownscaleHistory history =
-        set.ordinals().losesAnyTo(target)
-            ? histories.of(state, List.of(set))
-            : DownscaleHistory.NONE;
+    boolean loses = set.ordinals().losesAnyTo(target);
+    DownscaleHistory history = loses ? histories.of(state, List.of(set)) : DownscaleHistory.NONE;
     return Downscales.decide(state, set, target, history);
   }
 }

@@ -9,7 +9,6 @@ import io.zonestack.admission.Match;
 import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.kube.Key;
@@ -68,13 +67,9 @@ public final class NoDownscaleWebhook {
                     .formatted(kind.plural(), MatchConditions.condition(keys, "")));
           }
         });
-    return all.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Match.inNamespaces("UPDATE", "apps", resources, MatchConditions.namespaces(all))
-                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
-                .when("labelled", String.join(" || ", conditions))
-                .when("fewer-replicas", DownscaleWebhook.FEWER_REPLICAS));
+    return DownscaleWebhook.updatesOf(resources, all)
+        .map(match -> match.when("labelled", String.join(" || ", conditions)))
+        .map(match -> match.when("fewer-replicas", DownscaleWebhook.FEWER_REPLICAS));
   }
 
   private Answer admit(Review review) {
@@ -89,10 +84,7 @@ public final class NoDownscaleWebhook {
 
   private boolean isLabelled(Kind kind, Key key) {
     return groups.isGuardedNow(key.namespace())
-        && context
-            .rest()
-            .get(kind, key)
-            .filter(object -> "true".equals(Trim.labels(object).get(NO_DOWNSCALE)))
-            .isPresent();
+        && context.rest().get(kind, key).stream()
+            .anyMatch(object -> "true".equals(Trim.labels(object).get(NO_DOWNSCALE)));
   }
 }

@@ -4,13 +4,12 @@ import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
-import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.policy.Downscales;
-import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.loki.LokiClient;
 import io.zonestack.loki.LokiClient.Failure;
@@ -34,33 +33,31 @@ record PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki
   private static final Duration GIVE_UP = Duration.ofMinutes(2);
 
   /** Prepares the pods of a stored decision. The set may be scaled down if this allows it too. */
-  Decision prepare(GroupState state, GuardedSet set, Allow allow) {
+  Decision prepare(Group group, GuardedSet set, Allow allow) {
     PodEndpoint endpoint = set.policy().prepare();
     if (allow.pods().isEmpty() || endpoint == null) {
       return allow;
     }
-    GroupId id = state.group().id();
     List<Reservation> own = Downscales.toPrepare(allow);
     List<Failure> failures = loki.prepare(endpoint, addresses(allow.pods()), PREPARE_LIMIT);
     if (failures.isEmpty()) {
-      return ledgers.tryAmend(id, ledger -> Downscales.prepared(ledger, own))
+      return ledgers.tryAmend(group.id(), ledger -> Downscales.prepared(ledger, own))
           ? allow
           : Hold.unknown("the reservation lapsed while the pods were being prepared");
     }
     Instant now = context.clock().instant();
-    if (ledgers.tryAmend(
-        id,
-        ledger ->
-            Optional.of(Downscales.undoing(ledger, own, now))
-                .filter(unused -> ledger.reservations().containsAll(own)))) {
+    if (ledgers.tryAmend(group.id(), ledger -> Downscales.undoing(ledger, own, now))) {
       Set<String> untold =
           failures.stream()
               .filter(failure -> !failure.mayHaveActed())
               .map(Failure::pod)
               .collect(Collectors.toSet());
-      undo(state, set, own, now, untold);
+      undo(group, set, own, now, untold);
     }
-    return Hold.prepareFailed(failures.stream().map(Failure::toString).toList());
+    return new Hold(
+        Hold.Reason.PREPARE_FAILED,
+        "preparing failed: " + Hold.some(failures.stream().map(Failure::toString).toList()),
+        "the other pods are told to stay; try again when every leaving pod answers");
   }
 
   /**
@@ -70,24 +67,17 @@ record PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki
    * @param untold the pods that were never prepared, whose answer does not matter
    */
   void undo(
-      GroupState state,
-      GuardedSet set,
-      List<Reservation> reservations,
-      Instant startedAt,
-      Set<String> untold) {
+      Group group, GuardedSet set, List<Reservation> own, Instant startedAt, Set<String> untold) {
     PodEndpoint endpoint = set.policy().prepare();
     Duration spent = Duration.between(startedAt, context.clock().instant());
     if (spent.plus(UNDO_LIMIT).compareTo(Reservation.UNDO_LIFE) > 0) {
       return; // Too late: a call now could land after a later downscale has prepared the pod.
     }
-    List<PodSnapshot> pods =
-        state.group().pods().stream()
-            .filter(pod -> reservations.stream().anyMatch(reserved -> reserved.isFor(pod)))
-            .toList();
+    List<PodAddress> pods = addresses(group.podsOf(own));
     List<Failure> failures =
-        endpoint == null ? List.of() : loki.cancelPrepare(endpoint, addresses(pods), UNDO_LIMIT);
+        endpoint == null ? List.of() : loki.cancelPrepare(endpoint, pods, UNDO_LIMIT);
     var done = new ArrayList<Reservation>();
-    for (Reservation reserved : reservations) {
+    for (Reservation reserved : own) {
       String pod = reserved.pod().toString();
       Optional<Failure> failure =
           failures.stream().filter(f -> f.pod().equals(pod) && !untold.contains(pod)).findFirst();
@@ -95,15 +85,13 @@ record PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki
       if (hopeless) {
         String message =
             failure.get() + " when told to stay, so its next stop may be taken for its last";
-        context
-            .events()
-            .warning(GroupCache.subject(state.group().id(), set), "UndoFailed", message);
+        context.events().warning(GroupCache.subject(set), "UndoFailed", message);
       }
       if (failure.isEmpty() || hopeless) {
-        done.add(Downscales.undoing(reserved, startedAt));
+        done.add(reserved.undoing(startedAt));
       }
     }
-    ledgers.amend(state.group().id(), ledger -> ledger.release(done));
+    ledgers.amend(group.id(), ledger -> ledger.release(done));
   }
 
   private static List<PodAddress> addresses(List<PodSnapshot> pods) {

@@ -45,24 +45,18 @@ public final class EvictionWebhook {
 
   public void addTo(Webhooks webhooks) {
     webhooks.add(Hook.guard(NAME, TIMEOUT_SECONDS, this::match, this::admit), groups.caches());
-
     orphans.onChange(webhooks::changed);
   }
 
   /** The sets that the webhook should cover, deleted ones included while they still have pods. */
   public List<Key> coveredSets() {
-    return Stream.concat(
-            groups.guardedSets(EvictionWebhook::hasZones).stream(), orphans.sets().stream())
+    return Stream.concat(groups.guardedSets(GroupId::hasZones).stream(), orphans.sets().stream())
         .distinct()
         .toList();
   }
 
   private Optional<Match> match() {
     return Optional.of(coveredSets()).filter(sets -> !sets.isEmpty()).map(EvictionCoverage::match);
-  }
-
-  private static boolean hasZones(GroupId.Type kind) {
-    return kind != GroupId.Type.LONE_SET;
   }
 
   private Answer admit(Review review) {
@@ -73,7 +67,7 @@ public final class EvictionWebhook {
     }
     Key set = new Key(key.namespace(), pod.set());
     GroupId id = groups.groupOf(set).or(() -> orphans.groupOf(key)).orElse(null);
-    if (id == null || !hasZones(id.type())) {
+    if (id == null || !id.hasZones()) {
       return Answer.allow();
     }
     Function<GroupState, Decision> rule = state -> Evictions.decide(state, pod);

@@ -2,7 +2,6 @@ package io.zonestack.guard.ledger;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
-import io.zonestack.guard.ledger.Snapshots.Grouped;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
@@ -43,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupCache {
   private final OperatorContext context;
-  private final Cache<Optional<Grouped>> sets;
+  private final Cache<Optional<GuardedSet>> sets;
   private final Cache<Optional<StoredLedger>> ledgers;
   private final Cache<Optional<Ingester>> ingesters;
 
@@ -71,7 +70,7 @@ public final class GroupCache {
     notifyOnChange(ledgers, StoredLedger::group);
     notifyOnChange(ingesters, Ingester::stack);
     sets.onChange((key, before, after) -> watchPods(key.namespace()));
-    notifyOnChange(sets, Grouped::group);
+    notifyOnChange(sets, GuardedSet::group);
     context
         .namespaces()
         .onChange(
@@ -103,31 +102,28 @@ public final class GroupCache {
     context.namespaces().onChange((key, before, after) -> listener.run());
   }
 
-  /** The sets of the groups of these kinds. */
-  public List<Key> guardedSets(Predicate<GroupId.Type> kinds) {
+  /** The sets of the guarded groups that are wanted. */
+  public List<Key> guardedSets(Predicate<GroupId> wanted) {
     return sets.list().stream()
         .flatMap(Optional::stream)
-        .filter(found -> kinds.test(found.group().type()) && isGuarded(found.group()))
-        .map(found -> new Key(found.group().namespace(), found.set().name()))
+        .filter(set -> wanted.test(set.group()) && isGuarded(set.group()))
+        .map(GroupCache::key)
         .toList();
   }
 
   /** Whether a namespace's label opts its workloads in. Stacks are guarded without it. */
   public boolean isGuarded(String namespace) {
-    return context.scope().covers(namespace)
-        && context.namespaces().get("", namespace).filter(GroupCache::optsIn).isPresent();
+    return context.scope().covers(namespace) && optsIn(context.namespaces().get("", namespace));
   }
 
   /** As {@link #isGuarded}, but checks a no with the API server, since the cache may lag. */
   public boolean isGuardedNow(String namespace) {
-    return isGuarded(namespace)
-        || (context.scope().covers(namespace)
-            && context
-                .rest()
-                .get(Kind.NAMESPACE, new Key("", namespace))
-                .map(Trim::labels)
-                .filter(GroupCache::optsIn)
-                .isPresent());
+    if (isGuarded(namespace)) {
+      return true;
+    }
+    Key key = new Key("", namespace);
+    return context.scope().covers(namespace)
+        && optsIn(context.rest().get(Kind.NAMESPACE, key).map(Trim::labels));
   }
 
   /** The group of a set, as the API server has it now. */
@@ -136,8 +132,8 @@ public final class GroupCache {
         .filter(key -> context.scope().covers(key.namespace()))
         .flatMap(key -> context.rest().get(Kind.STATEFUL_SET, key))
         .flatMap(Snapshots::set)
-        .map(Grouped::group)
-        .filter(id -> id.type() == GroupId.Type.STACK || isGuardedNow(id.namespace()));
+        .map(GuardedSet::group)
+        .filter(id -> id.isStack() || isGuardedNow(id.namespace()));
   }
 
   /** Empty when there is no such guarded group, or its pods are not listed yet. */
@@ -154,12 +150,12 @@ public final class GroupCache {
     return group(id).map(group -> GroupState.of(group, ledger(id), context.clock().instant()));
   }
 
-  /** What is rolling and what is held. */
+  /** What is rolling and what is held. A damaged ledger holds both rollout and downscale. */
   public Optional<GroupReport> report(GroupId id) {
-    Hold damaged = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
+    Hold held = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
     return state(id)
         .map(GroupReports::of)
-        .map(report -> damaged == null ? report : report.heldBy(damaged));
+        .map(report -> held == null ? report : new GroupReport(id, report.zones(), held, held));
   }
 
   /** The ledger as it was last stored; empty if there is none that can be read. */
@@ -177,14 +173,13 @@ public final class GroupCache {
     return new LedgerStore(context.leaderRest(), context.clock(), locks);
   }
 
-  /** The subject of an Event about a set. */
-  public static Events.Subject subject(GroupId group, GuardedSet set) {
-    return Events.Subject.of(Kind.STATEFUL_SET, new Key(group.namespace(), set.name()), set.uid());
+  public static Key key(GuardedSet set) {
+    return new Key(set.group().namespace(), set.name());
   }
 
-  /** The subject of an Event about a whole group, which is its first set. */
-  static Events.Subject subject(Group group) {
-    return subject(group.id(), group.sets().get(0));
+  /** The subject of an Event about a set. */
+  public static Events.Subject subject(GuardedSet set) {
+    return Events.Subject.of(Kind.STATEFUL_SET, key(set), set.uid());
   }
 
   Optional<StoredLedger> stored(GroupId id) {
@@ -193,7 +188,7 @@ public final class GroupCache {
 
   Set<GroupId> all() {
     return Stream.concat(
-            sets.list().stream().flatMap(Optional::stream).map(Grouped::group),
+            sets.list().stream().flatMap(Optional::stream).map(GuardedSet::group),
             ledgers.list().stream().flatMap(Optional::stream).map(StoredLedger::group))
         .collect(Collectors.toSet());
   }
@@ -203,12 +198,12 @@ public final class GroupCache {
   }
 
   boolean isGuarded(GroupId id) {
-    return id.type() == GroupId.Type.STACK || isGuarded(id.namespace());
+    return id.isStack() || isGuarded(id.namespace());
   }
 
   /** The pods of these sets, and those that the group's deleted sets have left behind. */
   Optional<List<PodSnapshot>> pods(GroupId id, List<GuardedSet> members) {
-    if (id.type() == GroupId.Type.STACK) {
+    if (id.isStack()) {
       return Optional.of(
           ingesters.in(id.namespace()).stream()
               .flatMap(Optional::stream)
@@ -223,8 +218,7 @@ public final class GroupCache {
   }
 
   private synchronized void watchPods(String namespace) {
-    if (isGuarded(namespace)
-        && setsIn(namespace).anyMatch(found -> found.group().type() != GroupId.Type.STACK)) {
+    if (isGuarded(namespace) && setsIn(namespace).anyMatch(set -> !set.group().isStack())) {
       otherPods.watch(namespace);
     } else {
       otherPods.stop(namespace);
@@ -232,10 +226,10 @@ public final class GroupCache {
   }
 
   List<GuardedSet> members(GroupId id) {
-    return setsIn(id.namespace()).filter(set -> set.group().equals(id)).map(Grouped::set).toList();
+    return setsIn(id.namespace()).filter(set -> set.group().equals(id)).toList();
   }
 
-  private Stream<Grouped> setsIn(String namespace) {
+  private Stream<GuardedSet> setsIn(String namespace) {
     return sets.in(namespace).stream().flatMap(Optional::stream);
   }
 
@@ -253,15 +247,12 @@ public final class GroupCache {
   private void notifyOfPod(String namespace, PodName pod) {
     sets.get(namespace, pod.set())
         .ifPresentOrElse(
-            set ->
-                groupIn(set)
-                    .filter(id -> id.type() != GroupId.Type.STACK)
-                    .ifPresent(this::notifyOf),
+            set -> groupIn(set).filter(id -> !id.isStack()).ifPresent(this::notifyOf),
             () -> notifyOfAllIn(namespace));
   }
 
   private void notifyOfAllIn(String namespace) {
-    setsIn(namespace).map(Grouped::group).distinct().forEach(this::notifyOf);
+    setsIn(namespace).map(GuardedSet::group).distinct().forEach(this::notifyOf);
   }
 
   private void notifyOf(GroupId id) {
@@ -269,12 +260,12 @@ public final class GroupCache {
   }
 
   @SuppressWarnings("NullableOptional") // A cache's listener gets null for no object at all.
-  private static Optional<GroupId> groupIn(@Nullable Optional<Grouped> value) {
-    return value == null ? Optional.empty() : value.map(Grouped::group);
+  private static Optional<GroupId> groupIn(@Nullable Optional<GuardedSet> value) {
+    return value == null ? Optional.empty() : value.map(GuardedSet::group);
   }
 
-  private static boolean optsIn(Map<String, String> labels) {
-    return Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_GUARD));
+  private static boolean optsIn(Optional<Map<String, String>> labels) {
+    return Keys.ENABLED.equals(labels.orElse(Map.of()).get(Keys.NAMESPACE_GUARD));
   }
 
   private static Optional<Ingester> ingester(ObjectNode object) {

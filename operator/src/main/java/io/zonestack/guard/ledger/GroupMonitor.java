@@ -1,5 +1,6 @@
 package io.zonestack.guard.ledger;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.zonestack.guard.model.Allow;
@@ -13,6 +14,7 @@ import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.guard.policy.Rollouts;
 import io.zonestack.kube.Events;
+import io.zonestack.kube.Key;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -39,21 +42,23 @@ public final class GroupMonitor implements Controller {
   /** How long a hold lasts before it raises an Event. A healthy rollout's holds are shorter. */
   private static final Duration LASTING = Duration.ofMinutes(1);
 
+  private static final String BUDGETS =
+      "apis/rollout-operator.grafana.com/v1/namespaces/%s/zoneawarepoddisruptionbudgets";
+
   private record Waiting(List<String> messages, Instant since) {}
 
   private record Series(String name, Tags tags) {}
 
   private final OperatorContext context;
   private final GroupCache groups;
-  private final ZoneAwareBudgetWarning budgets;
   private final WorkQueue<GroupId> queue;
   private final Map<GroupId, Map<Series, Integer>> shown = new ConcurrentHashMap<>();
   private final Map<GroupId, Waiting> holds = new ConcurrentHashMap<>();
+  private final Set<String> warnedOfBudgets = ConcurrentHashMap.newKeySet();
 
   public GroupMonitor(OperatorContext context, GroupCache groups) {
     this.context = context;
     this.groups = groups;
-    this.budgets = new ZoneAwareBudgetWarning(context);
     this.queue = context.leaderQueue("group-monitor", 1, groups.caches(), this::observe);
   }
 
@@ -87,38 +92,40 @@ public final class GroupMonitor implements Controller {
       show(id, Map.of());
       return;
     }
-    warn(state.group());
-    reportLongHolds(state, report);
+    // An Event about the whole group goes to its first set.
+    Events.Subject subject = GroupCache.subject(state.group().sets().get(0));
+    warnOfSettings(state.group(), subject);
+    reportLongHolds(report, subject, state.now());
     show(id, values(report));
-    if (groups.isGuarded(id.namespace())) {
-      budgets.warnOnce(state.group());
+    if (groups.isGuarded(id.namespace()) && !warnedOfBudgets.contains(id.namespace())) {
+      warnOfBudgets(id.namespace(), subject);
+      warnedOfBudgets.add(id.namespace());
     }
   }
 
-  private void reportLongHolds(GroupState state, GroupReport report) {
+  private void reportLongHolds(GroupReport report, Events.Subject subject, Instant now) {
     GroupId id = report.id();
     var messages = new ArrayList<String>();
     holds(report)
         .forEach((what, hold) -> messages.add("The " + what + " waits: " + hold.message()));
     Waiting waiting = holds.get(id);
     if (waiting == null || !waiting.messages().equals(messages)) {
-      waiting = new Waiting(messages, state.now());
+      waiting = new Waiting(messages, now);
       holds.put(id, waiting);
     }
-    Duration left = Duration.between(state.now(), waiting.since().plus(LASTING));
+    Duration left = Duration.between(now, waiting.since().plus(LASTING));
     if (left.isNegative()) {
-      Events.Subject subject = GroupCache.subject(state.group());
       messages.forEach(message -> context.events().normal(subject, "Held", message));
     } else if (!messages.isEmpty()) {
       queue.addAfter(id, left.plus(DELAY));
     }
   }
 
-  private void warn(Group group) {
+  private void warnOfSettings(Group group, Events.Subject first) {
     Events events = context.events();
     for (GuardedSet set : group.sets()) {
       DisruptionPolicy policy = set.policy();
-      Events.Subject subject = GroupCache.subject(group.id(), set);
+      Events.Subject subject = GroupCache.subject(set);
       policy.notices().forEach(notice -> events.warning(subject, "SettingIgnored", notice));
       Stream.of(policy.badEndpoint(), policy.badTime())
           .filter(Objects::nonNull)
@@ -129,24 +136,37 @@ public final class GroupMonitor implements Controller {
             subject, "SettingIgnored", "the set that this one follows is not in " + group.id());
       }
     }
-    Consumer<String> held = why -> events.warning(GroupCache.subject(group), "RolloutsHeld", why);
+    Consumer<String> held = why -> events.warning(first, "RolloutsHeld", why);
     Rollouts.notOnDelete(group).map(Hold::message).ifPresent(held);
     groups.stored(group.id()).map(StoredLedger::damage).ifPresent(held);
+  }
+
+  /** Warns of rollout-operator's budgets, unless their kind is missing or may not be listed. */
+  private void warnOfBudgets(String namespace, Events.Subject subject) {
+    String warning =
+        "ZoneAwarePodDisruptionBudget %s is not read; evictions keep to each set's rollout-max-unavailable annotation";
+    try {
+      context.rest().get(BUDGETS.formatted(namespace)).stream()
+          .flatMap(list -> list.path("items").valueStream())
+          .map(budget -> warning.formatted(Key.of(budget).name()))
+          .forEach(message -> context.events().warning(subject, "SettingIgnored", message));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 403) {
+        throw e;
+      }
+    }
   }
 
   private static Map<Series, Integer> values(GroupReport report) {
     Tags group = Tags.of("namespace", report.id().namespace(), "group", report.id().label());
     var values = new HashMap<Series, Integer>();
-    values.put(
-        new Series("zonestack.group.zones.down", group),
-        (int) report.zones().stream().filter(zone -> !zone.down().isEmpty()).count());
+    long down = report.zones().stream().filter(zone -> !zone.down().isEmpty()).count();
+    values.put(new Series("zonestack.group.zones.down", group), (int) down);
     values.put(new Series("zonestack.group.pods.outdated", group), report.outdated());
-    holds(report)
-        .forEach(
-            (action, hold) -> {
-              Tags tags = group.and("action", action, "reason", hold.reason().word());
-              values.put(new Series("zonestack.group.held", tags), 1);
-            });
+    for (var held : holds(report).entrySet()) {
+      Tags tags = group.and("action", held.getKey(), "reason", held.getValue().reason().word());
+      values.put(new Series("zonestack.group.held", tags), 1);
+    }
     return values;
   }
 

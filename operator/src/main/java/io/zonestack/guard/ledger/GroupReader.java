@@ -7,6 +7,7 @@ import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.OrdinalRange;
+import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.guard.policy.GroupReports;
 import io.zonestack.guard.policy.GroupState;
@@ -16,12 +17,13 @@ import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a group straight from the API server. */
 public record GroupReader(Rest rest) {
@@ -63,7 +65,7 @@ public record GroupReader(Rest rest) {
     List<GuardedSet> sets = sets(id);
     for (int look = 0; look < LOOKS; look++) {
       Group group = withPods(id, sets, ledger);
-      if (ledger.reservations().stream().noneMatch(reserved -> reserved.purpose().isDownscale())) {
+      if (!ledger.hasDownscale()) {
         return group;
       }
       sets = sets(id);
@@ -88,8 +90,7 @@ public record GroupReader(Rest rest) {
         };
     return rest.list(selected).stream()
         .flatMap(object -> Snapshots.set(object).stream())
-        .filter(found -> found.group().equals(id))
-        .map(Snapshots.Grouped::set)
+        .filter(set -> set.group().equals(id))
         .toList();
   }
 
@@ -99,28 +100,25 @@ public record GroupReader(Rest rest) {
 
   /** Adds the sets' pods, and those of deleted sets that the ledger knows as the group's. */
   private Group withPods(GroupId id, List<GuardedSet> sets, Ledger ledger) {
-    boolean stack = id.type() == GroupId.Type.STACK;
-    if (sets.isEmpty() && !stack) {
+    if (id.isStack()) {
+      return new Group(id, sets, pods(id, ofStack(id) + "," + SET_POD).toList());
+    }
+    if (sets.isEmpty()) {
       return new Group(id, sets, List.of());
     }
-    Set<String> names = sets.stream().map(GuardedSet::name).collect(Collectors.toSet());
+    var names = new HashSet<>(sets.stream().map(GuardedSet::name).toList());
     List<String> absent =
         ledger.knownSets().stream()
-            .filter(name -> !stack && !names.contains(name) && !hasLeft(id, name))
+            .filter(set -> !names.contains(set) && !hasLeft(id, set))
             .toList();
-    String shared = stack || !absent.isEmpty() ? SET_POD : sharedLabels(sets);
-    ListSelector pods =
-        ListSelector.of(Kind.POD)
-            .in(id.namespace())
-            .labelled(stack ? ofStack(id) + "," + SET_POD : shared);
-    return new Group(
-        id,
-        sets,
-        rest.list(pods).stream()
-            .flatMap(object -> Snapshots.pod(object).stream())
-            .filter(
-                pod -> stack || names.contains(pod.id().set()) || absent.contains(pod.id().set()))
-            .toList());
+    names.addAll(absent);
+    Stream<PodSnapshot> pods = pods(id, absent.isEmpty() ? sharedLabels(sets) : SET_POD);
+    return new Group(id, sets, pods.filter(pod -> names.contains(pod.id().set())).toList());
+  }
+
+  private Stream<PodSnapshot> pods(GroupId id, String selector) {
+    return rest.list(ListSelector.of(Kind.POD).in(id.namespace()).labelled(selector)).stream()
+        .flatMap(object -> Snapshots.pod(object).stream());
   }
 
   /** Whether the set exists outside this group. */

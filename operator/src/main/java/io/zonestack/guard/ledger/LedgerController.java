@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class LedgerController implements Controller {
   /** The annotation that is set to change an object's resource version. */
-  static final String FENCE = "zonestack.io/fenced-at";
+  private static final String FENCE = "zonestack.io/fenced-at";
 
   private static final Logger LOG = LoggerFactory.getLogger(LedgerController.class);
 
@@ -114,9 +114,7 @@ public final class LedgerController implements Controller {
       toSettle.addAfter(id, Reservation.DOWNSCALE_LIFE);
     }
     Instant now = state.now();
-    state
-        .nextDeadline()
-        .ifPresent(deadline -> toSettle.addAfter(id, Duration.between(now, deadline)));
+    state.nextDeadline().ifPresent(time -> toSettle.addAfter(id, Duration.between(now, time)));
   }
 
   /**
@@ -143,17 +141,14 @@ public final class LedgerController implements Controller {
       fence(Kind.POD, new Key(namespace, pod.name()), pod.resourceVersion(), "rollout");
     }
     for (GuardedSet set : ExpiredReservations.setsToFence(state)) {
-      fence(Kind.STATEFUL_SET, new Key(namespace, set.name()), set.resourceVersion(), "downscale");
+      fence(Kind.STATEFUL_SET, GroupCache.key(set), set.resourceVersion(), "downscale");
     }
   }
 
   private void fence(Kind kind, Key key, String version, String action) {
     ObjectNode patch = Json.object();
-    patch
-        .putObject("metadata")
-        .put("resourceVersion", version)
-        .putObject("annotations")
-        .put(FENCE, context.clock().instant().toString());
+    ObjectNode metadata = patch.putObject("metadata").put("resourceVersion", version);
+    metadata.putObject("annotations").put(FENCE, context.clock().instant().toString());
     context.leaderRest().patch(kind.path(key), patch);
     context.metrics().counter("zonestack.reservations.lapsed", "action", action).increment();
     LOG.info("The {} reserved for {} {} never happened, and has lapsed", action, kind.kind(), key);

@@ -65,20 +65,16 @@ public final class LedgerFormat {
       }
       reservations.add(entry);
     }
-    ObjectNode zones = root.putObject("zones");
-    new TreeMap<>(ledger.zones()).forEach(zones::put);
-    ObjectNode ran = root.putObject("ran");
-    new TreeMap<>(ledger.ran()).forEach(ran::put);
+    new TreeMap<>(ledger.zones()).forEach(root.putObject("zones")::put);
+    new TreeMap<>(ledger.ran()).forEach(root.putObject("ran")::put);
     ObjectNode unrecorded = root.putObject("unrecorded");
     new TreeMap<>(ledger.unrecorded()).forEach((key, time) -> unrecorded.put(key, time.toString()));
     Hold hold = ledger.downscaleHold();
     if (hold == null) {
       root.remove("downscaleHold");
     } else if (!hold.equals(hold(root))) {
-      ObjectNode node = root.putObject("downscaleHold");
-      node.put("reason", hold.reason().name())
-          .put("evidence", hold.evidence())
-          .put("next", hold.next());
+      ObjectNode node = root.putObject("downscaleHold").put("reason", hold.reason().name());
+      node.put("evidence", hold.evidence()).put("next", hold.next());
       if (hold.until() != null) {
         node.put("until", hold.until().toString());
       }
@@ -174,7 +170,7 @@ public final class LedgerFormat {
 
   private static <V> Map<String, V> map(JsonNode node, Function<JsonNode, V> value) {
     var map = new HashMap<String, V>();
-    node.properties().forEach(entry -> map.put(entry.getKey(), value.apply(entry.getValue())));
+    node.forEachEntry((key, child) -> map.put(key, value.apply(child)));
     return map;
   }
 }

@@ -36,8 +36,7 @@ public final class OrphanedPods {
   public Optional<GroupId> groupOf(Key pod) {
     return groups.all().stream()
         .filter(id -> id.namespace().equals(pod.namespace()))
-        .filter(
-            id -> pods(id, groups.members(id)).anyMatch(member -> member.name().equals(pod.name())))
+        .filter(id -> pods(id, groups.members(id)).anyMatch(own -> own.name().equals(pod.name())))
         .findFirst();
   }
 
@@ -71,11 +70,8 @@ public final class OrphanedPods {
   }
 
   private Stream<PodSnapshot> pods(GroupId id, List<GuardedSet> members) {
-    boolean lives =
-        !members.isEmpty()
-            || (id.type() == GroupId.Type.STACK
-                && context.stacks().get(id.namespace(), id.name()).isPresent());
-    return lives && groups.isGuarded(id)
+    boolean hasStack = id.isStack() && context.stacks().get(id.namespace(), id.name()).isPresent();
+    return (hasStack || !members.isEmpty()) && groups.isGuarded(id)
         ? groups.pods(id, members).stream().flatMap(List::stream)
         : Stream.empty();
   }

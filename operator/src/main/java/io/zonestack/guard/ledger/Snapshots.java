@@ -22,14 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
   private Snapshots() {}
 
-  /** A set, and the group that it is in if its namespace is guarded. */
-  record Grouped(GroupId group, GuardedSet set) {}
-
-  static Optional<Grouped> set(JsonNode object) {
+  /** Empty for a set whose labels put it in no group. */
+  static Optional<GuardedSet> set(JsonNode object) {
     Key key = Key.of(object);
     Map<String, String> labels = Json.strings(object.at("/metadata/labels"));
     return DisruptionPolicyReader.groupOf(key.namespace(), key.name(), labels)
-        .map(group -> new Grouped(group, set(object, group, labels)));
+        .map(group -> set(object, group, labels));
   }
 
   private static GuardedSet set(JsonNode object, GroupId group, Map<String, String> labels) {
@@ -37,12 +35,13 @@ final class Snapshots {
     JsonNode spec = object.path("spec");
     JsonNode status = object.path("status");
     JsonNode podAnnotations = spec.at("/template/metadata/annotations");
-    Map<String, String> annotations = Json.strings(metadata.path("annotations"));
+    var policy = new DisruptionPolicyReader(labels, Json.strings(metadata.path("annotations")));
     // A set that is being deleted makes no more pods, so it has no revision to roll to.
     boolean observed =
         status.path("observedGeneration").asLong() >= metadata.path("generation").asLong()
             && !metadata.has("deletionTimestamp");
     return new GuardedSet(
+        group,
         metadata.path("name").asText(),
         metadata.path("uid").asText(),
         metadata.path("resourceVersion").asText(),
@@ -57,9 +56,7 @@ final class Snapshots {
             .valueStream()
             .map(claim -> claim.at("/metadata/name").asText())
             .toList(),
-        group.type() == GroupId.Type.STACK
-            ? DisruptionPolicyReader.ofIngesters(labels, annotations, httpPort(spec))
-            : DisruptionPolicyReader.ofOthers(labels, annotations));
+        group.isStack() ? policy.ofIngesters(httpPort(spec)) : policy.ofOthers());
   }
 
   private static @Nullable Integer httpPort(JsonNode spec) {

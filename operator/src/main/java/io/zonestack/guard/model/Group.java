@@ -16,8 +16,9 @@ public record Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
     return sets.stream().filter(set -> set.name().equals(name)).findFirst();
   }
 
-  public boolean isStack() {
-    return id.type() == GroupId.Type.STACK;
+  /** The pods that these reservations were made for, if they still exist. */
+  public List<PodSnapshot> podsOf(List<Reservation> reservations) {
+    return pods.stream().filter(pod -> reservations.stream().anyMatch(r -> r.isFor(pod))).toList();
   }
 
   public boolean wants(PodName pod) {

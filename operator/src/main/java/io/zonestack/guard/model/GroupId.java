@@ -26,6 +26,15 @@ public record GroupId(String namespace, Type type, String name) {
     return new GroupId(namespace, Type.STACK, name);
   }
 
+  public boolean isStack() {
+    return type == Type.STACK;
+  }
+
+  /** Whether rollouts and evictions are guarded. A lone set has only its downscales guarded. */
+  public boolean hasZones() {
+    return type != Type.LONE_SET;
+  }
+
   /** The group's name within its namespace, such as {@code stack/logs}. */
   public String label() {
     return type.word() + "/" + name;

@@ -35,16 +35,7 @@ public record GroupReport(
       int outdated,
       RolloutPhase rollout,
       List<String> down,
-      @Nullable Hold evictionHold) {
-    private ZoneSummary heldBy(Hold hold) {
-      return new ZoneSummary(name, desired, ready, updated, outdated, rollout, down, hold);
-    }
-  }
-
-  /** The same zones, with everything held for one reason. */
-  public GroupReport heldBy(Hold hold) {
-    return new GroupReport(id, zones.stream().map(zone -> zone.heldBy(hold)).toList(), hold, hold);
-  }
+      @Nullable Hold evictionHold) {}
 
   /** How many pods a rollout has yet to replace. */
   public int outdated() {

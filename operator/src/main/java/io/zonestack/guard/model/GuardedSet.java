@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the guards need to know of a StatefulSet.
  *
- * @param resourceVersion its resource version
+ * @param group the group that it is in, if its namespace is guarded
  * @param updateRevision null until the StatefulSet controller has seen the latest spec
  * @param zoned whether its pods get a zone annotation
  * @param templateZone the zone annotation of its pod template, if it has one
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimTemplates the names of its volume claim templates
  */
 public record GuardedSet(
+    GroupId group,
     String name,
     String uid,
     String resourceVersion,

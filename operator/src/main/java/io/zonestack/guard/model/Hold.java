@@ -72,25 +72,15 @@ public record Hold(Reason reason, String evidence, String next, @Nullable Instan
     return new Hold(Reason.UNKNOWN, cause, "nothing is disrupted until the state is known");
   }
 
+  public static Hold unknown(RuntimeException cause) {
+    return unknown(String.valueOf(cause.getMessage()));
+  }
+
   public static Hold noDownscale(String workload) {
     return new Hold(
         Reason.NO_DOWNSCALE,
         workload + " has the label " + DisruptionPolicy.NO_DOWNSCALE + "=true",
         "remove the label first");
-  }
-
-  public static Hold prepareFailed(List<String> failures) {
-    return new Hold(
-        Reason.PREPARE_FAILED,
-        "preparing failed: " + some(failures),
-        "the other pods are told to stay; try again when every leaving pod answers");
-  }
-
-  public static Hold stillInRing(String zone, List<String> pods) {
-    return new Hold(
-        Reason.STILL_IN_RING,
-        "zone " + zone + " has stopped ingesters that are still in Loki's ring: " + some(pods),
-        "if they stay, raise the replicas to replay their logs, or forget them on the /ring page");
   }
 
   /** Lists the first few items, so that a message stays short in a large zone. */

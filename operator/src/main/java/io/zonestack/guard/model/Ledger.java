@@ -45,6 +45,10 @@ public record Ledger(
     return reservations.stream().filter(reserved -> reserved.purpose() == purpose).toList();
   }
 
+  public boolean hasDownscale() {
+    return reservations.stream().anyMatch(reserved -> reserved.purpose().isDownscale());
+  }
+
   public Ledger withDownscaleHold(@Nullable Hold hold) {
     return new Ledger(reservations, zones, ran, unrecorded, hold);
   }
@@ -73,7 +77,7 @@ public record Ledger(
     var lastZones = new HashMap<>(zones);
     var history = new HashMap<>(ran);
     for (PodSnapshot pod : group.pods()) {
-      if (group.isStack() && pod.zone() != null) {
+      if (group.id().isStack() && pod.zone() != null) {
         lastZones.put(pod.name(), pod.zone());
       }
       if (group.wants(pod.id()) && pod.started()) {
@@ -97,11 +101,9 @@ public record Ledger(
    */
   public Ledger afterWatchGap(Group group) {
     var history = new HashMap<>(ran);
-    for (String pod : ran.keySet()) {
-      if (PodName.parse(pod).filter(group::wants).isPresent()) {
-        history.remove(pod, false);
-      }
-    }
+    ran.keySet().stream()
+        .filter(pod -> PodName.parse(pod).filter(group::wants).isPresent())
+        .forEach(pod -> history.remove(pod, false));
     return new Ledger(reservations, zones, history, unrecorded, downscaleHold);
   }
 

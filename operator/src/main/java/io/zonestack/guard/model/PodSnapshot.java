@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the guards need to know of a pod.
  *
- * @param resourceVersion its resource version
  * @param zone its zone annotation
  * @param started whether a container of this pod has ever run
  */

@@ -108,6 +108,11 @@ public record Reservation(
     return new Reservation(pod, uid, zone, stage, resourceVersion, since, deadline, repeated);
   }
 
+  /** This reservation as UNDOING. Until its new deadline, no other replica tries to undo it. */
+  public Reservation undoing(Instant now) {
+    return at(Purpose.UNDOING, now.plus(UNDO_LIFE));
+  }
+
   public boolean isSamePodAndAction(Reservation other) {
     return pod.equals(other.pod) && purpose.action().equals(other.purpose.action());
   }

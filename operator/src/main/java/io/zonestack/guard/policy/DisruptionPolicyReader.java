@@ -51,7 +51,8 @@ public final class DisruptionPolicyReader {
   private @Nullable String badEndpoint;
   private @Nullable String badTime;
 
-  private DisruptionPolicyReader(Map<String, String> labels, Map<String, String> annotations) {
+  /** Use a reader only once, since it collects the problems that it finds. */
+  public DisruptionPolicyReader(Map<String, String> labels, Map<String, String> annotations) {
     this.labels = labels;
     this.annotations = annotations;
   }
@@ -78,18 +79,7 @@ public final class DisruptionPolicyReader {
   }
 
   /** The settings of a stack's ingester set, whose Loki serves HTTP on {@code port}. */
-  public static DisruptionPolicy ofIngesters(
-      Map<String, String> labels, Map<String, String> annotations, @Nullable Integer port) {
-    return new DisruptionPolicyReader(labels, annotations).ingesters(port);
-  }
-
-  /** The settings of a set that carries rollout-operator's keys. */
-  public static DisruptionPolicy ofOthers(
-      Map<String, String> labels, Map<String, String> annotations) {
-    return new DisruptionPolicyReader(labels, annotations).others();
-  }
-
-  private DisruptionPolicy ingesters(@Nullable Integer port) {
+  public DisruptionPolicy ofIngesters(@Nullable Integer port) {
     return new DisruptionPolicy(
         budget(Keys.MAX_UNAVAILABLE),
         isTrue(annotations, Keys.PAUSED),
@@ -107,7 +97,8 @@ public final class DisruptionPolicyReader {
         List.copyOf(notices));
   }
 
-  private DisruptionPolicy others() {
+  /** The settings of a set that carries rollout-operator's keys. */
+  public DisruptionPolicy ofOthers() {
     UNREAD.stream()
         .filter(annotations::containsKey)
         .forEach(key -> notices.add("zonestack does not read " + key + ", so it has no effect"));

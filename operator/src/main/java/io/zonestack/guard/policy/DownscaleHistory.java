@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +44,13 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
           .forEach(zone -> keys.add(key(set, zone)));
     }
     return keys;
+  }
+
+  /** The ordinals for which the ledger does not say whether they have ever run. */
+  public static List<OrdinalState> ofUnknownPast(GroupState state, GuardedSet set) {
+    return state.ordinalsOf(set).stream()
+        .filter(ordinal -> ordinal.wanted() && !state.ledger().ran().containsKey(ordinal.name()))
+        .toList();
   }
 
   /** Whether the ordinal may own a write-ahead log or a ring entry. */

@@ -1,6 +1,8 @@
 package io.zonestack.guard.policy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
 
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
@@ -20,7 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 
 /**
  * Decides whether a StatefulSet may lose pods, and moves their reservations from stage to stage.
@@ -45,8 +47,7 @@ public final class Downscales {
     this.leavers =
         state.ordinalsOf(set).stream()
             .filter(ordinal -> ordinal.wanted() && !target.contains(ordinal.id().ordinal()))
-            .sorted(
-                Comparator.comparing((OrdinalState ordinal) -> ordinal.id().ordinal()).reversed())
+            .sorted(Comparator.comparingInt(ordinal -> -ordinal.id().ordinal()))
             .toList();
     this.losses = leavers.stream().filter(this::isLoss).toList();
   }
@@ -62,13 +63,6 @@ public final class Downscales {
     return hold.isPresent() ? hold.get() : downscale.reserve();
   }
 
-  /** The ordinals for which the ledger does not say whether they have ever run. */
-  public static List<OrdinalState> ofUnknownPast(GroupState state, GuardedSet set) {
-    return state.ordinalsOf(set).stream()
-        .filter(ordinal -> ordinal.wanted() && !state.ledger().ran().containsKey(ordinal.name()))
-        .toList();
-  }
-
   /** The reservations that an allowed downscale made for the pods that it must prepare. */
   public static List<Reservation> toPrepare(Allow allow) {
     return allow.ledger().reservations(Purpose.PREPARING).stream()
@@ -78,30 +72,19 @@ public final class Downscales {
 
   /** Marks these reservations PREPARED. Empty if any has changed or ended meanwhile. */
   public static Optional<Ledger> prepared(Ledger ledger, List<Reservation> own) {
+    return advance(ledger, own, reserved -> reserved.at(Purpose.PREPARED, reserved.until()));
+  }
+
+  /** Marks these reservations UNDOING. Empty if any has changed or ended meanwhile. */
+  public static Optional<Ledger> undoing(Ledger ledger, List<Reservation> own, Instant now) {
+    return advance(ledger, own, reserved -> reserved.undoing(now));
+  }
+
+  private static Optional<Ledger> advance(
+      Ledger ledger, List<Reservation> own, UnaryOperator<Reservation> step) {
     return ledger.reservations().containsAll(own)
-        ? Optional.of(
-            ledger.reserve(
-                own.stream()
-                    .map(reserved -> reserved.at(Purpose.PREPARED, reserved.until()))
-                    .toList()))
+        ? Optional.of(ledger.reserve(own.stream().map(step).toList()))
         : Optional.empty();
-  }
-
-  /**
-   * Marks those of the reservations that are unchanged UNDOING, with a new deadline. Until then no
-   * other replica tries to undo them.
-   */
-  public static Ledger undoing(Ledger ledger, List<Reservation> own, Instant now) {
-    return ledger.reserve(
-        own.stream()
-            .filter(ledger.reservations()::contains)
-            .map(reserved -> undoing(reserved, now))
-            .toList());
-  }
-
-  /** A reservation as {@link #undoing(Ledger, List, Instant)} leaves it. */
-  public static Reservation undoing(Reservation reserved, Instant now) {
-    return reserved.at(Purpose.UNDOING, now.plus(Reservation.UNDO_LIFE));
   }
 
   List<OrdinalState> losses() {
@@ -126,10 +109,7 @@ public final class Downscales {
     }
     String zone = losses.get(0).zone();
     Set<PodName> dropped =
-        leavers.stream()
-            .filter(ordinal -> !isLoss(ordinal))
-            .map(OrdinalState::id)
-            .collect(Collectors.toSet());
+        leavers.stream().filter(not(this::isLoss)).map(OrdinalState::id).collect(toSet());
     return tooFewZones()
         .or(this::tooManyAtOnce)
         .or(() -> history.tooSoon(state, set, zone))
@@ -161,9 +141,7 @@ public final class Downscales {
   private List<OrdinalState> survivors() {
     return state.ordinals().stream()
         .filter(OrdinalState::wanted)
-        .filter(
-            ordinal ->
-                !ordinal.id().set().equals(set.name()) || target.contains(ordinal.id().ordinal()))
+        .filter(own -> !own.id().set().equals(set.name()) || target.contains(own.id().ordinal()))
         .toList();
   }
 
@@ -191,7 +169,7 @@ public final class Downscales {
                 : "keep more replicas, or use a stack with spec.replication.zones[].values, which pins a set to each zone");
   }
 
-  Optional<Hold> tooManyAtOnce() {
+  private Optional<Hold> tooManyAtOnce() {
     boolean oneZone = losses.stream().map(OrdinalState::zone).distinct().count() <= 1;
     return oneZone && (set.policy().pinned() || losses.size() <= 1)
         ? Optional.empty()
@@ -203,10 +181,7 @@ public final class Downscales {
 
   private Optional<Hold> otherZoneRolling(String zone, Set<PodName> dropped) {
     for (OrdinalState ordinal : state.ordinals()) {
-      if (ordinal.zone().equals(zone) || dropped.contains(ordinal.id())) {
-        continue;
-      }
-      if (ordinal.outdated()) {
+      if (ordinal.outdated() && !ordinal.zone().equals(zone) && !dropped.contains(ordinal.id())) {
         return hold(
             Reason.OTHER_ZONE_ROLLING,
             "zone " + ordinal.zone() + " is rolling: " + ordinal.name() + " is outdated",

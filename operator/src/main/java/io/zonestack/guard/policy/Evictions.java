@@ -3,6 +3,7 @@ package io.zonestack.guard.policy;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Hold.Reason;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.model.Reservation;
@@ -36,14 +37,13 @@ public final class Evictions {
     if (!ordinal.serving()) {
       return Optional.empty();
     }
-    if (ordinal.reservations().stream().anyMatch(reserved -> reserved.purpose().isDownscale())) {
+    List<Purpose> purposes = ordinal.reservations().stream().map(Reservation::purpose).toList();
+    if (purposes.stream().anyMatch(Purpose::isDownscale)) {
       String next = "its replacement would leave unprepared, so try again shortly";
-      return Optional.of(new Hold(Hold.Reason.BUSY, ordinal.whyDown(), next));
+      return Optional.of(new Hold(Reason.BUSY, ordinal.whyDown(), next));
     }
-    if (ordinal.reservations().stream()
-        .anyMatch(reserved -> reserved.purpose() == Purpose.UNRECOGNIZED)) {
-      return Optional.of(
-          new Hold(Hold.Reason.BUSY, ordinal.whyDown(), "try again when that is over"));
+    if (purposes.contains(Purpose.UNRECOGNIZED)) {
+      return Optional.of(new Hold(Reason.BUSY, ordinal.whyDown(), "try again when that is over"));
     }
     return OneZoneRule.mayTake(state, ordinal).or(() -> retriedTooLong(state, ordinal.zone()));
   }
@@ -59,16 +59,12 @@ public final class Evictions {
       if (reserved.zone().equals(zone)
           && reserved.retriesExhausted(state.now())
           && survivor.isPresent()) {
+        String evidence =
+            "evictions of " + reserved.pod() + " were admitted again and again but never happened";
+        String next =
+            "check its PodDisruptionBudget; meanwhile zone " + zone + " leaves the others a turn";
         return Optional.of(
-            new Hold(
-                Hold.Reason.RETRIED_TOO_LONG,
-                "evictions of "
-                    + reserved.pod()
-                    + " were admitted again and again but never happened",
-                "check its PodDisruptionBudget; meanwhile zone "
-                    + zone
-                    + " leaves the others a turn",
-                reserved.cooldownEnd()));
+            new Hold(Reason.RETRIED_TOO_LONG, evidence, next, reserved.cooldownEnd()));
       }
     }
     return Optional.empty();

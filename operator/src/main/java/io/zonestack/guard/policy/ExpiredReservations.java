@@ -19,16 +19,13 @@ public final class ExpiredReservations {
 
   /** The pods that a rollout reserved and never deleted. */
   public static List<PodSnapshot> podsToFence(GroupState state) {
-    List<Reservation> overdue = overdue(state, Purpose.ROLLOUT);
-    return state.group().pods().stream()
-        .filter(pod -> overdue.stream().anyMatch(reserved -> reserved.isFor(pod)))
-        .toList();
+    return state.group().podsOf(overdue(state, Purpose.ROLLOUT).toList());
   }
 
   /** The sets whose downscale was reserved and never committed. */
   public static List<GuardedSet> setsToFence(GroupState state) {
     return Stream.of(Purpose.PREPARING, Purpose.PREPARED)
-        .flatMap(stage -> overdue(state, stage).stream())
+        .flatMap(stage -> overdue(state, stage))
         .map(reserved -> reserved.pod().set())
         .distinct()
         .flatMap(name -> state.group().set(name).stream())
@@ -37,15 +34,12 @@ public final class ExpiredReservations {
 
   /** The UNDOING reservations that no replica is working on. */
   public static List<Reservation> toUndo(GroupState state) {
-    return overdue(state, Purpose.UNDOING);
+    return overdue(state, Purpose.UNDOING)
+        .filter(reserved -> state.group().set(reserved.pod().set()).isPresent())
+        .toList();
   }
 
-  private static List<Reservation> overdue(GroupState state, Purpose purpose) {
-    return state.ledger().reservations(purpose).stream()
-        .filter(reserved -> reserved.expired(state.now()))
-        .filter(
-            reserved ->
-                purpose == Purpose.ROLLOUT || state.group().set(reserved.pod().set()).isPresent())
-        .toList();
+  private static Stream<Reservation> overdue(GroupState state, Purpose purpose) {
+    return state.ledger().reservations(purpose).stream().filter(r -> r.expired(state.now()));
   }
 }

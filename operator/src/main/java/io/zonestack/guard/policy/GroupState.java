@@ -1,5 +1,8 @@
 package io.zonestack.guard.policy;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
@@ -9,70 +12,43 @@ import io.zonestack.guard.model.Reservation;
 import io.zonestack.topology.OrdinalZones;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A group combined with its ledger: every ordinal, its zone, and whether it is down. */
-public final class GroupState {
-  /**
-   * The most missing pods listed for a set, so that a mistyped replica count cannot fill memory.
-   */
-  static final int MAX_ORDINALS = 10_000;
-
-  private final Group group;
-  private final Ledger ledger;
-  private final Instant now;
-  private final List<OrdinalState> ordinals = new ArrayList<>();
-  private final SortedMap<String, List<OrdinalState>> zones = new TreeMap<>();
-
-  private GroupState(Group group, Ledger ledger, Instant now) {
-    this.group = group;
-    this.ledger = ledger;
-    this.now = now;
-    group.sets().forEach(this::addOrdinals);
-    ordinals.forEach(
-        ordinal -> zones.computeIfAbsent(ordinal.zone(), zone -> new ArrayList<>()).add(ordinal));
-  }
+/**
+ * A group combined with its ledger: every ordinal, its zone, and whether it is down.
+ *
+ * @param ledger the stored one, after {@link ReservationResolver} has brought it up to date
+ * @param ordinals those that are wanted, have a pod or are reserved, by set and then by number
+ * @param zones the same ordinals by zone, sorted by the zone's name
+ */
+public record GroupState(
+    Group group,
+    Ledger ledger,
+    Instant now,
+    List<OrdinalState> ordinals,
+    Map<String, List<OrdinalState>> zones) {
+  /** The most missing pods listed for a set, so that a mistyped count cannot fill memory. */
+  private static final int MAX_ORDINALS = 10_000;
 
   /**
    * Resolves the stored reservations against the group. To act on the result, read the group from
    * the API server after the ledger. A cached group is good only for status and for finding work.
    */
   public static GroupState of(Group group, Ledger stored, Instant now) {
-    return new GroupState(group, ReservationResolver.resolve(group, stored, now), now);
-  }
-
-  public Group group() {
-    return group;
-  }
-
-  /** The ledger after {@link ReservationResolver} has brought it up to date. */
-  public Ledger ledger() {
-    return ledger;
-  }
-
-  public Instant now() {
-    return now;
-  }
-
-  /** Every ordinal that is wanted, has a pod or is reserved, sorted by set and then by number. */
-  public List<OrdinalState> ordinals() {
-    return Collections.unmodifiableList(ordinals);
-  }
-
-  public SortedMap<String, List<OrdinalState>> zones() {
-    return Collections.unmodifiableSortedMap(zones);
+    Ledger ledger = ReservationResolver.resolve(group, stored, now);
+    List<OrdinalState> ordinals =
+        group.sets().stream().flatMap(set -> ordinals(set, group, ledger, now)).toList();
+    var zones = ordinals.stream().collect(groupingBy(OrdinalState::zone, TreeMap::new, toList()));
+    return new GroupState(group, ledger, now, ordinals, Collections.unmodifiableMap(zones));
   }
 
   List<OrdinalState> ordinalsOf(GuardedSet set) {
@@ -83,14 +59,14 @@ public final class GroupState {
     return ordinals.stream().filter(ordinal -> ordinal.id().equals(pod)).findFirst();
   }
 
+  /** The ordinals that are down in a zone. */
+  List<OrdinalState> down(String zone) {
+    return zones.getOrDefault(zone, List.of()).stream().filter(OrdinalState::down).toList();
+  }
+
   /** The zones that have an ordinal down. */
   List<String> shortZones() {
-    return ordinals.stream()
-        .filter(OrdinalState::down)
-        .map(OrdinalState::zone)
-        .distinct()
-        .sorted()
-        .toList();
+    return zones.keySet().stream().filter(zone -> !down(zone).isEmpty()).toList();
   }
 
   /** The next time at which a decision may change by the clock alone, with no watch event. */
@@ -105,7 +81,8 @@ public final class GroupState {
         .min(Comparator.naturalOrder());
   }
 
-  private void addOrdinals(GuardedSet set) {
+  private static Stream<OrdinalState> ordinals(
+      GuardedSet set, Group group, Ledger ledger, Instant now) {
     var pods = new HashMap<Integer, PodSnapshot>();
     group.pods().stream()
         .filter(pod -> pod.id().set().equals(set.name()))
@@ -113,26 +90,28 @@ public final class GroupState {
     Map<Integer, List<Reservation>> reservations =
         ledger.reservations().stream()
             .filter(reserved -> reserved.pod().set().equals(set.name()) && reserved.holds(now))
-            .collect(Collectors.groupingBy(reserved -> reserved.pod().ordinal()));
+            .collect(groupingBy(reserved -> reserved.pod().ordinal()));
     var numbers = new TreeSet<>(pods.keySet());
     numbers.addAll(reservations.keySet());
     IntStream.range(0, Math.min(set.ordinals().replicas(), MAX_ORDINALS))
         .forEach(i -> numbers.add(set.ordinals().start() + i));
     var known = new OrdinalZones(set.policy().pinned(), set.templateZone(), ledger.zones());
     pods.values().forEach(pod -> known.addPod(pod.name(), pod.zone()));
+    var ordinals = Stream.<OrdinalState>builder();
     for (int number : numbers) {
       var id = new PodName(set.name(), number);
       List<Reservation> reserved = reservations.getOrDefault(number, List.of());
       ordinals.add(new OrdinalState(set, id, zoneOf(set, id, known), pods.get(number), reserved));
     }
+    return ordinals.build();
   }
 
   /**
    * The zone that an ordinal counts in. Where it is unknown, a zone is made up for the pod, or for
    * its pinned set, so that every other zone waits while that pod is down.
    */
-  private String zoneOf(GuardedSet set, PodName pod, OrdinalZones known) {
-    if (!group.isStack()) {
+  private static String zoneOf(GuardedSet set, PodName pod, OrdinalZones known) {
+    if (!set.group().isStack()) {
       return set.name();
     }
     if (!set.zoned()) {

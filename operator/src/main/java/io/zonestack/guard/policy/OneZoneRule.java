@@ -12,28 +12,19 @@ import java.util.Set;
 final class OneZoneRule {
   private OneZoneRule() {}
 
-  /** Holds {@code zone} while another zone has a pod down. */
-  static Optional<Hold> otherZones(GroupState state, String zone) {
-    return otherZones(state, zone, Set.of());
-  }
-
-  /** The same check, which ignores the {@code dropped} ordinals. */
-  static Optional<Hold> otherZones(GroupState state, String zone, Set<PodName> dropped) {
+  /** Holds {@code zone} while another zone has a pod down that is not among the {@code ignored}. */
+  static Optional<Hold> otherZones(GroupState state, String zone, Set<PodName> ignored) {
     for (PodSnapshot pod : state.group().pods()) {
       // Without its StatefulSet there is no telling how many of that set's pods are missing.
       if (state.group().set(pod.id().set()).isEmpty()) {
         return Optional.of(noSet(pod.id()));
       }
     }
-    for (var other : state.zones().entrySet()) {
-      List<OrdinalState> down =
-          other.getValue().stream()
-              .filter(ordinal -> ordinal.down() && !dropped.contains(ordinal.id()))
-              .toList();
-      if (!other.getKey().equals(zone) && !down.isEmpty()) {
+    for (String other : state.zones().keySet()) {
+      List<OrdinalState> down = downExcept(state, other, ignored);
+      if (!other.equals(zone) && !down.isEmpty()) {
         String next = "other zones wait until it is whole";
-        String evidence = shortage(other.getKey(), down);
-        return Optional.of(new Hold(Hold.Reason.OTHER_ZONE_SHORT, evidence, next));
+        return Optional.of(new Hold(Hold.Reason.OTHER_ZONE_SHORT, shortage(other, down), next));
       }
     }
     return Optional.empty();
@@ -48,12 +39,9 @@ final class OneZoneRule {
 
   /** Why this ordinal's serving pod may not be evicted or replaced now. */
   static Optional<Hold> mayTake(GroupState state, OrdinalState ordinal) {
-    List<OrdinalState> down =
-        down(state, ordinal.zone()).stream()
-            .filter(other -> !other.id().equals(ordinal.id()))
-            .toList();
+    List<OrdinalState> down = downExcept(state, ordinal.zone(), Set.of(ordinal.id()));
     int limit = limit(state, ordinal);
-    Optional<Hold> other = otherZones(state, ordinal.zone());
+    Optional<Hold> other = otherZones(state, ordinal.zone(), Set.of());
     if (other.isPresent() || down.size() < limit) {
       return other;
     }
@@ -63,11 +51,11 @@ final class OneZoneRule {
 
   /** How many more pods of this ordinal's zone may go down. */
   static int room(GroupState state, OrdinalState ordinal) {
-    return limit(state, ordinal) - down(state, ordinal.zone()).size();
+    return limit(state, ordinal) - state.down(ordinal.zone()).size();
   }
 
-  static List<OrdinalState> down(GroupState state, String zone) {
-    return state.zones().getOrDefault(zone, List.of()).stream().filter(OrdinalState::down).toList();
+  private static List<OrdinalState> downExcept(GroupState state, String zone, Set<PodName> pods) {
+    return state.down(zone).stream().filter(ordinal -> !pods.contains(ordinal.id())).toList();
   }
 
   static String shortage(String zone, List<OrdinalState> down) {

@@ -71,15 +71,11 @@ final class ReservationResolver {
     PodSnapshot pod = pods.get(reserved.pod().toString());
     // The pod is untouched if it is still the one that was reserved, and is not being deleted.
     boolean untouched = pod != null && reserved.isFor(pod) && !pod.terminating();
+    String version = pod == null ? null : pod.resourceVersion();
     return switch (reserved.purpose()) {
-      case ROLLOUT ->
-          keepIf(
-              reserved,
-              pod != null && untouched && pod.resourceVersion().equals(reserved.resourceVersion()));
+      case ROLLOUT -> keepIf(reserved, untouched && reserved.resourceVersion().equals(version));
       // An eviction has no precondition, so it is given a fixed time. A repeated one is kept even
-      // if
-      // the pod goes. Once expired it holds nothing, and only records how long the retries have
-      // run.
+      // if the pod goes. Once expired it holds nothing, and only records how long retries have run.
       case EVICTION ->
           keepIf(
               reserved,
@@ -135,7 +131,7 @@ final class ReservationResolver {
     if (reserved.purpose() != Purpose.LEAVING) {
       unrecorded.put(DownscaleHistory.key(set, reserved.zone()), now);
     }
-    if (pod == null && !group.isStack()) {
+    if (pod == null && !group.id().isStack()) {
       ran.put(reserved.pod().toString(), false);
       return Optional.empty();
     }

@@ -64,7 +64,7 @@ public final class Resizes {
 
   /** Whether to scale this set up now. A stack's sets are left to the stack controller. */
   private static boolean mayRaise(GroupState state, GuardedSet set) {
-    return !state.group().isStack()
+    return !set.group().isStack()
         && (!set.policy().waitsForLeader()
             || set.policy().desired() != null
             || leader(state.group(), set).stream()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Group;
-import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.OrdinalState;
@@ -15,8 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Chooses the outdated pods to replace next. */
@@ -26,7 +24,7 @@ public final class Rollouts {
   /** The pods to delete now, which are none if nothing is outdated, or why the rollout waits. */
   public static Decision next(GroupState state) {
     List<OrdinalState> outdated = state.ordinals().stream().filter(OrdinalState::outdated).toList();
-    if (outdated.isEmpty() || state.group().id().type() == GroupId.Type.LONE_SET) {
+    if (outdated.isEmpty() || !state.group().id().hasZones()) {
       return replace(state, List.of());
     }
     Optional<Hold> unfit = notOnDelete(state.group());
@@ -63,9 +61,8 @@ public final class Rollouts {
         && Objects.equals(pod.revision(), ordinal.set().currentRevision())
         && state.ordinalsOf(ordinal.set()).stream().noneMatch(own -> own.updated() && own.serving())
         && state.ordinals().stream()
-            .anyMatch(
-                other ->
-                    other.updated() && !other.serving() && !other.zone().equals(ordinal.zone()));
+            .filter(other -> !other.zone().equals(ordinal.zone()))
+            .anyMatch(other -> other.updated() && !other.serving());
   }
 
   /**
@@ -75,7 +72,7 @@ public final class Rollouts {
   public static Optional<Hold> notOnDelete(Group group) {
     String fix = "set spec.updateStrategy.type to OnDelete on every set of the group";
     return group.sets().stream()
-        .filter(set -> !set.onDelete() && group.id().type() != GroupId.Type.LONE_SET)
+        .filter(set -> !set.onDelete() && group.id().hasZones())
         .findFirst()
         .map(set -> set.name() + " does not have the OnDelete update strategy")
         .map(problem -> new Hold(Hold.Reason.BAD_SETTING, problem, fix));
@@ -84,13 +81,11 @@ public final class Rollouts {
   /** The sets that have finished rolling but whose status names an earlier revision. */
   public static List<GuardedSet> finished(GroupState state) {
     return state.group().sets().stream()
-        .filter(set -> set.onDelete() && state.group().id().type() != GroupId.Type.LONE_SET)
+        .filter(set -> set.onDelete() && set.group().hasZones())
         .filter(set -> set.updateRevision() != null)
         .filter(set -> !Objects.equals(set.updateRevision(), set.currentRevision()))
         .filter(
-            set ->
-                state.ordinalsOf(set).stream()
-                    .allMatch(ordinal -> ordinal.updated() && ordinal.serving()))
+            set -> state.ordinalsOf(set).stream().allMatch(own -> own.updated() && own.serving()))
         .toList();
   }
 
@@ -104,11 +99,10 @@ public final class Rollouts {
     List<OrdinalState> waiting =
         active.stream().filter(ordinal -> ordinal.zone().equals(zone) && !ordinal.down()).toList();
     if (waiting.isEmpty()) {
-      String shortage = OneZoneRule.shortage(zone, OneZoneRule.down(state, zone));
-      return OneZoneRule.otherZones(state, zone)
-          .orElse(
-              new Hold(
-                  Hold.Reason.ZONE_RECOVERING, shortage, "the rollout goes on when it is whole"));
+      String shortage = OneZoneRule.shortage(zone, state.down(zone));
+      String next = "the rollout goes on when it is whole";
+      return OneZoneRule.otherZones(state, zone, Set.of())
+          .orElse(new Hold(Hold.Reason.ZONE_RECOVERING, shortage, next));
     }
     Optional<Hold> hold = OneZoneRule.mayTake(state, waiting.get(0));
     return hold.isPresent()
@@ -121,17 +115,13 @@ public final class Rollouts {
    * first by name.
    */
   private static String zoneToRoll(GroupState state, List<OrdinalState> active) {
-    var zones =
-        active.stream().map(OrdinalState::zone).collect(Collectors.toCollection(TreeSet::new));
-    return Stream.concat(
-            state.shortZones().stream(),
-            state.ordinals().stream()
-                .filter(OrdinalState::updated)
-                .map(OrdinalState::zone)
-                .sorted())
+    List<String> zones = active.stream().map(OrdinalState::zone).distinct().sorted().toList();
+    Stream<String> begun =
+        state.ordinals().stream().filter(OrdinalState::updated).map(OrdinalState::zone).sorted();
+    return Stream.concat(state.shortZones().stream(), begun)
         .filter(zones::contains)
         .findFirst()
-        .orElse(zones.first());
+        .orElse(zones.get(0));
   }
 
   private static Allow replace(GroupState state, List<OrdinalState> ordinals) {

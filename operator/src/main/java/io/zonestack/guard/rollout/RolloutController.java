@@ -1,11 +1,15 @@
 package io.zonestack.guard.rollout;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.PodSnapshot;
@@ -20,13 +24,13 @@ import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,31 +73,26 @@ public final class RolloutController implements Controller {
         queue.addAfter(id, RETRY);
       }
     }
-    Rollouts.finished(seen).forEach(set -> markFinished(id, set));
+    Rollouts.finished(seen).forEach(this::markFinished);
   }
 
   private void roll(GroupId id) {
     LedgerStore.Ruling ruling = ledgers.decide(id, Rollouts::next);
     GroupMonitor.count(context, "rollout", ruling.decision());
     if (ruling.decision() instanceof Allow allow) {
+      Group group = ruling.state().group();
       deleteAll(id, allow.pods()).stream()
           .collect(Collectors.groupingBy(pod -> pod.id().set()))
-          .forEach(
-              (set, pods) -> announce(id, ruling.state().group().set(set).orElseThrow(), pods));
+          .forEach((set, pods) -> announce(group.set(set).orElseThrow(), pods));
     }
   }
 
   /** Deletes the pods in parallel, and returns those that were deleted. */
   private List<PodSnapshot> deleteAll(GroupId id, List<PodSnapshot> pods) {
-    List<CompletableFuture<Boolean>> calls =
-        pods.stream()
-            .map(pod -> CompletableFuture.supplyAsync(() -> delete(id, pod), deleters))
-            .toList();
+    var calls = new HashMap<PodSnapshot, CompletableFuture<Boolean>>();
+    pods.forEach(pod -> calls.put(pod, supplyAsync(() -> delete(id, pod), deleters)));
     try {
-      return IntStream.range(0, pods.size())
-          .filter(i -> calls.get(i).join())
-          .mapToObj(pods::get)
-          .toList();
+      return pods.stream().filter(pod -> requireNonNull(calls.get(pod)).join()).toList();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
@@ -101,11 +100,9 @@ public final class RolloutController implements Controller {
 
   /** Deletes the pod unless it has changed since the decision. A change brings a new decision. */
   private boolean delete(GroupId id, PodSnapshot pod) {
+    Key key = new Key(id.namespace(), pod.name());
     try {
-      context
-          .leaderRest()
-          .deleteUnchanged(
-              Kind.POD, new Key(id.namespace(), pod.name()), pod.uid(), pod.resourceVersion());
+      context.leaderRest().deleteUnchanged(Kind.POD, key, pod.uid(), pod.resourceVersion());
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() == 409) {
@@ -115,26 +112,24 @@ public final class RolloutController implements Controller {
     }
   }
 
-  private void announce(GroupId id, GuardedSet set, List<PodSnapshot> pods) {
+  private void announce(GuardedSet set, List<PodSnapshot> pods) {
     String names = pods.stream().map(PodSnapshot::name).collect(Collectors.joining(", "));
-    LOG.info("Replacing {} in {}", names, id);
+    LOG.info("Replacing {} in {}", names, set.group());
     // Every batch has the same message, so that a set gets one Event for its whole rollout.
     String message = "Replacing outdated pods with revision " + set.updateRevision();
-    context.events().normal(GroupCache.subject(id, set), "ReplacingPods", message);
+    context.events().normal(GroupCache.subject(set), "ReplacingPods", message);
   }
 
   /**
    * Updates the set's {@code status.currentRevision}. Kubernetes does not do so for an OnDelete
    * set, whose rollout would then look stuck.
    */
-  private void markFinished(GroupId id, GuardedSet set) {
+  private void markFinished(GuardedSet set) {
     ObjectNode patch = Json.object();
     patch.putObject("metadata").put("resourceVersion", set.resourceVersion());
     patch.putObject("status").put("currentRevision", set.updateRevision());
     try {
-      context
-          .leaderRest()
-          .patch(Kind.STATEFUL_SET.path(new Key(id.namespace(), set.name())) + "/status", patch);
+      context.leaderRest().patch(Kind.STATEFUL_SET.path(GroupCache.key(set)) + "/status", patch);
     } catch (KubernetesClientException e) {
       // The set has changed or gone, and its watch event will reconcile the group again.
       if (e.getCode() != 404 && e.getCode() != 409) {

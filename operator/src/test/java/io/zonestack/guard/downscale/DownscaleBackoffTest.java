@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.guard.model.Hold;
 import java.time.Instant;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DownscaleBackoffTest {
@@ -24,7 +23,8 @@ class DownscaleBackoffTest {
 
   @Test
   void aFailureHoldsOffTheNextAttempt() {
-    Hold hold = pacing.failed(Hold.prepareFailed(List.of("a-1 answered 500")), START);
+    Hold hold =
+        pacing.failed(new Hold(Hold.Reason.PREPARE_FAILED, "a-1 answered 500", "try again"), START);
     assertThat(pacing.recentFailure(START.plusSeconds(9))).contains(hold);
     assertThat(pacing.recentFailure(START.plusSeconds(10))).isEmpty();
   }

@@ -26,9 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DisruptionPolicyReaderTest {
   private static DisruptionPolicy endpoint(String port, String path) {
-    return DisruptionPolicyReader.ofOthers(
-        Map.of(DisruptionPolicyReader.PREPARE, "true"),
-        Map.of(DisruptionPolicyReader.PORT, port, DisruptionPolicyReader.PATH, path));
+    return new DisruptionPolicyReader(
+            Map.of(DisruptionPolicyReader.PREPARE, "true"),
+            Map.of(DisruptionPolicyReader.PORT, port, DisruptionPolicyReader.PATH, path))
+        .ofOthers();
   }
 
   @ParameterizedTest
@@ -103,13 +104,14 @@ class DisruptionPolicyReaderTest {
   @Test
   void tellsOfSettingsThatHaveNoEffect() {
     DisruptionPolicy settings =
-        DisruptionPolicyReader.ofOthers(
-            Map.of(),
-            Map.of(
-                DisruptionPolicyReader.MAX_UNAVAILABLE,
-                "0",
-                "grafana.com/rollout-delayed-downscale",
-                "1h"));
+        new DisruptionPolicyReader(
+                Map.of(),
+                Map.of(
+                    DisruptionPolicyReader.MAX_UNAVAILABLE,
+                    "0",
+                    "grafana.com/rollout-delayed-downscale",
+                    "1h"))
+            .ofOthers();
     assertThat(settings.budget()).isEqualTo(MaxUnavailable.ONE);
     assertThat(settings.notices())
         .hasSize(2)

@@ -252,10 +252,11 @@ final class Simulation {
           then(
               () -> {
                 if (!told) {
-                  store(ledgerVersion, Downscales.undoing(world.ledger, own, world.now));
+                  Downscales.undoing(world.ledger, own, world.now)
+                      .ifPresent(next -> store(ledgerVersion, next));
                   undo(
                       own.stream()
-                          .map(held -> Downscales.undoing(held, world.now))
+                          .map(held -> held.undoing(world.now))
                           .filter(world.ledger.reservations()::contains)
                           .toList());
                   return;
@@ -292,7 +293,8 @@ final class Simulation {
     transact(
         state ->
             new Allow(
-                Downscales.undoing(state.ledger(), ExpiredReservations.toUndo(state), state.now()),
+                Downscales.undoing(state.ledger(), ExpiredReservations.toUndo(state), state.now())
+                    .orElseThrow(),
                 List.of()),
         (state, allow) -> {
           ExpiredReservations.podsToFence(state).forEach(pod -> then(() -> cluster.fence(pod)));
@@ -300,7 +302,7 @@ final class Simulation {
               .forEach(set -> then(() -> world.set(set.name()).touch()));
           undo(
               ExpiredReservations.toUndo(state).stream()
-                  .map(held -> Downscales.undoing(held, state.now()))
+                  .map(held -> held.undoing(state.now()))
                   .toList());
           List<Reservation> out =
               state.ledger().reservations(Purpose.LEAVING).stream()

@@ -81,12 +81,11 @@ final class World {
 
     GuardedSet view() {
       if (settings == null) {
-        settings =
-            id.type() == GroupId.Type.STACK
-                ? DisruptionPolicyReader.ofIngesters(labels, annotations, 3100)
-                : DisruptionPolicyReader.ofOthers(labels, annotations);
+        var reader = new DisruptionPolicyReader(labels, annotations);
+        settings = id.isStack() ? reader.ofIngesters(3100) : reader.ofOthers();
       }
       return new GuardedSet(
+          id,
           name,
           name,
           version,
