@@ -7,6 +7,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,7 +59,23 @@ public final class LokiClient {
 
   /** The ingester ring as one pod sees it. */
   public Ring ring(PodAddress pod, int port, Duration limit) throws IOException {
-    return Ring.parse(get(new PodEndpoint(port, "ring"), pod, limit));
+    var body = new ByteArrayOutputStream();
+    Consumer<Optional<byte[]>> collect =
+        part -> {
+          if (body.size() <= MAX_BODY) {
+            part.ifPresent(body::writeBytes);
+          }
+        };
+    var call =
+        send("GET", new PodEndpoint(port, "ring"), pod, BodyHandlers.ofByteArrayConsumer(collect));
+    Optional<Failure> failure = await(pod, call, System.nanoTime() + limit.toNanos());
+    if (failure.isPresent()) {
+      throw new IOException(failure.get().toString());
+    }
+    if (body.size() > MAX_BODY) {
+      throw new IOException(pod.name() + " answered with more than 8 MiB");
+    }
+    return Ring.parse(body.toByteArray());
   }
 
   private List<Failure> callAll(
@@ -69,7 +86,7 @@ public final class LokiClient {
       var calls = new LinkedHashMap<PodAddress, CompletableFuture<HttpResponse<Void>>>();
       for (PodAddress pod : pods.subList(from, Math.min(from + AT_ONCE, pods.size()))) {
         if (System.nanoTime() - deadline < 0) {
-          calls.put(pod, send(method, endpoint, pod, HttpResponse.BodyHandlers.discarding()));
+          calls.put(pod, send(method, endpoint, pod, BodyHandlers.discarding()));
         } else {
           failures.add(new Failure(pod.name(), "was not called in time", false));
         }
@@ -77,25 +94,6 @@ public final class LokiClient {
       calls.forEach((pod, call) -> await(pod, call, deadline).ifPresent(failures::add));
     }
     return failures;
-  }
-
-  private byte[] get(PodEndpoint endpoint, PodAddress pod, Duration limit) throws IOException {
-    var body = new ByteArrayOutputStream();
-    Consumer<Optional<byte[]>> collect =
-        part -> {
-          if (body.size() <= MAX_BODY) {
-            part.ifPresent(body::writeBytes);
-          }
-        };
-    var call = send("GET", endpoint, pod, HttpResponse.BodyHandlers.ofByteArrayConsumer(collect));
-    Optional<Failure> failure = await(pod, call, System.nanoTime() + limit.toNanos());
-    if (failure.isPresent()) {
-      throw new IOException(failure.get().toString());
-    }
-    if (body.size() > MAX_BODY) {
-      throw new IOException(pod.name() + " answered with more than 8 MiB");
-    }
-    return body.toByteArray();
   }
 
   private CompletableFuture<HttpResponse<Void>> send(
@@ -125,9 +123,8 @@ public final class LokiClient {
       boolean unreached =
           e.getCause() instanceof ConnectException
               || e.getCause() instanceof HttpConnectTimeoutException;
-      return Optional.of(
-          new Failure(
-              pod.name(), unreached ? "took no connection" : "broke off its answer", !unreached));
+      String cause = unreached ? "took no connection" : "broke off its answer";
+      return Optional.of(new Failure(pod.name(), cause, !unreached));
     } catch (TimeoutException | InterruptedException e) {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();

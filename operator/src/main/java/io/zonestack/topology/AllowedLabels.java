@@ -11,14 +11,10 @@ public record AllowedLabels(List<String> patterns) {
   }
 
   public boolean permits(String key) {
-    for (String pattern : patterns) {
-      if (pattern.endsWith("*")
-          ? key.startsWith(pattern.substring(0, pattern.length() - 1))
-          : key.equals(pattern)) {
-        return true;
-      }
-    }
-    return false;
+    return patterns.contains(key)
+        || patterns.stream()
+            .filter(pattern -> pattern.endsWith("*"))
+            .anyMatch(pattern -> key.startsWith(pattern.substring(0, pattern.length() - 1)));
   }
 
   /** The message that refuses these keys. */

@@ -71,10 +71,7 @@ final class BindingNamespaces {
   }
 
   private boolean optsIn(String namespace) {
-    return context
-        .namespaces()
-        .get("", namespace)
-        .filter(labels -> Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE)))
-        .isPresent();
+    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
+    return Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE));
   }
 }

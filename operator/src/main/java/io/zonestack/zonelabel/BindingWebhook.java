@@ -50,16 +50,16 @@ final class BindingWebhook {
 
   Answer admit(Review review) {
     JsonNode binding = review.object();
-    String node = binding.path("target").path("name").asText("");
+    String node = binding.at("/target/name").asText("");
     Key key = review.key();
     // The legacy bindings resource names its pod in the body alone.
     if (key.name().isEmpty()) {
-      key = new Key(key.namespace(), binding.path("metadata").path("name").asText(""));
+      key = new Key(key.namespace(), binding.at("/metadata/name").asText(""));
     }
     if (node.isEmpty() || !scope.covers(key.namespace())) {
       return Answer.allow();
     }
-    ZonePod pod = find(key, binding.path("metadata").path("uid").asText("")).orElse(null);
+    ZonePod pod = find(key, binding.at("/metadata/uid").asText("")).orElse(null);
     if (pod == null
         || !(LabelDecision.atBinding(pod, node, labelsOf(node, pod), allowed)
             instanceof LabelDecision.Annotate annotate)) {
@@ -70,7 +70,7 @@ final class BindingWebhook {
       labelled.increment();
     }
     ArrayNode patch = Json.MAPPER.createArrayNode();
-    if (!binding.path("metadata").path("annotations").isObject()) {
+    if (!binding.at("/metadata/annotations").isObject()) {
       patch.addObject().put("op", "add").put("path", "/metadata/annotations").putObject("value");
     }
     patch.addObject().put("op", "add").put("path", ZonePod.ZONE_POINTER).put("value", zone);
@@ -81,15 +81,13 @@ final class BindingWebhook {
   private Optional<ZonePod> find(Key key, String uid) {
     Predicate<ZonePod> beingBound =
         pod -> !pod.isBound() && (uid.isEmpty() || uid.equals(pod.uid()));
-    return pods.get(key)
-        .filter(cached -> pods.isFresh())
-        .filter(beingBound)
-        .or(
-            () ->
-                rest.get(Kind.POD, key)
-                    .filter(live -> live.path("metadata").path("labels").has(Keys.ZONE_AWARE))
-                    .map(ZonePod::of)
-                    .filter(beingBound));
+    Optional<ZonePod> cached = pods.get(key).filter(pod -> pods.isFresh() && beingBound.test(pod));
+    return cached.isPresent()
+        ? cached
+        : rest.get(Kind.POD, key)
+            .filter(live -> live.at("/metadata/labels").has(Keys.ZONE_AWARE))
+            .map(ZonePod::of)
+            .filter(beingBound);
   }
 
   /**

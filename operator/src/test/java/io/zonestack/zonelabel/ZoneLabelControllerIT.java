@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class PodLabellerIT {
+class ZoneLabelControllerIT {
   private static final String RACK = "example.com/rack";
 
   private static OperatorProcess operator;
