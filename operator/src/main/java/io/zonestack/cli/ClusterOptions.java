@@ -6,20 +6,20 @@ import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.cli.inspect.Target;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Rest;
+import io.zonestack.plan.BadInputException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which cluster and namespace a command means, chosen as kubectl would. */
-public final class ClusterOptions {
-  private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
-
+final class ClusterOptions {
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
@@ -38,26 +38,26 @@ public final class ClusterOptions {
   private @Nullable Config config;
 
   /** Returns a new client, which the caller closes. */
-  public KubernetesClient connect() {
+  KubernetesClient connect() {
     Config loaded = config();
     try {
       // The client would report a malformed address only on its first call, and as a bug.
       var unused = URI.create(loaded.getMasterUrl());
       return Clients.create(loaded);
     } catch (IllegalArgumentException | KubernetesClientException e) {
-      throw new CliException(
+      throw new BadInputException(
           "cannot use the kubeconfig's server address, proxy, certificates or key; check them with `kubectl config view`");
     }
   }
 
   /** Returns the namespace of {@code -n}, or else the context's. */
-  public String namespace() {
+  String namespace() {
     return explicitNamespace()
         .orElseGet(() -> requireNonNullElse(config().getNamespace(), "default"));
   }
 
   /** Returns the namespace of {@code -n}, if given, without reading a kubeconfig. */
-  public Optional<String> explicitNamespace() {
+  Optional<String> explicitNamespace() {
     return Optional.ofNullable(namespace).map(name -> checkNamespace("--namespace", name));
   }
 
@@ -71,8 +71,8 @@ public final class ClusterOptions {
   }
 
   static String checkNamespace(String flag, String name) {
-    if (!NAMESPACE.matcher(name).matches()) {
-      throw new CliException(
+    if (!Target.isNamespace(name)) {
+      throw new BadInputException(
           "%s: \"%s\" is no namespace's name; use up to 63 lower-case letters, digits and dashes"
               .formatted(flag, name));
     }
@@ -105,7 +105,7 @@ public final class ClusterOptions {
 
   private Config load() {
     if (kubeconfig != null && !(Files.isRegularFile(kubeconfig) && Files.isReadable(kubeconfig))) {
-      throw new CliException("--kubeconfig: " + kubeconfig + " is no readable file");
+      throw new BadInputException("--kubeconfig: " + kubeconfig + " is no readable file");
     }
     Clients.prepareKubeconfigParser();
     Config loaded;
@@ -117,28 +117,26 @@ public final class ClusterOptions {
     } catch (RuntimeException e) {
       // Do not print the parser's message: it quotes the file, which holds credentials.
       String files =
-          kubeconfig == null
-              ? String.join(", ", Config.getKubeconfigFilenames())
-              : kubeconfig.toString();
-      throw new CliException(
+          Objects.toString(kubeconfig, String.join(", ", Config.getKubeconfigFilenames()));
+      throw new BadInputException(
           files + " is no valid kubeconfig; check it with `kubectl config view`");
     }
     NamedContext chosen = loaded.getCurrentContext();
     if (context != null && (chosen == null || !context.equals(chosen.getName()))) {
-      throw new CliException(
+      throw new BadInputException(
           "--context: the kubeconfig has no context \"%s\"; see `kubectl config get-contexts`"
               .formatted(context));
     }
     if (chosen == null
         && (kubeconfig != null || System.getenv("KUBERNETES_SERVICE_HOST") == null)) {
-      throw new CliException(
+      throw new BadInputException(
           "no cluster is chosen; pass --kubeconfig, set KUBECONFIG, or name a --context");
     }
     if (chosen != null
         && loaded.getMasterUrl().startsWith("https://kubernetes.default.svc/")
         && loaded.getCaCertFile() == null
         && loaded.getCaCertData() == null) {
-      throw new CliException(
+      throw new BadInputException(
           "the context \"%s\" names no cluster of the kubeconfig; check it with `kubectl config view`"
               .formatted(chosen.getName()));
     }

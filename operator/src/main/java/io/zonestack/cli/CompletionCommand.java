@@ -1,12 +1,11 @@
 package io.zonestack.cli;
 
+import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Text;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code zonestack completion}: prints the shell's completion script. */
 @Command(
@@ -14,8 +13,7 @@ import picocli.CommandLine.Spec;
     description = "Prints the completion script for bash and zsh.",
     footerHeading = "%nExample:%n",
     footer = "  source <(zonestack completion)")
-final class CompletionCommand implements Runnable {
-  @Spec private CommandSpec command;
+final class CompletionCommand extends Subcommand implements Runnable {
 
   @Parameters(
       arity = "0..1",
@@ -27,10 +25,9 @@ final class CompletionCommand implements Runnable {
   @Override
   public void run() {
     if (!List.of("bash", "zsh").contains(shell)) {
-      throw new CliException(
+      throw new BadInputException(
           "there is no completion for " + Text.quote(shell) + "; use bash or zsh");
     }
-    String script = AutoComplete.bash("zonestack", command.root().commandLine());
-    command.commandLine().getOut().print(script);
+    out().print(AutoComplete.bash("zonestack", spec.root().commandLine()));
   }
 }

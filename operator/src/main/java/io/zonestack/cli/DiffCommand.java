@@ -7,7 +7,7 @@ import io.zonestack.cli.inspect.TerminalText;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
-import io.zonestack.plan.Documents;
+import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Text;
 import io.zonestack.render.Output;
 import io.zonestack.stack.StackPreview;
@@ -15,7 +15,6 @@ import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.StackRefusedException;
 import java.io.PrintWriter;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,29 +22,24 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code zonestack diff}: what the operator would change if a file were applied. */
 @Command(
     name = "diff",
     description =
         "Shows what applying a stack would change, and which pods would restart. Exits with 1 if anything would.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  zonestack diff -f stack.yaml -n obs",
       "  zonestack diff -f stack.yaml -o json | jq '.[].restarts'"
     })
-final class DiffCommand implements Callable<Integer> {
-  /** How the result is printed. */
+final class DiffCommand extends Subcommand implements Callable<Integer> {
   enum DiffFormat {
     TEXT,
     JSON,
     YAML
   }
 
-  @Spec private CommandSpec command;
   @Mixin private ClusterOptions cluster;
   @Mixin private InputOptions input;
 
@@ -57,29 +51,26 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<ObjectNode> documents = input.read(Documents::read);
+    List<ObjectNode> documents = input.read();
     List<ObjectNode> stacks =
         documents.stream()
             .filter(document -> document.path("kind").asText().equals(ZoneStack.KIND))
             .toList();
     if (stacks.isEmpty()) {
-      throw new CliException(
+      throw new BadInputException(
           "-f: the input holds no ZoneStack; `zonestack convert` makes one from a LokiStack");
     }
     documents.forEach(this::setNamespace);
-    List<StackPreview> previews = new ArrayList<>();
+    List<StackPreview> previews;
     try (KubernetesClient client = cluster.connect()) {
-      for (ObjectNode stack : stacks) {
-        previews.add(preview(new Rest(client), stack, documents));
-      }
+      previews = stacks.stream().map(stack -> preview(client, stack, documents)).toList();
     }
-    PrintWriter out = command.commandLine().getOut();
     switch (format) {
-      case TEXT -> previews.forEach(preview -> print(preview, out));
-      case JSON -> out.println(Json.MAPPER.valueToTree(previews).toPrettyString());
-      case YAML -> out.print(Output.yaml(previews.stream().map(Json::tree).toList()));
+      case TEXT -> previews.forEach(this::print);
+      case JSON -> out().println(Json.MAPPER.valueToTree(previews).toPrettyString());
+      case YAML -> out().print(Output.yaml(previews.stream().map(Json::tree).toList()));
     }
-    return previews.stream().anyMatch(StackPreview::differs) ? CliException.FAILED : 0;
+    return previews.stream().anyMatch(StackPreview::differs) ? FAILED : 0;
   }
 
   /** Gives a document its namespace, as kubectl would. */
@@ -90,26 +81,26 @@ final class DiffCommand implements Callable<Integer> {
       if (own.isEmpty()) {
         metadata.put("namespace", cluster.namespace());
       } else if (asked.isPresent() && !asked.get().equals(own)) {
-        throw new CliException(
+        throw new BadInputException(
             "metadata.namespace: the file says %s and -n says %s; drop one of them"
                 .formatted(Text.quote(own), asked.get()));
       }
     }
   }
 
-  private static StackPreview preview(Rest rest, ObjectNode stack, List<ObjectNode> documents) {
+  private static StackPreview preview(
+      KubernetesClient client, ObjectNode stack, List<ObjectNode> documents) {
     try {
-      return StackPreview.of(rest, stack, documents, Instant.now());
+      return StackPreview.of(new Rest(client), stack, documents, Instant.now());
     } catch (StackRefusedException refusal) {
-      throw new CliException(
-          "the operator would apply none of "
-              + Text.quote(Key.of(stack).name())
-              + ": "
-              + refusal.getMessage());
+      String name = Text.quote(Key.of(stack).name());
+      throw new BadInputException(
+          "the operator would apply none of " + name + ": " + refusal.getMessage());
     }
   }
 
-  private static void print(StackPreview preview, PrintWriter out) {
+  private void print(StackPreview preview) {
+    PrintWriter out = out();
     int pods = preview.restarts().values().stream().mapToInt(List::size).sum();
     if (preview.differs()) {
       out.printf(
@@ -127,16 +118,15 @@ final class DiffCommand implements Callable<Integer> {
     }
     preview.refusals().forEach(refusal -> out.println("refuse " + refusal));
     preview.warnings().forEach(warning -> out.println("warn   " + warning));
-    print("RESTARTS", preview.restarts(), out);
-    print("REMOVES", preview.removals(), out);
+    print("RESTARTS", preview.restarts());
+    print("REMOVES", preview.removals());
   }
 
-  private static void print(String heading, Map<String, List<String>> pods, PrintWriter out) {
+  private void print(String heading, Map<String, List<String>> pods) {
     if (!pods.isEmpty()) {
       TerminalText table = new TerminalText().row("ZONE", heading);
       pods.forEach((zone, names) -> names.forEach(name -> table.row(zone, name)));
-      out.println();
-      out.print(table.finish());
+      out().print("\n" + table.finish());
     }
   }
 }

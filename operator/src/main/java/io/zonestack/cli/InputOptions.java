@@ -1,5 +1,9 @@
 package io.zonestack.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.plan.BadInputException;
+import io.zonestack.plan.Documents;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -8,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import picocli.CommandLine.Option;
 
 /** The {@code -f} option: a file, or standard input. */
@@ -23,32 +26,28 @@ final class InputOptions {
     return !files.isEmpty();
   }
 
-  /** Reads every file in turn. The parser gets each one's name, for its error messages. */
-  <T> List<T> read(BiFunction<InputStream, String, List<T>> parser) {
+  /** Returns the objects of every file, in turn. */
+  List<ObjectNode> read() {
     if (files.isEmpty()) {
-      throw new CliException("no input; pass -f FILE, or -f - for standard input");
+      throw new BadInputException("no input; pass -f FILE, or -f - for standard input");
     }
-    List<T> all = new ArrayList<>();
-    for (String file : files) {
-      try {
-        all.addAll(
-            file.equals("-") ? parser.apply(System.in, "standard input") : readFile(file, parser));
-      } catch (NoSuchFileException e) {
-        throw new CliException("-f: " + file + " does not exist");
-      } catch (IOException | InvalidPathException e) {
-        throw new CliException("-f: cannot read " + file + ": " + e.getMessage());
-      }
-    }
-    return all;
+    return files.stream().flatMap(file -> read(file).stream()).toList();
   }
 
-  private static <T> T readFile(String file, BiFunction<InputStream, String, T> parser)
-      throws IOException {
-    if (Files.isDirectory(Path.of(file))) {
-      throw new CliException("-f: " + file + " is a directory; name each file with its own -f");
+  private static List<ObjectNode> read(String file) {
+    if (file.equals("-")) {
+      return Documents.read(System.in, "standard input");
+    }
+    if (new File(file).isDirectory()) {
+      throw new BadInputException(
+          "-f: " + file + " is a directory; name each file with its own -f");
     }
     try (InputStream input = Files.newInputStream(Path.of(file))) {
-      return parser.apply(input, file);
+      return Documents.read(input, file);
+    } catch (NoSuchFileException e) {
+      throw new BadInputException("-f: " + file + " does not exist");
+    } catch (IOException | InvalidPathException e) {
+      throw new BadInputException("-f: cannot read " + file + ": " + e.getMessage());
     }
   }
 }

@@ -1,31 +1,27 @@
 package io.zonestack.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.zonestack.cli.StackFiles.ManifestFormat;
+import io.zonestack.cli.StackFilesCommand.ManifestFormat;
 import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.Json;
+import io.zonestack.plan.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.util.IPAddress;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code zonestack install}: prints the operator's manifests, and talks to no cluster. */
 @Command(
     name = "install",
     description = "Prints the manifests that install the operator. It changes nothing itself.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  zonestack install --image IMAGE | kubectl apply --server-side -f -",
       "  zonestack install --crds-only | kubectl apply --server-side -f -",
       "  zonestack install --no-crds | kubectl delete -f -    # stacks keep running"
     })
-final class InstallCommand implements Runnable {
-  @Spec private CommandSpec command;
+final class InstallCommand extends Subcommand implements Runnable {
 
   @Option(names = "--crds-only", description = "Print only the CRDs.")
   private boolean crdsOnly;
@@ -70,27 +66,27 @@ final class InstallCommand implements Runnable {
   @Override
   public void run() {
     if (crdsOnly && noCrds) {
-      throw new CliException("--crds-only and --no-crds leave nothing to print; pass one of them");
+      throw new BadInputException(
+          "--crds-only and --no-crds leave nothing to print; pass one of them");
     }
     InstallSettings settings = settings();
     List<? extends HasMetadata> objects =
         crdsOnly
             ? Installation.crds()
             : noCrds ? Installation.withoutCrds(settings) : Installation.objects(settings);
-    List<ObjectNode> trees = objects.stream().map(Json::tree).toList();
-    command.commandLine().getOut().print(format.write(trees));
+    out().print(format.write(objects.stream().map(Json::tree).toList()));
   }
 
   private InstallSettings settings() {
     ClusterOptions.checkNamespace("--namespace", namespace);
     watched.forEach(name -> ClusterOptions.checkNamespace("--watch-namespaces", name));
     if (!image.matches("\\w[-\\w.:/@]{0,511}")) {
-      throw new CliException(
+      throw new BadInputException(
           "--image: \"" + image + "\" is no image; write it like registry.example.com/zonestack:1");
     }
     for (String cidr : cidrs) {
       if (!cidr.matches(".+/\\d{1,3}") || !IPAddress.isValidWithNetMask(cidr)) {
-        throw new CliException(
+        throw new BadInputException(
             "--api-server-cidrs: \"" + cidr + "\" is no address range; write it like 10.0.0.0/28");
       }
     }

@@ -3,6 +3,7 @@ package io.zonestack.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.admission.SecondInstallException;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.plan.BadInputException;
@@ -36,8 +37,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "not tell; 3 timed out."
     })
 public final class Main {
-  private static final List<String> COMMANDS =
-      List.of("render", "convert", "diff", "install", "run", "status", "wait", "zones");
+  private static final List<Class<? extends Subcommand>> COMMANDS =
+      List.of(
+          RenderCommand.class,
+          ConvertCommand.class,
+          DiffCommand.class,
+          InstallCommand.class,
+          RunCommand.class,
+          StatusCommand.class,
+          WaitCommand.class,
+          ZonesCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -63,11 +72,13 @@ public final class Main {
   public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Main());
     // picocli inspects each command that is added, which is slow, so add only the one that runs.
-    if (arguments.length > 0 && COMMANDS.contains(arguments[0])) {
-      line.addSubcommand(command(arguments[0]));
-    } else {
-      COMMANDS.forEach(name -> line.addSubcommand(command(name)));
-      line.addSubcommand(new CompletionCommand());
+    String asked = arguments.length == 0 ? "" : arguments[0];
+    COMMANDS.stream()
+        .filter(command -> command.getAnnotation(Command.class).name().equals(asked))
+        .forEach(line::addSubcommand);
+    if (line.getSubcommands().isEmpty()) {
+      COMMANDS.forEach(line::addSubcommand);
+      line.addSubcommand(CompletionCommand.class);
     }
     try {
       return line.setOut(out)
@@ -88,25 +99,9 @@ public final class Main {
     }
   }
 
-  private static Object command(String name) {
-    return switch (name) {
-      case "render" -> new RenderCommand();
-      case "convert" -> new ConvertCommand();
-      case "diff" -> new DiffCommand();
-      case "install" -> new InstallCommand();
-      case "run" -> new RunCommand();
-      case "status" -> new StatusCommand();
-      case "wait" -> new WaitCommand();
-      default -> new ZonesCommand();
-    };
-  }
-
   private static Duration duration(String text) {
-    return Durations.parse(text)
-        .orElseThrow(
-            () ->
-                new TypeConversionException(
-                    "'" + text + "' is no duration; write it like 90s, 5m or 1h30m"));
+    String refusal = "'" + text + "' is no duration; write it like 90s, 5m or 1h30m";
+    return Durations.parse(text).orElseThrow(() -> new TypeConversionException(refusal));
   }
 
   private static int reportUsageError(ParameterException failure) {
@@ -114,24 +109,23 @@ public final class Main {
     line.getErr().println("error: " + failure.getMessage());
     UnmatchedArgumentException.printSuggestions(failure, line.getErr());
     line.getErr().println("See '" + line.getCommandSpec().qualifiedName() + " --help'.");
-    return CliException.BAD_INPUT;
+    return Subcommand.BAD_INPUT;
   }
 
   /** Explains an expected failure in one line. Any other is a bug, and gets its stack trace. */
   private static int report(Throwable failure, PrintWriter err) {
     if (failure instanceof KubernetesClientException refusal) {
       err.println("error: " + ClusterOptions.explain(refusal));
-    } else if (failure instanceof CliException
-        || failure instanceof BadInputException
+    } else if (failure instanceof BadInputException
+        || failure instanceof SecondInstallException
         || failure instanceof UnknownStateException) {
       err.println("error: " + failure.getMessage());
     } else {
-      err.println(
-          "error: this is a bug in zonestack "
-              + Installation.VERSION
-              + "; please report it with this stack trace:");
+      err.printf(
+          "error: this is a bug in zonestack %s; please report it with this stack trace:%n",
+          Installation.VERSION);
       failure.printStackTrace(err);
     }
-    return failure instanceof CliException known ? known.exitCode() : CliException.BAD_INPUT;
+    return failure instanceof SecondInstallException ? Subcommand.FAILED : Subcommand.BAD_INPUT;
   }
 }

@@ -2,12 +2,12 @@ package io.zonestack.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.zonestack.admission.SecondInstallException;
 import io.zonestack.admission.WebhookSettings;
 import io.zonestack.autoscale.remote.AllowedServers;
 import io.zonestack.guard.Guard;
 import io.zonestack.kube.Scope;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Environment;
 import io.zonestack.runtime.Logging;
 import io.zonestack.runtime.OperatorRuntime;
@@ -19,6 +19,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -40,12 +41,11 @@ import picocli.CommandLine.Option;
       "Every flag is also a variable: --http-port is ZONESTACK_HTTP_PORT."
     },
     defaultValueProvider = RunCommand.FromEnvironment.class,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  zonestack run --no-webhooks",
       "  zonestack run --webhook-url https://127.0.0.1:9443 --http-port 8081"
     })
-final class RunCommand implements Runnable {
+final class RunCommand extends Subcommand implements Runnable {
   @Mixin private ClusterOptions cluster;
   @Mixin private WebhookOptions webhooks;
 
@@ -64,7 +64,7 @@ final class RunCommand implements Runnable {
       description =
           "The API servers of other clusters that a ZoneAutoscaler's members may live in."
               + " Default: none.")
-  private @Nullable List<String> memberClusters;
+  private List<String> memberClusters = new ArrayList<>();
 
   @Option(
       names = "--http-port",
@@ -84,7 +84,7 @@ final class RunCommand implements Runnable {
       paramLabel = "NS",
       split = ",",
       description = "The namespaces to serve. Default: all.")
-  private @Nullable List<String> watched;
+  private List<String> watched = new ArrayList<>();
 
   @Option(
       names = "--allowed-node-labels",
@@ -151,11 +151,7 @@ final class RunCommand implements Runnable {
     Logging.configure(logFormat, logLevel);
     OperatorSettings settings = settings();
     checkCanListen(settings);
-    try {
-      new OperatorRuntime(cluster.connect(), settings).run();
-    } catch (SecondInstallException e) {
-      throw new CliException(CliException.FAILED, String.valueOf(e.getMessage()));
-    }
+    new OperatorRuntime(cluster.connect(), settings).run();
   }
 
   private OperatorSettings settings() {
@@ -165,7 +161,8 @@ final class RunCommand implements Runnable {
             listen,
             inCluster ? new InetSocketAddress(0).getAddress() : InetAddress.getLoopbackAddress());
     if (clusterRole != null && !clusterRole.matches("(?!\\.\\.?$)[^/%]+")) {
-      throw new CliException("--cluster-role: \"" + clusterRole + "\" is no ClusterRole's name");
+      throw new BadInputException(
+          "--cluster-role: \"" + clusterRole + "\" is no ClusterRole's name");
     }
     return new OperatorSettings(
         contextSettings(),
@@ -190,15 +187,15 @@ final class RunCommand implements Runnable {
       Guard.checkTrackerUrl(trackerUrl);
       return trackerUrl;
     } catch (IllegalArgumentException e) {
-      throw new CliException("--zone-tracker: " + e.getMessage());
+      throw new BadInputException("--zone-tracker: " + e.getMessage());
     }
   }
 
   private AllowedServers allowedServers() {
     try {
-      return AllowedServers.of(requireNonNullElse(memberClusters, List.of()));
+      return AllowedServers.of(memberClusters);
     } catch (IllegalArgumentException e) {
-      throw new CliException("--member-clusters: " + e.getMessage());
+      throw new BadInputException("--member-clusters: " + e.getMessage());
     }
   }
 
@@ -209,7 +206,8 @@ final class RunCommand implements Runnable {
     if (served != null) {
       // Vert.x would share one port between both servers, and report no error.
       if (served.listen().equals(settings.probes())) {
-        throw new CliException("--webhook-port: --http-port has the same port; choose another");
+        throw new BadInputException(
+            "--webhook-port: --http-port has the same port; choose another");
       }
       tryPort("--webhook-port", served.listen());
     }
@@ -219,14 +217,14 @@ final class RunCommand implements Runnable {
     try (ServerSocket socket = new ServerSocket()) {
       socket.bind(address);
     } catch (IOException e) {
-      throw new CliException(
+      throw new BadInputException(
           "cannot listen on " + address + " (" + e.getMessage() + "); choose another " + flag);
     }
   }
 
   private OperatorContext.Settings contextSettings() {
     Set<String> namespaces =
-        requireNonNullElse(watched, List.<String>of()).stream()
+        watched.stream()
             .map(String::strip)
             .filter(name -> !name.isEmpty())
             .map(name -> ClusterOptions.checkNamespace("--watch-namespaces", name))
@@ -241,14 +239,15 @@ final class RunCommand implements Runnable {
 
   private static Duration atLeast(String flag, Duration given, int seconds) {
     if (given.toSeconds() < seconds) {
-      throw new CliException(flag + ": that is too short to work; use " + seconds + "s or more");
+      throw new BadInputException(
+          flag + ": that is too short to work; use " + seconds + "s or more");
     }
     return given;
   }
 
   static int checkPort(String flag, int port) {
     if (port < 1 || port > 65_535) {
-      throw new CliException(flag + ": " + port + " is no port; use 1 to 65535");
+      throw new BadInputException(flag + ": " + port + " is no port; use 1 to 65535");
     }
     return port;
   }

@@ -2,23 +2,18 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.zonestack.cli.inspect.Observer;
 import io.zonestack.cli.inspect.Progress;
 import io.zonestack.cli.inspect.ReadinessWaiter;
 import io.zonestack.cli.inspect.Target;
-import io.zonestack.kube.Rest;
-import io.zonestack.plan.Documents;
-import java.io.PrintWriter;
+import io.zonestack.plan.BadInputException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code zonestack wait}. */
 @Command(
@@ -27,14 +22,12 @@ import picocli.CommandLine.Spec;
       "Waits for the verdict on a stack, or on every object of a file.",
       "Exits with 0 when all have succeeded, 1 when one has failed, 3 on a timeout."
     },
-    footerHeading = "%nExamples:%n",
     footer = {
       "  zonestack wait logs -n obs --timeout 20m",
       "  kubectl apply -f app.yaml && zonestack wait -f app.yaml",
       "  zonestack wait zoneautoscaler/web --timeout 0"
     })
-final class WaitCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class WaitCommand extends Subcommand implements Callable<Integer> {
   @Mixin private ClusterOptions cluster;
   @Mixin private InputOptions input;
 
@@ -54,25 +47,22 @@ final class WaitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     if (input.isGiven() == (name != null)) {
-      throw new CliException("name either a stack or -f FILE; see 'zonestack wait --help'");
+      throw new BadInputException("name either a stack or -f FILE; see 'zonestack wait --help'");
     }
-    List<ObjectNode> manifests = name == null ? input.read(Documents::read) : List.of();
-    PrintWriter out = spec.commandLine().getOut();
+    List<ObjectNode> manifests = name == null ? input.read() : List.of();
     try (KubernetesClient client = cluster.connect()) {
-      Rest rest = new Rest(client);
+      boolean strict = cluster.explicitNamespace().isPresent();
       List<Target> targets =
           name == null
-              ? Target.of(
-                  manifests, cluster.namespace(), cluster.explicitNamespace().isPresent(), rest)
-              : List.of(Target.named(name, cluster.namespace(), rest));
-      ReadinessWaiter.Result result =
-          new ReadinessWaiter(new Observer(client), new Progress(out, isTerminal()), timeout)
-              .await(targets);
-      out.println(result.report());
+              ? Target.of(manifests, cluster.namespace(), strict, client)
+              : List.of(Target.named(name, cluster.namespace(), client));
+      var progress = new Progress(out(), isTerminal());
+      var result = new ReadinessWaiter(client, progress, timeout).await(targets);
+      out().println(result.report());
       return switch (result.end()) {
         case SUCCEEDED -> 0;
-        case FAILED -> CliException.FAILED;
-        case TIMED_OUT -> CliException.TIMED_OUT;
+        case FAILED -> FAILED;
+        case TIMED_OUT -> TIMED_OUT;
       };
     }
   }

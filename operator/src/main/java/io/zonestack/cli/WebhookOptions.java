@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.admission.WebhookSettings;
 import io.zonestack.pki.Pem;
+import io.zonestack.plan.BadInputException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -60,14 +61,14 @@ final class WebhookOptions {
       return null;
     }
     if (lifetime.compareTo(Duration.ofSeconds(30)) < 0) {
-      throw new CliException("--certificate-lifetime: a renewal needs time; use 30s or more");
+      throw new BadInputException("--certificate-lifetime: a renewal needs time; use 30s or more");
     }
     URI address = url == null ? null : parse(url);
     int urlPort = address == null ? DEFAULT_PORT : address.getPort() < 0 ? 443 : address.getPort();
     int listenPort = RunCommand.checkPort("--webhook-port", requireNonNullElse(port, urlPort));
     if (address == null && !cluster.isInCluster()) {
       if (!cluster.isOnLoopback()) {
-        throw new CliException(
+        throw new BadInputException(
             "the API server cannot reach this machine's loopback; pass --webhook-url, or --no-webhooks");
       }
       address = URI.create("https://127.0.0.1:" + listenPort);
@@ -80,36 +81,28 @@ final class WebhookOptions {
   }
 
   private static List<X509Certificate> readAuthorities(Path file) {
-    CliException refusal =
-        new CliException(
-            "--webhook-client-ca: " + file + " is no readable file of PEM certificates");
     try {
       List<X509Certificate> authorities = Pem.certificates(Files.readAllBytes(file));
-      if (authorities.isEmpty()) {
-        throw refusal;
+      if (!authorities.isEmpty()) {
+        return authorities;
       }
-      return authorities;
     } catch (IOException e) {
-      throw refusal;
+      // It is refused below.
     }
+    throw new BadInputException(
+        "--webhook-client-ca: " + file + " is no readable file of PEM certificates");
   }
 
   private static URI parse(String text) {
-    CliException refusal =
-        new CliException("--webhook-url: use https://HOST[:PORT], with no user, path or query");
     try {
-      URI parsed = new URI(text);
-      if (!"https".equals(parsed.getScheme())
-          || parsed.getHost() == null
-          || parsed.getRawUserInfo() != null
-          || parsed.getRawQuery() != null
-          || parsed.getRawFragment() != null
-          || !List.of("", "/").contains(parsed.getRawPath())) {
-        throw refusal;
+      // Parsing it as a server's address refuses a bad host or port.
+      if (text.matches("https://[^/@?#]+/?")) {
+        return new URI(text).parseServerAuthority();
       }
-      return parsed;
     } catch (URISyntaxException e) {
-      throw refusal;
+      // It is refused below.
     }
+    throw new BadInputException(
+        "--webhook-url: use https://HOST[:PORT], with no user, path or query");
   }
 }

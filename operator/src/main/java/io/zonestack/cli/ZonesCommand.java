@@ -4,16 +4,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.cli.inspect.Target;
 import io.zonestack.cli.inspect.ZonesReport;
 import io.zonestack.kube.Kind;
-import io.zonestack.kube.Rest;
-import java.time.Instant;
-import java.util.concurrent.Callable;
+import io.zonestack.plan.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code zonestack zones}. */
 @Command(
@@ -22,13 +17,8 @@ import picocli.CommandLine.Spec;
       "Shows zones, what is rolling or held in each, and each pod's node and zone.",
       "Exits with 1 when a zone-aware pod on a node lacks that node's zone."
     },
-    footerHeading = "%nExamples:%n",
     footer = {"  zonestack zones logs -n obs", "  zonestack zones -A -o json"})
-final class ZonesCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
-  @Mixin private ClusterOptions cluster;
-  @Mixin private ReportOptions output;
-
+final class ZonesCommand extends ReportCommand {
   @Parameters(
       paramLabel = "STACK",
       arity = "0..1",
@@ -41,23 +31,17 @@ final class ZonesCommand implements Callable<Integer> {
   private boolean everywhere;
 
   @Override
-  public Integer call() {
-    if (name != null && everywhere) {
-      throw new CliException("a stack is in one namespace; drop -A, or the stack's name");
-    }
-    try (KubernetesClient client = cluster.connect()) {
-      return output.print(read(client), spec.commandLine().getOut());
-    }
-  }
-
-  private ZonesReport read(KubernetesClient client) {
+  ZonesReport read(KubernetesClient client) {
     if (name == null) {
-      return ZonesReport.ofNamespace(client, everywhere ? "" : cluster.namespace(), Instant.now());
+      return ZonesReport.read(client, everywhere ? "" : cluster.namespace(), null);
     }
-    Target target = Target.named(name, cluster.namespace(), new Rest(client));
+    if (everywhere) {
+      throw new BadInputException("a stack is in one namespace; drop -A, or the stack's name");
+    }
+    Target target = Target.named(name, cluster.namespace(), client);
     if (!target.kind().equals(Kind.STACK)) {
-      throw new CliException(target + " is no stack; `zonestack status` shows its members");
+      throw new BadInputException(target + " is no stack; `zonestack status` shows its members");
     }
-    return ZonesReport.ofStack(client, target, Instant.now());
+    return ZonesReport.read(client, target.key().namespace(), target);
   }
 }

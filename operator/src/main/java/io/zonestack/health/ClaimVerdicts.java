@@ -2,20 +2,18 @@ package io.zonestack.health;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges PersistentVolumeClaims, and finds the one that keeps a pod from being scheduled. */
-final class ClaimVerdicts {
+public final class ClaimVerdicts {
   private static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
   private static final String DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class";
 
@@ -27,11 +25,10 @@ final class ClaimVerdicts {
   private ClaimVerdicts() {}
 
   static Verdict verdict(PersistentVolumeClaim claim, RelatedObjects related) {
+    String volume = claim.getSpec().getVolumeName();
     return switch (phase(claim)) {
-      case "Bound" ->
-          Verdict.succeeded("Bound", "it has the volume " + claim.getSpec().getVolumeName());
-      case "Lost" ->
-          Verdict.failed("Lost", "its volume " + claim.getSpec().getVolumeName() + " is gone");
+      case "Bound" -> Verdict.succeeded("Bound", "it has the volume " + volume);
+      case "Lost" -> Verdict.failed("Lost", "its volume " + volume + " is gone");
       default -> pending(claim, related.storageClasses());
     };
   }
@@ -50,17 +47,14 @@ final class ClaimVerdicts {
               .map(c -> c.getMetadata().getName())
               .sorted()
               .toList();
-      return switch (defaults.size()) {
-        case 0 ->
-            Verdict.waiting(
-                "NoStorageClass", "it names no storage class, and the cluster has no default");
-        case 1 -> unbound;
-        default ->
-            Verdict.failed(
-                "AmbiguousStorageClass",
-                "it names no storage class, and several are the default: "
-                    + String.join(", ", defaults));
-      };
+      String none = "it names no storage class, and ";
+      if (defaults.size() > 1) {
+        String several = "several are the default: " + String.join(", ", defaults);
+        return Verdict.failed("AmbiguousStorageClass", none + several);
+      }
+      return defaults.isEmpty()
+          ? Verdict.waiting("NoStorageClass", none + "the cluster has no default")
+          : unbound;
     }
     Optional<StorageClass> named =
         classes.stream().filter(c -> name.equals(c.getMetadata().getName())).findFirst();
@@ -75,10 +69,8 @@ final class ClaimVerdicts {
 
   /** The verdict on an unschedulable pod, when one of its claims explains it. */
   static Optional<Verdict> holding(Pod pod, String schedulerSays, RelatedObjects related) {
-    return pod.getSpec().getVolumes().stream()
-        .map(Volume::getPersistentVolumeClaim)
-        .filter(Objects::nonNull)
-        .flatMap(source -> related.claim(pod, source.getClaimName()).stream())
+    return claimNames(pod)
+        .flatMap(name -> related.claim(pod, name).stream())
         .flatMap(claim -> holding(pod, claim, schedulerSays, related).stream())
         .findFirst();
   }
@@ -102,37 +94,39 @@ final class ClaimVerdicts {
         && !VOLUME_CONFLICT.matcher(schedulerSays).find()) {
       return Optional.empty();
     }
+    String origin = node == null ? "volume " + claim.getSpec().getVolumeName() : "node " + node;
     String where =
         pinnedPod
             .or(() -> PodZones.ofNode(pod.getMetadata(), node, related))
             .or(() -> pinnedVolume)
             .map(zone -> "zone " + zone)
-            .orElse(
-                node == null
-                    ? "the zone of volume " + claim.getSpec().getVolumeName()
-                    : "the zone of node " + node);
-    return Optional.of(
-        Verdict.waiting(
-            "VolumeZoneUnavailable",
-            name + " ties it to " + where + ", where no node can take it: " + schedulerSays));
+            .orElse("the zone of " + origin);
+    String why = name + " ties it to " + where + ", where no node can take it: " + schedulerSays;
+    return Optional.of(Verdict.waiting("VolumeZoneUnavailable", why));
+  }
+
+  /** The names of the claims that the pod mounts. */
+  public static Stream<String> claimNames(Pod pod) {
+    return pod.getSpec().getVolumes().stream()
+        .filter(volume -> volume.getPersistentVolumeClaim() != null)
+        .map(volume -> volume.getPersistentVolumeClaim().getClaimName());
   }
 
   /** The node for which the claim's volume was made. */
-  static @Nullable String firstNode(PersistentVolumeClaim claim) {
+  public static @Nullable String firstNode(PersistentVolumeClaim claim) {
     return claim.getMetadata().getAnnotations().get(SELECTED_NODE);
   }
 
   private static Optional<String> volumeZone(PersistentVolumeClaim claim, RelatedObjects related) {
-    return related.volumes().stream()
+    return related
+        .all(PersistentVolume.class)
         .filter(volume -> volume.getMetadata().getName().equals(claim.getSpec().getVolumeName()))
-        .map(PersistentVolume::getSpec)
-        .filter(
-            spec -> spec.getNodeAffinity() != null && spec.getNodeAffinity().getRequired() != null)
-        .flatMap(spec -> spec.getNodeAffinity().getRequired().getNodeSelectorTerms().stream())
+        .map(volume -> volume.getSpec().getNodeAffinity())
+        .filter(affinity -> affinity != null && affinity.getRequired() != null)
+        .flatMap(affinity -> affinity.getRequired().getNodeSelectorTerms().stream())
         .flatMap(term -> term.getMatchExpressions().stream())
         .filter(term -> term.getKey().endsWith("zone") && "In".equals(term.getOperator()))
-        .map(NodeSelectorRequirement::getValues)
-        .map(values -> String.join(" or ", values))
+        .map(term -> String.join(" or ", term.getValues()))
         .findFirst();
   }
 

@@ -10,22 +10,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a resource's next conditions, keeping each lastTransitionTime until its status changes. */
-public final class ConditionHistory {
-  private final List<Condition> before;
-  private final @Nullable Long generation;
-  private final Instant now;
-
-  public ConditionHistory(
-      @Nullable List<Condition> before, @Nullable Long generation, Instant now) {
-    this.before = requireNonNullElse(before, List.of());
-    this.generation = generation;
-    this.now = now;
-  }
-
+public record ConditionHistory(
+    @Nullable List<Condition> before, @Nullable Long generation, Instant now) {
   public Condition next(String type, boolean holds, String reason, String message) {
     String status = holds ? "True" : "False";
     String since =
-        before.stream()
+        requireNonNullElse(before, List.<Condition>of()).stream()
             .filter(old -> type.equals(old.getType()) && status.equals(old.getStatus()))
             .map(Condition::getLastTransitionTime)
             .filter(Objects::nonNull)

@@ -37,7 +37,7 @@ final class ConditionVerdicts {
   private static Verdict ours(
       HasMetadata object, @Nullable Long observed, @Nullable List<Condition> reported) {
     Long generation = object.getMetadata().getGeneration();
-    if (Verdict.ifStale(generation, observed).isPresent()) {
+    if (Verdict.isStale(object, observed)) {
       return Verdict.waiting(
           Verdict.STALE, "the operator has not yet seen generation " + generation);
     }
@@ -51,7 +51,6 @@ final class ConditionVerdicts {
   static Verdict of(GenericKubernetesResource object) {
     Map<?, ?> status =
         object.getAdditionalProperties().get("status") instanceof Map<?, ?> map ? map : Map.of();
-
     List<Condition> conditions =
         status.get("conditions") instanceof List<?> list
             ? list.stream().map(ConditionVerdicts::condition).toList()
@@ -61,16 +60,15 @@ final class ConditionVerdicts {
           .orElse(Verdict.waiting("Pending", "it is not established yet"));
     }
     // The generation that was seen may be in the status, in the Ready condition, or in both.
-    return Stream.concat(
-            Stream.ofNullable(generation(status)),
-            conditions.stream()
-                .filter(c -> "Ready".equals(c.getType()))
-                .map(Condition::getObservedGeneration)
-                .filter(Objects::nonNull)
-                .limit(1))
-        .flatMap(seen -> Verdict.ifStale(object.getMetadata().getGeneration(), seen).stream())
-        .findFirst()
-        .or(() -> when(conditions, "Stalled", "True", Outcome.FAILED))
+    Stream<Long> ofReady =
+        conditions.stream()
+            .filter(c -> "Ready".equals(c.getType()))
+            .map(Condition::getObservedGeneration);
+    if (Stream.concat(Stream.ofNullable(generation(status)), ofReady)
+        .anyMatch(seen -> seen != null && Verdict.isStale(object, seen))) {
+      return Verdict.stale(object);
+    }
+    return when(conditions, "Stalled", "True", Outcome.FAILED)
         .or(() -> readiness(conditions, "Ready"))
         .orElse(Verdicts.EXISTS);
   }
@@ -98,14 +96,13 @@ final class ConditionVerdicts {
 
   private static Optional<Verdict> when(
       List<Condition> conditions, String type, String status, Outcome outcome) {
-    return conditions.stream()
-        .filter(c -> type.equals(c.getType()) && status.equals(c.getStatus()))
-        .findFirst()
-        .map(
-            c ->
-                new Verdict(
-                    outcome,
-                    requireNonNullElse(c.getReason(), type),
-                    requireNonNullElse(c.getMessage(), type + " is " + status)));
+    for (Condition condition : conditions) {
+      if (type.equals(condition.getType()) && status.equals(condition.getStatus())) {
+        String reason = requireNonNullElse(condition.getReason(), type);
+        String message = requireNonNullElse(condition.getMessage(), type + " is " + status);
+        return Optional.of(new Verdict(outcome, reason, message));
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -3,16 +3,17 @@ package io.zonestack.health;
 import static io.zonestack.health.WorkloadVerdicts.count;
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentCondition;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.zonestack.health.Verdict.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Judges a Deployment. It fails only when every pod of its newest ReplicaSet has. */
 final class DeploymentVerdicts {
@@ -23,10 +24,8 @@ final class DeploymentVerdicts {
 
   static Verdict of(Deployment deployment, RelatedObjects related) {
     DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
-    Optional<Verdict> stale =
-        Verdict.ifStale(deployment.getMetadata().getGeneration(), status.getObservedGeneration());
-    if (stale.isPresent()) {
-      return stale.get();
+    if (Verdict.isStale(deployment, status.getObservedGeneration())) {
+      return Verdict.stale(deployment);
     }
     int desired = WorkloadVerdicts.replicas(deployment.getSpec().getReplicas());
     int available = count(status.getAvailableReplicas());
@@ -47,34 +46,32 @@ final class DeploymentVerdicts {
     if (Boolean.TRUE.equals(deployment.getSpec().getPaused())) {
       return Verdict.waiting("Paused", counts + ": the rollout is paused");
     }
-    Verdict explained =
-        condition(status, "ReplicaFailure")
-            .filter(c -> "True".equals(c.getStatus()))
-            .map(c -> Verdict.waiting("ReplicaFailure", counts + ": " + c.getMessage()))
-            .orElse(verdict);
-    return condition(status, "Progressing")
-        .filter(c -> Verdict.DEADLINE_EXCEEDED.equals(c.getReason()))
-        .map(c -> Verdict.waiting(Verdict.DEADLINE_EXCEEDED, explained.message()))
-        .orElse(explained);
+    for (DeploymentCondition condition : status.getConditions()) {
+      if ("ReplicaFailure".equals(condition.getType()) && "True".equals(condition.getStatus())) {
+        verdict = Verdict.waiting("ReplicaFailure", counts + ": " + condition.getMessage());
+      }
+    }
+    return progressing(status).anyMatch(c -> Verdict.DEADLINE_EXCEEDED.equals(c.getReason()))
+        ? Verdict.waiting(Verdict.DEADLINE_EXCEEDED, verdict.message())
+        : verdict;
   }
 
   private static List<Pod> newestPods(
       Deployment deployment, DeploymentStatus status, RelatedObjects related) {
     String revision = deployment.getMetadata().getAnnotations().get(REVISION);
-    // Without the ReplicaSets, take the name of the newest from the Progressing message.
-    Optional<String> newest =
-        related.replicaSets().stream()
+    Stream<String> owned =
+        related
+            .all(ReplicaSet.class)
             .filter(set -> set.hasOwnerReferenceFor(deployment))
-            .map(HasMetadata::getMetadata)
+            .map(ReplicaSet::getMetadata)
             .filter(set -> revision != null && revision.equals(set.getAnnotations().get(REVISION)))
-            .map(ObjectMeta::getName)
-            .findFirst()
-            .or(
-                () ->
-                    condition(status, "Progressing")
-                        .map(DeploymentCondition::getMessage)
-                        .flatMap(message -> NAMED_SET.matcher(message).results().findFirst())
-                        .map(match -> match.group(1)));
+            .map(ObjectMeta::getName);
+    // Without the ReplicaSets, take the name of the newest from the Progressing message.
+    Stream<String> mentioned =
+        progressing(status)
+            .flatMap(c -> NAMED_SET.matcher(requireNonNullElse(c.getMessage(), "")).results())
+            .map(match -> match.group(1));
+    Optional<String> newest = Stream.concat(owned, mentioned).findFirst();
     String hash = newest.map(name -> name.substring(name.lastIndexOf('-') + 1)).orElse(null);
     return related.podsOf(deployment, deployment.getSpec().getSelector()).stream()
         .filter(pod -> WorkloadVerdicts.hasLabel(pod, "pod-template-hash", hash))
@@ -82,7 +79,7 @@ final class DeploymentVerdicts {
         .toList();
   }
 
-  private static Optional<DeploymentCondition> condition(DeploymentStatus status, String type) {
-    return status.getConditions().stream().filter(c -> type.equals(c.getType())).findFirst();
+  private static Stream<DeploymentCondition> progressing(DeploymentStatus status) {
+    return status.getConditions().stream().filter(c -> "Progressing".equals(c.getType()));
   }
 }

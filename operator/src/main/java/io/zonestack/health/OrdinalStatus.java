@@ -38,8 +38,7 @@ record OrdinalStatus(int count, @Nullable String zone, boolean ready, boolean up
       zones.addPod(pod.getMetadata().getName(), PodZones.annotated(pod).orElse(null));
     }
     String prefix = set.getMetadata().getName() + "-";
-    // With several topology keys the pinned value is only part of the zone's name, so it comes
-    // last.
+    // The pinned value comes last: with several topology keys it is only part of the zone's name.
     Optional<String> pinned =
         pinnedTo.map(value -> zoneOfClaims(set, prefix + first, related).orElse(value));
     Function<String, Optional<String>> zoneOf =
@@ -67,9 +66,8 @@ record OrdinalStatus(int count, @Nullable String zone, boolean ready, boolean up
       StatefulSet set, String pod, RelatedObjects related) {
     return set.getSpec().getVolumeClaimTemplates().stream()
         .flatMap(claim -> related.claim(set, claim.getMetadata().getName() + "-" + pod).stream())
-        .flatMap(
-            claim ->
-                PodZones.ofNode(template(set), ClaimVerdicts.firstNode(claim), related).stream())
+        .map(ClaimVerdicts::firstNode)
+        .flatMap(node -> PodZones.ofNode(template(set), node, related).stream())
         .findFirst();
   }
 

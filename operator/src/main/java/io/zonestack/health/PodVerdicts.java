@@ -27,7 +27,7 @@ final class PodVerdicts {
   private static final Set<String> DISPLACED =
       Set.of("Evicted", "Preempting", "Terminated", "NodeShutdown", "NodeLost");
 
-  private static final String MISSING_VALUE = "missing value for ";
+  private static final String ZONE_FIELD = "'" + Keys.ZONE + "'";
 
   private PodVerdicts() {}
 
@@ -46,12 +46,9 @@ final class PodVerdicts {
           : Verdict.failed(reason, message);
     }
     // Kubelets before Kubernetes 1.34 do not say which generation they have seen.
-    Optional<Verdict> stale =
-        Optional.ofNullable(status.getObservedGeneration())
-            .filter(seen -> pod.getSpec().getNodeName() != null)
-            .flatMap(seen -> Verdict.ifStale(pod.getMetadata().getGeneration(), seen));
-    if (stale.isPresent()) {
-      return stale.get();
+    Long seen = status.getObservedGeneration();
+    if (seen != null && pod.getSpec().getNodeName() != null && Verdict.isStale(pod, seen)) {
+      return Verdict.stale(pod);
     }
     if (PodReadiness.isServing(pod)) {
       String restarts = requireNonNullElse(pod.getSpec().getRestartPolicy(), "Always");
@@ -65,13 +62,13 @@ final class PodVerdicts {
   }
 
   private static Verdict unready(Pod pod, RelatedObjects related) {
-    if (pod.getSpec().getNodeName() == null) {
+    String node = pod.getSpec().getNodeName();
+    if (node == null) {
       return condition(pod, "PodScheduled")
           .filter(c -> "False".equals(c.getStatus()))
           .map(c -> unscheduled(pod, requireNonNullElse(c.getMessage(), "no node fits"), related))
           .orElse(Verdict.waiting("Pending", "it has not been scheduled yet"));
     }
-    String node = pod.getSpec().getNodeName();
     if (related.nodeLabels() != null && related.labelsOf(node).isEmpty()) {
       return Verdict.waiting("NodeNotFound", "its node " + node + " does not exist");
     }
@@ -139,16 +136,14 @@ final class PodVerdicts {
   /** Whether the kubelet is waiting for a variable that is filled from the zone annotation. */
   private static boolean isZoneGate(Pod pod, String kubeletSays) {
     Stream<String> zoneVariables =
-        Stream.concat(
-                pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+        Stream.of(pod.getSpec().getInitContainers(), pod.getSpec().getContainers())
+            .flatMap(List::stream)
             .flatMap(container -> container.getEnv().stream())
             .filter(env -> env.getValueFrom() != null && env.getValueFrom().getFieldRef() != null)
-            .filter(
-                env ->
-                    env.getValueFrom().getFieldRef().getFieldPath().contains("'" + Keys.ZONE + "'"))
+            .filter(env -> env.getValueFrom().getFieldRef().getFieldPath().contains(ZONE_FIELD))
             .map(env -> env.getName());
     return Stream.concat(Stream.of(Keys.ZONE_ENV), zoneVariables)
-        .anyMatch(variable -> kubeletSays.contains(MISSING_VALUE + variable));
+        .anyMatch(variable -> kubeletSays.contains("missing value for " + variable));
   }
 
   private static Verdict crashing(String name, @Nullable ContainerStateTerminated last) {

@@ -3,7 +3,6 @@ package io.zonestack.health;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * verdict; the rest makes messages more precise. The lists may also hold unrelated objects.
  *
  * @param nodeLabels labels by node name, or null if nodes could not be read
+ * @param others objects of other kinds: PersistentVolumes, ReplicaSets and StatefulSets
  * @param storageClasses all classes of the cluster, or null if they are not known
  * @param lastZones where each of a stack's ingesters last ran, by pod name, from the guard
  */
@@ -32,9 +32,7 @@ public record RelatedObjects(
     List<Pod> pods,
     List<PersistentVolumeClaim> claims,
     @Nullable Map<String, Map<String, String>> nodeLabels,
-    List<PersistentVolume> volumes,
-    List<ReplicaSet> replicaSets,
-    List<StatefulSet> statefulSets,
+    List<HasMetadata> others,
     @Nullable List<StorageClass> storageClasses,
     Map<String, String> lastZones) {
 
@@ -45,33 +43,24 @@ public record RelatedObjects(
       List<Pod> pods,
       List<PersistentVolumeClaim> claims,
       @Nullable Map<String, Map<String, String>> nodeLabels) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, List.of(), List.of(), List.of(), null, Map.of());
+    return new RelatedObjects(pods, claims, nodeLabels, List.of(), null, Map.of());
   }
 
-  public RelatedObjects withVolumes(List<PersistentVolume> known) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, known, replicaSets, statefulSets, storageClasses, lastZones);
-  }
-
-  public RelatedObjects withReplicaSets(List<ReplicaSet> known) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, known, statefulSets, storageClasses, lastZones);
-  }
-
-  public RelatedObjects withStatefulSets(List<StatefulSet> known) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, replicaSets, known, storageClasses, lastZones);
+  public RelatedObjects with(List<? extends HasMetadata> more) {
+    List<HasMetadata> all = Stream.concat(others.stream(), more.stream()).toList();
+    return new RelatedObjects(pods, claims, nodeLabels, all, storageClasses, lastZones);
   }
 
   public RelatedObjects withStorageClasses(@Nullable List<StorageClass> all) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, replicaSets, statefulSets, all, lastZones);
+    return new RelatedObjects(pods, claims, nodeLabels, others, all, lastZones);
   }
 
   public RelatedObjects withLastZones(Map<String, String> known) {
-    return new RelatedObjects(
-        pods, claims, nodeLabels, volumes, replicaSets, statefulSets, storageClasses, known);
+    return new RelatedObjects(pods, claims, nodeLabels, others, storageClasses, known);
+  }
+
+  <T extends HasMetadata> Stream<T> all(Class<T> type) {
+    return others.stream().filter(type::isInstance).map(type::cast);
   }
 
   /** The pods in the owner's namespace that the selector matches, by name. */
@@ -90,10 +79,10 @@ public record RelatedObjects(
         (set, pod) ->
             inSameNamespace(set, service) && matches(selector, pod.getMetadata().getLabels());
     return Stream.concat(
-            replicaSets.stream()
+            all(ReplicaSet.class)
                 .filter(set -> selected.test(set, set.getSpec().getTemplate()))
                 .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())),
-            statefulSets.stream()
+            all(StatefulSet.class)
                 .filter(set -> selected.test(set, set.getSpec().getTemplate()))
                 .map(set -> WorkloadVerdicts.replicas(set.getSpec().getReplicas())))
         .toList();
@@ -106,9 +95,7 @@ public record RelatedObjects(
   }
 
   Optional<Map<String, String>> labelsOf(@Nullable String node) {
-    return node == null || nodeLabels == null
-        ? Optional.empty()
-        : Optional.ofNullable(nodeLabels.get(node));
+    return Optional.ofNullable(node == null || nodeLabels == null ? null : nodeLabels.get(node));
   }
 
   private static boolean inSameNamespace(HasMetadata a, HasMetadata b) {

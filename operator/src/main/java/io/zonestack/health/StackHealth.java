@@ -45,14 +45,15 @@ public record StackHealth(
     var byComponent = new TreeMap<String, List<HasMetadata>>(ingestersFirst.thenComparing(n -> n));
     objects.stream()
         .sorted(Comparator.comparing(StackHealth::describe))
-        .forEach(o -> byComponent.computeIfAbsent(component(o), k -> new ArrayList<>()).add(o));
+        .forEach(o -> byComponent.computeIfAbsent(componentOf(o), k -> new ArrayList<>()).add(o));
 
     List<ComponentHealth> components = new ArrayList<>();
     Map<String, List<Pod>> requestPath = new LinkedHashMap<>();
     byComponent.forEach(
         (name, members) -> {
           components.add(component(name, members, related));
-          if (!name.equals(Keys.INGESTER) && isOnRequestPath(name)) {
+          boolean needed = Component.byId(name).filter(Component::onRequestPath).isPresent();
+          if (needed && !name.equals(Keys.INGESTER)) {
             requestPath.put(name, members.stream().flatMap(m -> readyPods(m, related)).toList());
           }
         });
@@ -65,41 +66,15 @@ public record StackHealth(
     List<OrdinalStatus> ingesters =
         sets.stream().flatMap(s -> OrdinalStatus.of(s, related).stream()).toList();
     List<ZoneHealth> zones = zones(ingesters);
-    return new StackHealth(
-        overall(components),
-        List.copyOf(components),
-        zones,
-        zoneLoss(sets, ingesters, zones, requestPath));
-  }
-
-  private static boolean isOnRequestPath(String component) {
-    return Component.byId(component).filter(Component::onRequestPath).isPresent();
-  }
-
-  private static ZoneLoss zoneLoss(
-      List<StatefulSet> sets,
-      List<OrdinalStatus> ingesters,
-      List<ZoneHealth> zones,
-      Map<String, List<Pod>> requestPath) {
-    if (sets.isEmpty()) {
-      return new ZoneLoss(false, false, "it has no ingesters", "");
-    }
-    int factor =
-        sets.stream()
-            .flatMapToInt(set -> WorkloadVerdicts.number(set, Keys.REPLICATION_FACTOR).stream())
-            .max()
-            .orElse(1);
-    boolean zoneAware =
-        sets.stream()
-            .allMatch(set -> OrdinalStatus.template(set).getLabels().containsKey(Keys.ZONE_AWARE));
-    return ZoneLoss.of(factor, zoneAware, ingesters, zones, requestPath);
+    ZoneLoss zoneLoss = ZoneLoss.of(sets, ingesters, zones, requestPath);
+    return new StackHealth(overall(components), List.copyOf(components), zones, zoneLoss);
   }
 
   private static Verdict overall(List<ComponentHealth> components) {
     Verdict worst =
         Verdict.worst(components.stream().map(ComponentHealth::verdict).toList())
             .orElse(Verdict.waiting("Pending", "it has no workloads yet"));
-    return worst.outcome() == Verdict.Outcome.SUCCEEDED
+    return worst.hasSucceeded()
         ? Verdict.succeeded("Ready", "all components are ready and up to date")
         : worst;
   }
@@ -123,19 +98,13 @@ public record StackHealth(
         }
       }
     }
-    Verdict worst =
-        Verdict.worst(
-                members.stream().map(m -> Verdicts.of(m, related).about(describe(m))).toList())
-            .orElseThrow();
+    var verdicts = members.stream().map(m -> Verdicts.of(m, related).about(describe(m))).toList();
     int total = (int) Math.min(desired, Integer.MAX_VALUE);
-    return new ComponentHealth(
-        name,
-        total,
-        ready,
-        updated,
-        worst.outcome() == Verdict.Outcome.SUCCEEDED
-            ? Verdict.succeeded("Ready", WorkloadVerdicts.counts(ready, updated, total))
-            : worst);
+    Verdict verdict =
+        Verdict.worst(verdicts)
+            .filter(worst -> !worst.hasSucceeded())
+            .orElse(Verdict.succeeded("Ready", WorkloadVerdicts.counts(ready, updated, total)));
+    return new ComponentHealth(name, total, ready, updated, verdict);
   }
 
   private static List<ZoneHealth> zones(List<OrdinalStatus> ingesters) {
@@ -143,13 +112,10 @@ public record StackHealth(
     for (OrdinalStatus ingester : ingesters) {
       String name = ingester.zone();
       if (name != null) {
-        zones.merge(
-            name,
-            new ZoneHealth(
-                name, ingester.count(), ingester.ready() ? 1 : 0, ingester.updated() ? 1 : 0),
-            (a, b) ->
-                new ZoneHealth(
-                    name, a.desired + b.desired, a.ready + b.ready, a.updated + b.updated));
+        ZoneHealth sum = zones.getOrDefault(name, new ZoneHealth(name, 0, 0, 0));
+        int ready = sum.ready + (ingester.ready() ? 1 : 0);
+        int updated = sum.updated + (ingester.updated() ? 1 : 0);
+        zones.put(name, new ZoneHealth(name, sum.desired + ingester.count(), ready, updated));
       }
     }
     return List.copyOf(zones.values());
@@ -165,7 +131,8 @@ public record StackHealth(
     return pods.stream().filter(PodReadiness::isServing);
   }
 
-  private static String component(HasMetadata object) {
+  /** The component that an object belongs to, or else its own name. */
+  public static String componentOf(HasMetadata object) {
     var metadata = object.getMetadata();
     return metadata.getLabels().getOrDefault(Keys.COMPONENT, metadata.getName());
   }

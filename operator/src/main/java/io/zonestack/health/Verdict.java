@@ -1,5 +1,6 @@
 package io.zonestack.health;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
@@ -48,12 +49,19 @@ public record Verdict(Outcome outcome, String status, String message) {
     return verdicts.stream().reduce((a, b) -> order.compare(b, a) > 0 ? b : a);
   }
 
-  /** The verdict to give until the controller has seen this generation; empty once it has. */
-  static Optional<Verdict> ifStale(@Nullable Long generation, @Nullable Long observed) {
-    if (observed != null && (generation == null || observed >= generation)) {
-      return Optional.empty();
-    }
-    return Optional.of(waiting(STALE, "its controller has not yet seen generation " + generation));
+  /** Whether the object's controller has yet to see its generation. */
+  static boolean isStale(HasMetadata object, @Nullable Long observed) {
+    Long generation = object.getMetadata().getGeneration();
+    return observed == null || (generation != null && observed < generation);
+  }
+
+  static Verdict stale(HasMetadata object) {
+    Long generation = object.getMetadata().getGeneration();
+    return waiting(STALE, "its controller has not yet seen generation " + generation);
+  }
+
+  public boolean hasSucceeded() {
+    return outcome == Outcome.SUCCEEDED;
   }
 
   /** The same verdict, with the subject's name in front of its message. */

@@ -17,6 +17,7 @@ import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Judges one object as succeeded, failed or still waiting. */
 public final class Verdicts {
@@ -26,38 +27,51 @@ public final class Verdicts {
   /** The verdict on an object of a kind that has nothing to wait for. */
   static final Verdict EXISTS = Verdict.succeeded("Exists", "it exists");
 
+  /** How the objects of one model class are judged. */
+  private record Rule<T extends HasMetadata>(
+      Class<T> type, BiFunction<T, RelatedObjects, Verdict> judge) {
+    Verdict apply(HasMetadata object, RelatedObjects related) {
+      return judge.apply(type.cast(object), related);
+    }
+  }
+
+  private static final List<Rule<?>> RULES =
+      List.of(
+          new Rule<>(Pod.class, PodVerdicts::of),
+          new Rule<>(Deployment.class, DeploymentVerdicts::of),
+          new Rule<>(StatefulSet.class, WorkloadVerdicts::of),
+          new Rule<>(DaemonSet.class, WorkloadVerdicts::of),
+          new Rule<>(Job.class, WorkloadVerdicts::of),
+          new Rule<>(PersistentVolumeClaim.class, ClaimVerdicts::verdict),
+          new Rule<>(Service.class, Verdicts::service),
+          new Rule<>(PodDisruptionBudget.class, (budget, unused) -> budget(budget)),
+          new Rule<>(HorizontalPodAutoscaler.class, (hpa, unused) -> AutoscalerVerdicts.of(hpa)),
+          new Rule<>(ZoneStack.class, (stack, unused) -> ConditionVerdicts.of(stack)),
+          new Rule<>(ZoneAutoscaler.class, (scaler, unused) -> ConditionVerdicts.of(scaler)),
+          new Rule<>(GenericKubernetesResource.class, (any, unused) -> ConditionVerdicts.of(any)));
+
   private Verdicts() {}
 
   /** Judges an object. The message does not name it: {@link Verdict#about} does. */
   public static Verdict of(HasMetadata object, RelatedObjects related) {
     if (object.isMarkedForDeletion()) {
       return Verdict.waiting("Terminating", "it is being deleted");
-    } else if (object instanceof Pod pod) {
-      return PodVerdicts.of(pod, related);
-    } else if (object instanceof Deployment deployment) {
-      return DeploymentVerdicts.of(deployment, related);
-    } else if (object instanceof StatefulSet set) {
-      return WorkloadVerdicts.of(set, related);
-    } else if (object instanceof DaemonSet set) {
-      return WorkloadVerdicts.of(set, related);
-    } else if (object instanceof Job job) {
-      return WorkloadVerdicts.of(job, related);
-    } else if (object instanceof PersistentVolumeClaim claim) {
-      return ClaimVerdicts.verdict(claim, related);
-    } else if (object instanceof PodDisruptionBudget budget) {
-      return budget(budget);
-    } else if (object instanceof Service service) {
-      return service(service, related);
-    } else if (object instanceof HorizontalPodAutoscaler autoscaler) {
-      return AutoscalerVerdicts.of(autoscaler);
-    } else if (object instanceof ZoneStack stack) {
-      return ConditionVerdicts.of(stack);
-    } else if (object instanceof ZoneAutoscaler autoscaler) {
-      return ConditionVerdicts.of(autoscaler);
-    } else if (object instanceof GenericKubernetesResource other) {
-      return ConditionVerdicts.of(other);
     }
-    return EXISTS;
+    return RULES.stream()
+        .filter(rule -> rule.type().isInstance(object))
+        .findFirst()
+        .map(rule -> rule.apply(object, related))
+        .orElse(EXISTS);
+  }
+
+  /** The class to read an object of this kind as, so that {@link #of} can judge it. */
+  public static Class<? extends HasMetadata> typeOf(String apiVersion, String kind) {
+    return RULES.stream()
+        .<Class<? extends HasMetadata>>map(Rule::type)
+        .filter(type -> kind.equals(HasMetadata.getKind(type)))
+        .filter(type -> apiVersion.equals(HasMetadata.getApiVersion(type)))
+        .findFirst()
+        .orElse(GenericKubernetesResource.class);
   }
 
   /** How long an object of this kind may keep a deploy waiting. */
@@ -74,10 +88,9 @@ public final class Verdicts {
 
   private static Verdict budget(PodDisruptionBudget budget) {
     var status = budget.getStatus();
-    return Verdict.ifStale(
-            budget.getMetadata().getGeneration(),
-            status == null ? null : status.getObservedGeneration())
-        .orElse(Verdict.succeeded("Available", "it is in force"));
+    return status == null || Verdict.isStale(budget, status.getObservedGeneration())
+        ? Verdict.stale(budget)
+        : Verdict.succeeded("Available", "it is in force");
   }
 
   private static Verdict service(Service service, RelatedObjects related) {

@@ -16,7 +16,6 @@ import io.zonestack.topology.PodName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +25,8 @@ final class WorkloadVerdicts {
 
   static Verdict of(StatefulSet set, RelatedObjects related) {
     StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
-    Optional<Verdict> stale =
-        Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
-    if (stale.isPresent()) {
-      return stale.get();
+    if (Verdict.isStale(set, status.getObservedGeneration())) {
+      return Verdict.stale(set);
     }
     int desired = replicas(set.getSpec().getReplicas());
     int ready = count(status.getReadyReplicas());
@@ -44,16 +41,14 @@ final class WorkloadVerdicts {
         strategy == null || strategy.getRollingUpdate() == null
             ? 0
             : count(strategy.getRollingUpdate().getPartition());
-    if (updated < desired - partition
-        && "true".equals(set.getMetadata().getAnnotations().get(Keys.PAUSED))) {
+    boolean outdated = updated < desired - partition;
+    if (outdated && "true".equals(set.getMetadata().getAnnotations().get(Keys.PAUSED))) {
       return Verdict.waiting("Paused", counts + ": the rollout is paused");
     }
-    if (ready != desired
-        || count(status.getReplicas()) != desired
-        || updated < desired - partition) {
+    if (outdated || ready != desired || count(status.getReplicas()) != desired) {
       return Verdict.waiting(Verdict.PROGRESSING, counts);
     }
-    int target = number(set, Keys.DESIRED_REPLICAS).orElse(desired);
+    int target = number(set, Keys.DESIRED_REPLICAS, desired);
     return target < desired
         ? Verdict.waiting("Downscaling", counts + ": it is to shrink to " + target)
         : Verdict.succeeded("Ready", counts);
@@ -61,10 +56,8 @@ final class WorkloadVerdicts {
 
   static Verdict of(DaemonSet set, RelatedObjects related) {
     DaemonSetStatus status = requireNonNullElse(set.getStatus(), new DaemonSetStatus());
-    Optional<Verdict> stale =
-        Verdict.ifStale(set.getMetadata().getGeneration(), status.getObservedGeneration());
-    if (stale.isPresent()) {
-      return stale.get();
+    if (Verdict.isStale(set, status.getObservedGeneration())) {
+      return Verdict.stale(set);
     }
     int desired = count(status.getDesiredNumberScheduled());
     int available = count(status.getNumberAvailable());
@@ -109,7 +102,7 @@ final class WorkloadVerdicts {
       boolean excused = own.outcome() == Outcome.FAILED && !decisive.test(pod);
       verdicts.add(excused ? Verdict.waiting(own.status(), own.message()) : own);
     }
-    return Verdict.worst(verdicts).filter(worst -> worst.outcome() != Outcome.SUCCEEDED);
+    return Verdict.worst(verdicts).filter(worst -> !worst.hasSucceeded());
   }
 
   static Verdict explain(String counts, Optional<Verdict> cause) {
@@ -133,11 +126,9 @@ final class WorkloadVerdicts {
     return value != null && value.equals(pod.getMetadata().getLabels().get(key));
   }
 
-  static OptionalInt number(HasMetadata object, String annotation) {
+  static int number(HasMetadata object, String annotation, int fallback) {
     String text = object.getMetadata().getAnnotations().getOrDefault(annotation, "");
-    return text.matches("[0-9]{1,9}")
-        ? OptionalInt.of(Integer.parseInt(text))
-        : OptionalInt.empty();
+    return text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : fallback;
   }
 
   static String counts(int ready, int updated, int desired) {

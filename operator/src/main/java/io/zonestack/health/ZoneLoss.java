@@ -1,6 +1,10 @@
 package io.zonestack.health;
 
+import static io.zonestack.health.OrdinalStatus.template;
+
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.zonestack.api.Keys;
 import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +24,26 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
   private static final String RECOVER = "take nothing else down until those pods are ready";
 
   /**
-   * Loki writes one copy to each of {@code factor} zones, and needs a majority of them. One
-   * ingester that is down fails its whole zone. So with factor 3 in three zones, one zone is spare
-   * while every ingester is ready.
+   * Loki writes one copy to as many zones as the replication factor, and needs a majority of them.
+   * One ingester that is down fails its whole zone. So with factor 3 in three zones, one zone is
+   * spare while every ingester is ready.
    *
+   * @param sets the ingesters' StatefulSets
    * @param requestPath the ready pods of each other component that writes or queries need
    */
   static ZoneLoss of(
-      int factor,
-      boolean zoneAware,
+      List<StatefulSet> sets,
       List<OrdinalStatus> ingesters,
       List<ZoneHealth> zones,
       Map<String, List<Pod>> requestPath) {
+    if (sets.isEmpty()) {
+      return new ZoneLoss(false, false, "it has no ingesters", "");
+    }
+    int factor =
+        sets.stream()
+            .mapToInt(set -> WorkloadVerdicts.number(set, Keys.REPLICATION_FACTOR, 1))
+            .max()
+            .orElseThrow();
     List<ZoneHealth> lacking =
         zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
     long unplaced = count(ingesters, false);
@@ -46,7 +58,7 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     boolean serving = spare >= 0 && absent.isEmpty();
     BiFunction<String, String, ZoneLoss> unsafe =
         (why, fix) -> new ZoneLoss(serving, false, why, fix);
-    if (!zoneAware) {
+    if (!sets.stream().allMatch(set -> template(set).getLabels().containsKey(Keys.ZONE_AWARE))) {
       return unsafe.apply(
           "it has no zones, so all copies of a line can be in one",
           "create the stack with spec.replication.zones");

@@ -58,7 +58,12 @@ class MainTest {
   @CsvSource({
     "--context=other, no context \"other\"",
     "--http-port=70000, --http-port",
-    "--webhook-url=http://x, --webhook-url",
+    "--webhook-url=http://x, use https://HOST",
+    "--webhook-url=https://user@x, use https://HOST",
+    "--webhook-url=https://x/path, use https://HOST",
+    "--webhook-url=https://x?query, use https://HOST",
+    "--webhook-url=https://x:port, use https://HOST",
+    "--webhook-url=https://x:70000/, is no port",
     "--watch-namespaces=A_B, --watch-namespaces",
     "--lease-duration=soon, no duration",
     "--kubeconfig=absent, no readable file",

@@ -121,7 +121,7 @@ class PodVerdictsTest {
                   nodeSelectorTerms:
                     - matchExpressions: [{key: topology.ebs.csi.aws.com/zone, operator: In, values: [z9]}]
             """);
-    assertThat(Verdicts.of(pod, claims.withVolumes(List.of(volume))).message()).contains("zone z9");
+    assertThat(Verdicts.of(pod, claims.with(List.of(volume))).message()).contains("zone z9");
   }
 
   @Test

@@ -145,15 +145,29 @@ class VerdictsTest {
     assertThat(brief(claim, around().withStorageClasses(classes))).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "v1, Pod, Pod",
+    "apps/v1, StatefulSet, StatefulSet",
+    "autoscaling/v2, HorizontalPodAutoscaler, HorizontalPodAutoscaler",
+    "zonestack.io/v1, ZoneStack, ZoneStack",
+    "zonestack.io/v1, ZoneAutoscaler, ZoneAutoscaler",
+    "example.com/v1, StatefulSet, GenericKubernetesResource",
+    "v1, GenericKubernetesResource, GenericKubernetesResource"
+  })
+  void aKindIsReadAsItsModelClassOnlyInItsOwnGroup(String apiVersion, String kind, String type) {
+    assertThat(Verdicts.typeOf(apiVersion, kind).getSimpleName()).isEqualTo(type);
+  }
+
   @Test
   void aServiceOfAWorkloadAtZeroNeedsNoPods() {
     var service =
         parse(
             Service.class,
             "metadata: {}\nspec: {selector: {loki.grafana.com/zone-aware: enabled}}");
-    assertThat(brief(service, around().withStatefulSets(List.of(set("db", 0, 0, 0)))))
+    assertThat(brief(service, around().with(List.of(set("db", 0, 0, 0)))))
         .isEqualTo("SUCCEEDED Available");
-    assertThat(brief(service, around().withStatefulSets(List.of(set("db", 1, 0, 0)))))
+    assertThat(brief(service, around().with(List.of(set("db", 1, 0, 0)))))
         .isEqualTo("WAITING NoPods");
   }
 

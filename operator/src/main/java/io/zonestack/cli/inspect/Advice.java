@@ -9,7 +9,7 @@ final class Advice {
 
   /** The advice, if there is any. {@code ours} is whether the operator controls the object. */
   static Optional<String> on(Verdict verdict, boolean ours) {
-    if (verdict.outcome() == Verdict.Outcome.SUCCEEDED) {
+    if (verdict.hasSucceeded()) {
       return Optional.empty();
     }
     return Optional.ofNullable(

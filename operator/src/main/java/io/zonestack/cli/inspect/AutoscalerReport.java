@@ -52,39 +52,29 @@ public record AutoscalerReport(
   }
 
   @Override
-  public boolean isFine() {
-    return verdict.outcome() == Verdict.Outcome.SUCCEEDED;
-  }
-
-  @Override
-  public List<String> errors() {
-    return List.of();
+  public boolean needsAttention() {
+    return !verdict.hasSucceeded();
   }
 
   @Override
   public String text() {
     String range = "range " + minReplicas + "-" + maxReplicas;
+    String now = currentReplicas == null ? "" : ", now " + currentReplicas;
     TerminalText text = new TerminalText();
-    text.row(
-            namespace + "/" + name,
-            StackReport.headline(verdict),
-            currentReplicas == null ? range : range + ", now " + currentReplicas)
-        .gap();
+    text.row(namespace + "/" + name, StackReport.headline(verdict), range + now).gap();
     if (!members.isEmpty()) {
       text.row("MEMBER", "TARGET", "SHARE", "REPLICAS", "STATE");
       for (MemberStatus member : members) {
-        text.row(
-            member.name(),
-            member.scaleTargetRef().kind() + "/" + member.scaleTargetRef().name(),
+        String target = member.scaleTargetRef().kind() + "/" + member.scaleTargetRef().name();
+        String share =
             member.maxReplicas() == null
                 ? "none"
-                : member.minReplicas() + "-" + member.maxReplicas(),
-            member.currentReplicas(),
-            member.reason());
+                : member.minReplicas() + "-" + member.maxReplicas();
+        text.row(member.name(), target, share, member.currentReplicas(), member.reason());
       }
       text.gap();
     }
-    text.field("Why", isFine() ? null : verdict.status() + ": " + verdict.message());
+    text.field("Why", verdict.hasSucceeded() ? null : verdict.status() + ": " + verdict.message());
     members.stream()
         .filter(member -> !"Succeeded".equals(member.verdict()) && member.message() != null)
         .filter(member -> !verdict.message().contains(String.valueOf(member.message())))

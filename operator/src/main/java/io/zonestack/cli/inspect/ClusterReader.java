@@ -6,23 +6,23 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.Guard;
+import io.zonestack.health.ClaimVerdicts;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.BadInputException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,13 @@ final class ClusterReader {
     return ifAllowed(Node.class, () -> labelsByName(client.nodes().list().getItems()));
   }
 
+  /** The labels of a namespace, or none if the user may not read it. */
+  Map<String, String> namespaceLabels(String name) {
+    return ifAllowed(Namespace.class, client.namespaces().withName(name)::get)
+        .map(namespace -> namespace.getMetadata().getLabels())
+        .orElse(Map.of());
+  }
+
   /** The Warning Events of a namespace, or none if the user may not list them. */
   List<Event> warnings(String namespace) {
     var events = client.v1().events().inNamespace(namespace).withField("type", "Warning");
@@ -81,54 +89,40 @@ final class ClusterReader {
         .orElse(Map.of());
   }
 
-  /** What could not be read, for the end of a report. */
+  /** What the user may not read, for the end of a report. */
   List<String> notes() {
     return forbidden.isEmpty()
         ? List.of()
         : List.of("you may not read " + String.join(", ", forbidden) + ", so details are left out");
   }
 
-  List<PersistentVolumeClaim> claimsOfUnready(List<Pod> pods) {
-    Stream<Key> keys =
-        pods.stream().filter(not(PodReadiness::isServing)).flatMap(ClusterReader::claimKeys);
-    return getAll(PersistentVolumeClaim.class, keys.distinct()).orElse(List.of());
+  /** Adds the claims of the pods that are not ready, and then what explains those. */
+  RelatedObjects explain(List<Pod> pods) {
+    Stream<Key> keys = claimKeys(pods, not(PodReadiness::isServing)).stream();
+    return explain(pods, getAll(PersistentVolumeClaim.class, keys).orElse(List.of()));
   }
 
   /** Adds the nodes, volumes and storage classes that explain the pods that are not ready. */
   RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
-    Set<Key> inService =
-        pods.stream()
-            .filter(PodReadiness::isServing)
-            .flatMap(ClusterReader::claimKeys)
-            .collect(Collectors.toSet());
-    Set<Key> unscheduled =
-        pods.stream()
-            .filter(pod -> pod.getSpec().getNodeName() == null)
-            .flatMap(ClusterReader::claimKeys)
-            .collect(Collectors.toSet());
-    Set<String> nodes = new HashSet<>();
-    Set<String> volumes = new HashSet<>();
-    boolean anyUnbound = false;
-    pods.stream()
-        .filter(not(PodReadiness::isServing))
-        .forEach(pod -> nodes.add(pod.getSpec().getNodeName()));
-    for (PersistentVolumeClaim claim : claims) {
-      if (!inService.contains(Key.of(claim))) {
-        nodes.add(claim.getMetadata().getAnnotations().get("volume.kubernetes.io/selected-node"));
-        anyUnbound |= claim.getSpec().getVolumeName() == null;
-      }
-      if (unscheduled.contains(Key.of(claim))) {
-        volumes.add(claim.getSpec().getVolumeName());
-      }
-    }
-    Optional<List<StorageClass>> classes =
-        anyUnbound
-            ? ifAllowed(StorageClass.class, () -> list(StorageClass.class, "", ""))
-            : Optional.empty();
+    Set<Key> inService = claimKeys(pods, PodReadiness::isServing);
+    Set<Key> unscheduled = claimKeys(pods, pod -> pod.getSpec().getNodeName() == null);
+    var idle = claims.stream().filter(claim -> !inService.contains(Key.of(claim))).toList();
+    Stream<String> nodes =
+        Stream.concat(
+            pods.stream().filter(not(PodReadiness::isServing)).map(p -> p.getSpec().getNodeName()),
+            idle.stream().map(ClaimVerdicts::firstNode));
+    Stream<String> volumes =
+        claims.stream()
+            .filter(claim -> unscheduled.contains(Key.of(claim)))
+            .map(claim -> claim.getSpec().getVolumeName());
+    List<StorageClass> classes =
+        idle.stream().anyMatch(claim -> claim.getSpec().getVolumeName() == null)
+            ? ifAllowed(StorageClass.class, () -> list(StorageClass.class, "", "")).orElse(null)
+            : null;
     var nodeLabels = getAll(Node.class, keys(nodes)).map(ClusterReader::labelsByName);
     return RelatedObjects.of(pods, claims, nodeLabels.orElse(null))
-        .withVolumes(getAll(PersistentVolume.class, keys(volumes)).orElse(List.of()))
-        .withStorageClasses(classes.orElse(null));
+        .with(getAll(PersistentVolume.class, keys(volumes)).orElse(List.of()))
+        .withStorageClasses(classes);
   }
 
   private static Map<String, Map<String, String>> labelsByName(List<Node> nodes) {
@@ -138,7 +132,7 @@ final class ClusterReader {
   }
 
   /** Those of the named objects that exist. Empty if the user may not read them. */
-  <T extends HasMetadata> Optional<List<T>> getAll(Class<T> type, Stream<Key> keys) {
+  private <T extends HasMetadata> Optional<List<T>> getAll(Class<T> type, Stream<Key> keys) {
     Function<Key, T> get =
         key -> client.resources(type).inNamespace(key.namespace()).withName(key.name()).get();
     return ifAllowed(type, () -> keys.map(get).filter(Objects::nonNull).toList());
@@ -146,7 +140,7 @@ final class ClusterReader {
 
   private <T> Optional<T> ifAllowed(Class<? extends HasMetadata> type, Supplier<T> read) {
     try {
-      return Optional.of(read.get());
+      return Optional.ofNullable(read.get());
     } catch (KubernetesClientException e) {
       if (e.getCode() != 403) {
         throw e;
@@ -156,14 +150,16 @@ final class ClusterReader {
     }
   }
 
-  private static Stream<Key> keys(Set<String> names) {
-    return names.stream().filter(Objects::nonNull).map(name -> new Key("", name));
+  private static Stream<Key> keys(Stream<String> names) {
+    return names.filter(Objects::nonNull).distinct().map(name -> new Key("", name));
   }
 
-  private static Stream<Key> claimKeys(Pod pod) {
-    return pod.getSpec().getVolumes().stream()
-        .map(Volume::getPersistentVolumeClaim)
-        .filter(Objects::nonNull)
-        .map(source -> new Key(pod.getMetadata().getNamespace(), source.getClaimName()));
+  private static Set<Key> claimKeys(List<Pod> pods, Predicate<Pod> which) {
+    return pods.stream()
+        .filter(which)
+        .flatMap(
+            pod ->
+                ClaimVerdicts.claimNames(pod).map(name -> new Key(Key.of(pod).namespace(), name)))
+        .collect(Collectors.toSet());
   }
 }

@@ -9,9 +9,11 @@ import io.zonestack.guard.model.Hold;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,36 +53,25 @@ record Disruptions(
       @Nullable Refusal eviction) {
     static ZoneRow of(GroupReport.ZoneSummary zone, Instant now) {
       String rollout = zone.rollout().name().toLowerCase(Locale.ROOT);
-      Refusal eviction = Refusal.of(zone.evictionHold(), now);
+      Refusal held = Refusal.of(zone.evictionHold(), now);
       return new ZoneRow(
-          zone.name(),
-          zone.desired(),
-          zone.ready(),
-          zone.updated(),
-          rollout,
-          zone.down(),
-          eviction);
+          zone.name(), zone.desired(), zone.ready(), zone.updated(), rollout, zone.down(), held);
     }
   }
 
   /** Empty, with the cause added to the errors, when the group's state cannot be read. */
-  static Optional<Disruptions> read(
-      KubernetesClient client, GroupId id, Instant now, List<String> errors) {
+  static Optional<Disruptions> read(KubernetesClient client, GroupId id, List<String> errors) {
+    Instant now = Instant.now();
     try {
-      return Optional.of(of(Guard.readReport(new Rest(client), id, now), now));
+      GroupReport report = Guard.readReport(new Rest(client), id, now);
+      List<ZoneRow> zones = report.zones().stream().map(zone -> ZoneRow.of(zone, now)).toList();
+      Refusal rollout = Refusal.of(report.rolloutHold(), now);
+      Refusal downscale = Refusal.of(report.downscaleHold(), now);
+      return Optional.of(new Disruptions(id.namespace(), id.label(), zones, rollout, downscale));
     } catch (UnknownStateException | KubernetesClientException e) {
       errors.add("cannot tell what is held in " + id + ": " + Rest.messageOf(e));
       return Optional.empty();
     }
-  }
-
-  private static Disruptions of(GroupReport report, Instant now) {
-    return new Disruptions(
-        report.id().namespace(),
-        report.id().label(),
-        report.zones().stream().map(zone -> ZoneRow.of(zone, now)).toList(),
-        Refusal.of(report.rolloutHold(), now),
-        Refusal.of(report.downscaleHold(), now));
   }
 
   /** The zones that are part way through a rollout. */
@@ -94,24 +85,17 @@ record Disruptions(
   void table(TerminalText text) {
     String pods = group.startsWith("stack/") ? "INGESTERS" : "PODS";
     text.row("ZONE", pods, "UPDATED", "ROLLOUT", "EVICTION");
+    Set<String> refusals = new LinkedHashSet<>();
     for (ZoneRow zone : zones) {
-      Refusal eviction = zone.eviction();
-      text.row(
-          zone.name(),
-          zone.ready() + "/" + zone.desired(),
-          zone.updated() + "/" + zone.desired(),
-          zone.rollout(),
-          eviction != null
-              ? "refused: " + eviction.reason()
-              : zone.ready() == 0 ? "unready pods only" : "allowed");
+      String eviction = zone.ready() == 0 ? "unready pods only" : "allowed";
+      if (zone.eviction() != null) {
+        eviction = "refused: " + zone.eviction().reason();
+        refusals.add(zone.eviction().evidence());
+      }
+      String of = "/" + zone.desired();
+      text.row(zone.name(), zone.ready() + of, zone.updated() + of, zone.rollout(), eviction);
     }
     text.gap();
-    List<String> refusals =
-        zones.stream()
-            .flatMap(zone -> Optional.ofNullable(zone.eviction()).stream())
-            .map(Refusal::evidence)
-            .distinct()
-            .toList();
     zones.stream()
         .flatMap(zone -> zone.down().stream())
         .filter(why -> refusals.stream().noneMatch(refusal -> refusal.contains(why)))

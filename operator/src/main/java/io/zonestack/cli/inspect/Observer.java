@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -13,12 +12,9 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
-import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
@@ -26,36 +22,34 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.stack.SecretRolloutCheck;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads an object and its related objects from the API server, and judges it. */
-public final class Observer {
-
+final class Observer {
   private static final int LONGEST_LABEL = 63;
 
   /**
    * One look at an object.
    *
-   * @param involved the objects whose Events may explain the verdict
+   * @param lastWarning reads the Event that may explain the verdict, when it is asked for
    */
-  record Look(Verdict verdict, List<? extends HasMetadata> involved) {}
+  record Look(Verdict verdict, Supplier<Optional<String>> lastWarning) {}
 
-  /** One look at a stack, with its objects and their health as they are now. */
-  record StackLook(ZoneStack stack, List<HasMetadata> objects, StackHealth health, Look look) {}
+  /** One look at a stack, with the health of its workloads as they are now. */
+  record StackLook(StackHealth health, Look look) {}
 
   private final Rest rest;
   private final ClusterReader reader;
 
-  public Observer(KubernetesClient client) {
+  Observer(KubernetesClient client) {
     rest = new Rest(client);
     reader = new ClusterReader(client);
   }
@@ -65,16 +59,16 @@ public final class Observer {
   }
 
   Look look(Target target) {
-    HasMetadata object = reader.get(target, type(target.kind())).orElse(null);
+    var type = Verdicts.typeOf(target.kind().apiVersion(), target.kind().kind());
+    HasMetadata object = reader.get(target, type).orElse(null);
     if (object == null) {
-      return new Look(Verdicts.NOT_FOUND, List.of());
+      return new Look(Verdicts.NOT_FOUND, Optional::empty);
     }
-
     if (object instanceof ZoneStack stack) {
       return lookAt(stack).look();
     }
     RelatedObjects related = relatedTo(object);
-    return new Look(Verdicts.of(object, related), involved(List.of(object), related));
+    return withEvents(Verdicts.of(object, related), List.of(object), related);
   }
 
   /**
@@ -98,7 +92,7 @@ public final class Observer {
     Verdict reported =
         SecretRolloutCheck.correct(Verdicts.of(stack, related), rest, stack, objects);
     Verdict verdict = stack.isMarkedForDeletion() ? reported : combine(reported, health.verdict());
-    return new StackLook(stack, objects, health, new Look(verdict, involved(objects, related)));
+    return new StackLook(health, withEvents(verdict, objects, related));
   }
 
   /** The status may be old, as when the operator is down, so the live workloads must agree. */
@@ -119,15 +113,23 @@ public final class Observer {
     return Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.INSTANCE + "=" + stack;
   }
 
-  /** The latest Warning Event of the objects involved. A failing probe shows nowhere else. */
-  Optional<String> lastWarning(String namespace, Look look) {
-    if (look.verdict().outcome() == Verdict.Outcome.SUCCEEDED
-        || look.involved().isEmpty()
-        || namespace.isEmpty()) {
+  private Look withEvents(Verdict verdict, List<HasMetadata> objects, RelatedObjects related) {
+    return new Look(
+        verdict, verdict.hasSucceeded() ? Optional::empty : () -> lastWarning(objects, related));
+  }
+
+  /** The latest Warning Event of the unhealthy objects. A failing probe shows nowhere else. */
+  private Optional<String> lastWarning(List<HasMetadata> objects, RelatedObjects related) {
+    List<HasMetadata> unhealthy =
+        Stream.of(objects, related.pods(), related.claims())
+            .<HasMetadata>flatMap(List::stream)
+            .filter(object -> !Verdicts.of(object, related).hasSucceeded())
+            .toList();
+    String namespace = unhealthy.isEmpty() ? "" : Key.of(unhealthy.get(0)).namespace();
+    if (namespace.isEmpty()) {
       return Optional.empty();
     }
-    Set<String> uids =
-        look.involved().stream().map(o -> o.getMetadata().getUid()).collect(Collectors.toSet());
+    var uids = unhealthy.stream().map(o -> o.getMetadata().getUid()).collect(Collectors.toSet());
     return reader.warnings(namespace).stream()
         .filter(event -> uids.contains(event.getInvolvedObject().getUid()))
         // The verdict already quotes the scheduler.
@@ -148,17 +150,10 @@ public final class Observer {
     return "%s %s, %s: %s".formatted(object.getKind(), object.getName(), reason, message);
   }
 
-  private static List<HasMetadata> involved(List<HasMetadata> objects, RelatedObjects related) {
-    return Stream.of(objects, related.pods(), related.claims())
-        .<HasMetadata>flatMap(List::stream)
-        .filter(object -> Verdicts.of(object, related).outcome() != Verdict.Outcome.SUCCEEDED)
-        .toList();
-  }
-
   private RelatedObjects relatedTo(HasMetadata object) {
     String namespace = object.getMetadata().getNamespace();
     if (object instanceof Pod pod) {
-      return reader.explain(List.of(pod), reader.claimsOfUnready(List.of(pod)));
+      return reader.explain(List.of(pod));
     }
     if (object instanceof PersistentVolumeClaim claim) {
       return reader.explain(List.of(), List.of(claim));
@@ -170,18 +165,17 @@ public final class Observer {
       return !pods.isEmpty()
           ? related
           : related
-              .withReplicaSets(reader.list(ReplicaSet.class, namespace, ""))
-              .withStatefulSets(reader.list(StatefulSet.class, namespace, ""));
+              .with(reader.list(ReplicaSet.class, namespace, ""))
+              .with(reader.list(StatefulSet.class, namespace, ""));
     }
     if (object instanceof Deployment
         || object instanceof StatefulSet
         || object instanceof DaemonSet
         || object instanceof Job) {
       String labels = terms(selector.path("matchLabels"));
-      List<Pod> pods = reader.list(Pod.class, namespace, labels);
-      RelatedObjects related = reader.explain(pods, reader.claimsOfUnready(pods));
+      RelatedObjects related = reader.explain(reader.list(Pod.class, namespace, labels));
       return object instanceof Deployment
-          ? related.withReplicaSets(reader.list(ReplicaSet.class, namespace, labels))
+          ? related.with(reader.list(ReplicaSet.class, namespace, labels))
           : related;
     }
     return RelatedObjects.NONE;
@@ -192,22 +186,5 @@ public final class Observer {
         .propertyStream()
         .map(label -> label.getKey() + "=" + label.getValue().asText())
         .collect(Collectors.joining(","));
-  }
-
-  private static Class<? extends HasMetadata> type(Kind kind) {
-    return switch (kind.apiVersion() + " " + kind.kind()) {
-      case "v1 Pod" -> Pod.class;
-      case "v1 Service" -> Service.class;
-      case "v1 PersistentVolumeClaim" -> PersistentVolumeClaim.class;
-      case "apps/v1 Deployment" -> Deployment.class;
-      case "apps/v1 StatefulSet" -> StatefulSet.class;
-      case "apps/v1 DaemonSet" -> DaemonSet.class;
-      case "batch/v1 Job" -> Job.class;
-      case "policy/v1 PodDisruptionBudget" -> PodDisruptionBudget.class;
-      case "autoscaling/v2 HorizontalPodAutoscaler" -> HorizontalPodAutoscaler.class;
-      case "zonestack.io/v1 ZoneStack" -> ZoneStack.class;
-      case "zonestack.io/v1 ZoneAutoscaler" -> ZoneAutoscaler.class;
-      default -> GenericKubernetesResource.class;
-    };
   }
 }

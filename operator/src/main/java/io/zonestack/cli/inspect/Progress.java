@@ -1,14 +1,13 @@
 package io.zonestack.cli.inspect;
 
 import io.zonestack.health.Verdict;
-import io.zonestack.health.Verdict.Outcome;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Shows a wait: a block that is redrawn on a terminal, and a line for each change otherwise. */
 public final class Progress {
@@ -27,31 +26,23 @@ public final class Progress {
     this.live = live;
   }
 
-  void show(Map<Target, Verdict> verdicts, Duration elapsed) {
+  void show(Map<Target, Observer.Look> looks, Duration elapsed) {
     lastInterruption = "";
-    if (!live) {
-      verdicts.forEach(
-          (target, verdict) -> {
-            if (!verdict.equals(shown.put(target, verdict))) {
-              print(elapsed, describe(target, verdict));
-            }
-          });
+    if (live) {
+      var open = looks.entrySet().stream().filter(e -> !e.getValue().verdict().hasSucceeded());
+      List<String> lines =
+          open.map(e -> "  " + describe(e.getKey(), e.getValue().verdict())).toList();
+      String count = (looks.size() - lines.size()) + " of " + looks.size() + " ready";
+      Stream<String> heading = Stream.of(TerminalText.duration(elapsed) + ": " + count);
+      draw(Stream.concat(heading, lines.stream().limit(MOST_LINES)).toList());
       return;
     }
-    List<String> open = new ArrayList<>();
-    verdicts.forEach(
-        (target, verdict) -> {
-          if (verdict.outcome() != Outcome.SUCCEEDED) {
-            open.add("  " + describe(target, verdict));
+    looks.forEach(
+        (target, look) -> {
+          if (!look.verdict().equals(shown.put(target, look.verdict()))) {
+            print(elapsed, describe(target, look.verdict()));
           }
         });
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "%s: %d of %d ready"
-            .formatted(
-                TerminalText.duration(elapsed), verdicts.size() - open.size(), verdicts.size()));
-    lines.addAll(open.subList(0, Math.min(open.size(), MOST_LINES)));
-    draw(lines);
   }
 
   void interrupted(String why, Duration elapsed) {

@@ -1,15 +1,21 @@
 package io.zonestack.cli.inspect;
 
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.cli.inspect.Observer.Look;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
+import io.zonestack.kube.Rest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Waits until every object has succeeded, or one has failed or run out of time. */
@@ -21,7 +27,6 @@ public final class ReadinessWaiter {
    */
   private static final Duration CONFIRMATION = Duration.ofSeconds(2);
 
-  /** How a wait ended. */
   public enum End {
     SUCCEEDED,
     FAILED,
@@ -31,31 +36,35 @@ public final class ReadinessWaiter {
   /** The end, and a report that names each object that has not succeeded, and why. */
   public record Result(End end, String report) {}
 
-  /** Where the waiter gets its verdicts and its time. */
-  interface VerdictSource {
-    Verdict look(Target target);
+  /** The time since the wait began. */
+  static class Timer {
+    private final long start = System.nanoTime();
 
-    /** More on an object that has not succeeded, as lines for the final report. */
-    List<String> details(Target target);
+    Duration elapsed() {
+      return Duration.ofNanos(System.nanoTime() - start);
+    }
 
-    Duration elapsed();
-
-    void pause(Duration duration) throws InterruptedException;
+    void pause(Duration duration) throws InterruptedException {
+      Thread.sleep(duration.toMillis() + 1);
+    }
   }
 
-  private final VerdictSource source;
+  private final Function<Target, Look> observer;
+  private final Timer timer;
   private final Progress progress;
   private final @Nullable Duration timeout;
-  private final Map<Target, Verdict> verdicts = new LinkedHashMap<>();
+  private final Map<Target, Look> looks = new LinkedHashMap<>();
   private final Map<Target, Duration> failingSince = new HashMap<>();
 
   /** Without a timeout, each kind gets its default from {@link Verdicts#timeout}. */
-  public ReadinessWaiter(Observer observer, Progress progress, @Nullable Duration timeout) {
-    this(new LiveVerdictSource(observer), progress, timeout);
+  public ReadinessWaiter(KubernetesClient client, Progress progress, @Nullable Duration timeout) {
+    this(new Observer(client)::look, new Timer(), progress, timeout);
   }
 
-  ReadinessWaiter(VerdictSource source, Progress progress, @Nullable Duration timeout) {
-    this.source = source;
+  ReadinessWaiter(
+      Function<Target, Look> observer, Timer timer, Progress progress, @Nullable Duration timeout) {
+    this.observer = observer;
+    this.timer = timer;
     this.progress = progress;
     this.timeout = timeout;
   }
@@ -69,20 +78,20 @@ public final class ReadinessWaiter {
       List<Target> open = targets;
       while (true) {
         boolean seen = lookAt(open);
-        open = targets.stream().filter(target -> !is(target, Outcome.SUCCEEDED)).toList();
-        Duration now = source.elapsed();
+        open = targets.stream().filter(target -> !verdictOn(target).hasSucceeded()).toList();
+        Duration now = timer.elapsed();
         if (open.isEmpty()) {
-          return result(End.SUCCEEDED, targets, open);
+          return result(End.SUCCEEDED, open);
         }
         boolean late = open.stream().anyMatch(target -> isLate(target, now));
         boolean failed =
             failingSince.values().stream()
                 .anyMatch(since -> late || now.minus(since).compareTo(CONFIRMATION) >= 0);
         if (seen && (failed || late)) {
-          return result(failed ? End.FAILED : End.TIMED_OUT, targets, open);
+          return result(failed ? End.FAILED : End.TIMED_OUT, open);
         }
         Duration left = timeout == null ? PAUSE : timeout.minus(now);
-        source.pause(left.isNegative() ? Duration.ZERO : left.compareTo(PAUSE) < 0 ? left : PAUSE);
+        timer.pause(left.isNegative() ? Duration.ZERO : left.compareTo(PAUSE) < 0 ? left : PAUSE);
       }
     } finally {
       progress.close();
@@ -93,26 +102,26 @@ public final class ReadinessWaiter {
   private boolean lookAt(List<Target> open) {
     try {
       for (Target target : open) {
-        Verdict verdict = source.look(target);
-        verdicts.put(target, verdict);
-        if (verdict.outcome() == Outcome.FAILED) {
-          failingSince.putIfAbsent(target, source.elapsed());
+        Look look = observer.apply(target);
+        looks.put(target, look);
+        if (look.verdict().outcome() == Outcome.FAILED) {
+          failingSince.putIfAbsent(target, timer.elapsed());
         } else {
           failingSince.remove(target);
         }
       }
-      progress.show(verdicts, source.elapsed());
+      progress.show(looks, timer.elapsed());
       return true;
     } catch (KubernetesClientException e) {
       // A server that is starting refuses everyone until it has loaded its roles.
-      boolean neverSeen = !verdicts.keySet().containsAll(open);
+      boolean neverSeen = !looks.keySet().containsAll(open);
       if (neverSeen
           || e.getCode() == 401
-          || open.stream().anyMatch(t -> isLate(t, source.elapsed()))) {
+          || open.stream().anyMatch(t -> isLate(t, timer.elapsed()))) {
         throw e;
       }
       String how = e.getCode() > 0 ? "answers " + e.getCode() : "does not answer";
-      progress.interrupted("the API server " + how, source.elapsed());
+      progress.interrupted("the API server " + how, timer.elapsed());
       return false;
     }
   }
@@ -121,30 +130,40 @@ public final class ReadinessWaiter {
     if (timeout != null) {
       return now.compareTo(timeout) >= 0;
     }
-    Verdict verdict = verdicts.get(target);
     return now.compareTo(Verdicts.timeout(target.kind().kind())) >= 0
-        || (verdict != null && verdict.status().equals(Verdict.DEADLINE_EXCEEDED));
+        || verdictOn(target).status().equals(Verdict.DEADLINE_EXCEEDED);
   }
 
-  private boolean is(Target target, Outcome outcome) {
-    Verdict verdict = verdicts.get(target);
-    return verdict != null && verdict.outcome() == outcome;
+  private Verdict verdictOn(Target target) {
+    return requireNonNull(looks.get(target)).verdict();
   }
 
-  private Result result(End end, List<Target> all, List<Target> open) {
-    String after = TerminalText.duration(source.elapsed());
-    String count = (all.size() - open.size()) + " of " + all.size() + " ready";
+  private Result result(End end, List<Target> open) {
+    String after = TerminalText.duration(timer.elapsed());
+    String count = (looks.size() - open.size()) + " of " + looks.size() + " ready";
     List<String> lines = new ArrayList<>();
     lines.add(end.name().replace('_', ' ') + " after " + after + ": " + count);
     for (Outcome outcome : List.of(Outcome.FAILED, Outcome.WAITING)) {
-      verdicts.forEach(
-          (target, verdict) -> {
-            if (verdict.outcome() == outcome) {
-              lines.add(Progress.describe(target, verdict));
-              source.details(target).forEach(detail -> lines.add("  " + TerminalText.line(detail)));
+      looks.forEach(
+          (target, look) -> {
+            if (look.verdict().outcome() == outcome) {
+              lines.add(Progress.describe(target, look.verdict()));
+              details(target, look).forEach(detail -> lines.add("  " + TerminalText.line(detail)));
             }
           });
     }
     return new Result(end, String.join("\n", lines));
+  }
+
+  private static List<String> details(Target target, Look look) {
+    List<String> details = new ArrayList<>();
+    try {
+      look.lastWarning().get().ifPresent(event -> details.add("Event: " + event));
+    } catch (KubernetesClientException e) {
+      details.add("Events cannot be read: " + Rest.messageOf(e));
+    }
+    Advice.on(look.verdict(), target.kind().apiVersion().startsWith("zonestack.io/"))
+        .ifPresent(next -> details.add("Next: " + next));
+    return details;
   }
 }

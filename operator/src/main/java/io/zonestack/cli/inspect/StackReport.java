@@ -3,12 +3,14 @@ package io.zonestack.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.api.ZoneStackStatus.ComponentStatus;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.health.RelatedObjects;
@@ -17,14 +19,12 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
 import io.zonestack.health.ZoneLoss;
+import io.zonestack.kube.Key;
 import io.zonestack.plan.TemplateRevision;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,134 +62,126 @@ public record StackReport(
   }
 
   /** An autoscaler's bounds, and its own verdict, which does not count towards the stack's. */
-  record Range(int min, int max, Verdict verdict) {}
+  record Range(int min, int max, Verdict verdict) {
+    static Range of(HasMetadata autoscaler, @Nullable Integer min, int max) {
+      return new Range(
+          requireNonNullElse(min, 1), max, Verdicts.of(autoscaler, RelatedObjects.NONE));
+    }
+  }
 
-  public static StackReport read(KubernetesClient client, Target target, Instant now) {
+  public static StackReport read(KubernetesClient client, Target target) {
     var observer = new Observer(client);
     ZoneStack stack = observer.reader().get(target, ZoneStack.class).orElseThrow(target::notFound);
-    String namespace = target.key().namespace();
-    String name = target.key().name();
+    Key key = target.key();
     Observer.StackLook seen = observer.lookAt(stack);
     StackHealth health = seen.health();
     Verdict verdict = seen.look().verdict();
 
     List<String> errors = new ArrayList<>();
-    boolean built = !seen.objects().isEmpty();
-    Map<String, Range> ranges = built ? ranges(observer.reader(), namespace, name) : Map.of();
-    Optional<Disruptions> disruptions =
-        built
-            ? Disruptions.read(client, GroupId.stack(namespace, name), now, errors)
-            : Optional.empty();
+    boolean built = !health.components().isEmpty();
+    Map<String, Range> ranges = built ? ranges(observer.reader(), key) : Map.of();
+    GroupId group = GroupId.stack(key.namespace(), key.name());
+    Disruptions disruptions = built ? Disruptions.read(client, group, errors).orElse(null) : null;
     List<ComponentRow> components =
         health.components().stream().map(c -> ComponentRow.of(c, ranges.get(c.name()))).toList();
-    String event = observer.lastWarning(namespace, seen.look()).orElse(null);
-    Optional<String> next =
-        verdict.outcome() == Outcome.SUCCEEDED || verdict.status().equals(Verdict.PROGRESSING)
-            ? Optional.of(health.zoneLoss().next()).filter(advice -> !advice.isEmpty())
-            : Advice.on(verdict, true);
-    if (disruptions
-        .map(Disruptions::downscale)
-        .filter(hold -> hold.reason().equals(Hold.Reason.TOO_SOON.word()))
-        .isPresent()) {
-      next = next.or(() -> Optional.of("wait, or lower spec.rollout.minTimeBetweenZoneDownscales"));
-    }
-    Optional<ZoneStackStatus> status = Optional.ofNullable(stack.getStatus());
-    List<String> notes = new ArrayList<>(status.map(StackReport::notes).orElse(List.of()));
+    String event = seen.look().lastWarning().get().orElse(null);
+    ZoneStackStatus status = stack.getStatus();
+    List<String> notes = status == null ? new ArrayList<>() : notes(status);
     notes.addAll(observer.reader().notes());
     return new StackReport(
-        namespace,
-        name,
+        key.namespace(),
+        key.name(),
         verdict,
         health.zoneLoss(),
         components,
         health.zones(),
-        disruptions.orElse(null),
-        status.flatMap(s -> cause(s, components)).orElse(null),
+        disruptions,
+        status == null ? null : cause(status, components),
         event,
-        next.orElse(
-            verdict.outcome() == Outcome.WAITING
-                ? "`zonestack wait " + name + " -n " + namespace + "` follows it to its end"
-                : null),
+        next(key, verdict, health.zoneLoss(), disruptions),
         notes,
         errors);
   }
 
-  private static Map<String, Range> ranges(ClusterReader reader, String namespace, String stack) {
-    String selector = Observer.selector(stack);
+  private static Map<String, Range> ranges(ClusterReader reader, Key stack) {
+    String selector = Observer.selector(stack.name());
     Map<String, Range> ranges = new HashMap<>();
-    for (var plain : reader.list(HorizontalPodAutoscaler.class, namespace, selector)) {
+    for (var plain : reader.list(HorizontalPodAutoscaler.class, stack.namespace(), selector)) {
+      var spec = plain.getSpec();
       ranges.put(
-          plain.getMetadata().getLabels().get(Keys.COMPONENT),
-          new Range(
-              requireNonNullElse(plain.getSpec().getMinReplicas(), 1),
-              plain.getSpec().getMaxReplicas(),
-              Verdicts.of(plain, RelatedObjects.NONE)));
+          StackHealth.componentOf(plain),
+          Range.of(plain, spec.getMinReplicas(), spec.getMaxReplicas()));
     }
-    for (var shared : reader.list(ZoneAutoscaler.class, namespace, selector)) {
+    for (var shared : reader.list(ZoneAutoscaler.class, stack.namespace(), selector)) {
+      var spec = shared.getSpec();
       ranges.put(
-          shared.getMetadata().getLabels().get(Keys.COMPONENT),
-          new Range(
-              requireNonNullElse(shared.getSpec().minReplicas(), 1),
-              shared.getSpec().maxReplicas(),
-              Verdicts.of(shared, RelatedObjects.NONE)));
+          StackHealth.componentOf(shared),
+          Range.of(shared, spec.minReplicas(), spec.maxReplicas()));
     }
     return ranges;
   }
 
-  private static Optional<String> cause(ZoneStackStatus status, List<ComponentRow> components) {
+  private static @Nullable String next(
+      Key stack, Verdict verdict, ZoneLoss loss, @Nullable Disruptions disruptions) {
+    boolean onItsWay = verdict.hasSucceeded() || verdict.status().equals(Verdict.PROGRESSING);
+    String advice = onItsWay ? loss.next() : Advice.on(verdict, true).orElse("");
+    if (!advice.isEmpty()) {
+      return advice;
+    }
+    Disruptions.Refusal downscale = disruptions == null ? null : disruptions.downscale();
+    if (downscale != null && downscale.reason().equals(Hold.Reason.TOO_SOON.word())) {
+      return "wait, or lower spec.rollout.minTimeBetweenZoneDownscales";
+    }
+    return verdict.outcome() == Outcome.WAITING
+        ? "`zonestack wait " + stack.name() + " -n " + stack.namespace() + "` follows it to its end"
+        : null;
+  }
+
+  private static @Nullable String cause(ZoneStackStatus status, List<ComponentRow> components) {
     List<String> unwell =
         components.stream()
             .filter(c -> c.updated() < c.desired() || c.verdict().outcome() == Outcome.FAILED)
             .map(ComponentRow::name)
             .toList();
-    for (var component :
-        requireNonNullElse(status.components(), List.<ZoneStackStatus.ComponentStatus>of())) {
+    for (var component : requireNonNullElse(status.components(), List.<ComponentStatus>of())) {
       ZoneStackStatus.Change change = component.lastChange();
       if (change != null && unwell.contains(component.name())) {
-        return Optional.of(
-            "by generation %d at %s: %s"
-                .formatted(change.generation(), change.time(), change.summary()));
+        return "by generation %d at %s: %s"
+            .formatted(change.generation(), change.time(), change.summary());
       }
     }
-    return Optional.empty();
+    return null;
   }
 
   private static List<String> notes(ZoneStackStatus status) {
-    Stream<String> warnings =
-        requireNonNullElse(status.conditions(), List.<Condition>of()).stream()
-            .filter(c -> "Warning".equals(c.getType()) && "True".equals(c.getStatus()))
-            .map(Condition::getMessage);
-    Stream<String> image =
-        Optional.ofNullable(status.newerImage()).stream()
-            .map(newer -> "it keeps " + status.image() + "; set spec.image to move to " + newer);
-    Stream<String> template =
-        Stream.ofNullable(status.newerTemplateRevision())
-            .map(
-                newer ->
-                    "it keeps template revision %s; set spec.templateRevision to %s to move on. %s"
-                        .formatted(
-                            status.templateRevision(),
-                            newer,
-                            TemplateRevision.of(newer).map(TemplateRevision::fixes).orElse(""))
-                        .strip());
-    return Stream.of(warnings, image, template).flatMap(notes -> notes).toList();
+    List<String> notes = new ArrayList<>();
+    requireNonNullElse(status.conditions(), List.<Condition>of()).stream()
+        .filter(c -> "Warning".equals(c.getType()) && "True".equals(c.getStatus()))
+        .forEach(warning -> notes.add(warning.getMessage()));
+    if (status.newerImage() != null) {
+      notes.add(
+          "it keeps " + status.image() + "; set spec.image to move to " + status.newerImage());
+    }
+    Integer newer = status.newerTemplateRevision();
+    if (newer != null) {
+      String fixes = TemplateRevision.of(newer).map(known -> " " + known.fixes()).orElse("");
+      notes.add(
+          "it keeps template revision %s; set spec.templateRevision to %s to move on.%s"
+              .formatted(status.templateRevision(), newer, fixes));
+    }
+    return notes;
   }
 
   @Override
-  public boolean isFine() {
-    return verdict.outcome() == Outcome.SUCCEEDED;
+  public boolean needsAttention() {
+    return !verdict.hasSucceeded();
   }
 
   @Override
   public String text() {
-    String state =
-        !zoneLoss.serving()
-            ? "not serving"
-            : zoneLoss.survivable()
-                ? "serving, and can lose a zone"
-                : "serving, but cannot lose a zone";
-    TerminalText text =
-        new TerminalText().row(namespace + "/" + name, headline(verdict), state).gap();
+    String loss = zoneLoss.survivable() ? "and can lose a zone" : "but cannot lose a zone";
+    String state = zoneLoss.serving() ? "serving, " + loss : "not serving";
+    var text = new TerminalText().row(namespace + "/" + name, headline(verdict), state).gap();
     if (!components.isEmpty()) {
       text.row("COMPONENT", "READY", "UPDATED", "STATE");
       for (ComponentRow c : components) {
@@ -198,7 +190,7 @@ public record StackReport(
       }
       text.gap();
     }
-    text.field("Why", isFine() ? null : verdict.status() + ": " + verdict.message());
+    text.field("Why", verdict.hasSucceeded() ? null : verdict.status() + ": " + verdict.message());
     text.field("Event", event).field("Changed", cause);
     text.field("Zone loss", (zoneLoss.survivable() ? "safe: " : "not safe: ") + zoneLoss.reason());
     if (disruptions != null) {
@@ -206,7 +198,7 @@ public record StackReport(
     }
     for (ComponentRow component : components) {
       Range range = component.autoscaling();
-      if (range != null && range.verdict().outcome() != Outcome.SUCCEEDED) {
+      if (range != null && !range.verdict().hasSucceeded()) {
         text.field("Scaling", range.verdict().about(component.name()).message());
       }
     }
@@ -225,8 +217,7 @@ public record StackReport(
   }
 
   private String state(ComponentRow component) {
-    String state =
-        component.verdict().outcome() == Outcome.SUCCEEDED ? "ok" : component.verdict().status();
+    String state = component.verdict().hasSucceeded() ? "ok" : component.verdict().status();
     if (disruptions != null
         && component.name().equals(Keys.INGESTER)
         && !disruptions.rolling().isEmpty()) {

@@ -2,6 +2,7 @@ package io.zonestack.cli.inspect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.kube.ApiDiscovery;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -15,8 +16,7 @@ import java.util.regex.Pattern;
 
 /** An object that a command is about. Bad input throws {@link BadInputException}. */
 public record Target(Kind kind, Key key) {
-  private static final String LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
-  private static final Pattern NAMESPACE = Pattern.compile(LABEL);
+  private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
   private static final Pattern NAME = Pattern.compile("[a-z0-9](?:[-.a-z0-9]{0,251}[a-z0-9])?");
   private static final Pattern SEGMENT = Pattern.compile("(?!\\.\\.?$)[^/%\\p{Cntrl}]{1,253}");
   private static final String SPELLING = "use lower-case letters, digits and dashes";
@@ -25,13 +25,14 @@ public record Target(Kind kind, Key key) {
   /**
    * Resolves {@code KIND/NAME}, or a bare name: a stack, unless only an autoscaler has that name.
    */
-  public static Target named(String argument, String namespace, Rest rest) {
+  public static Target named(String argument, String namespace, KubernetesClient client) {
     int slash = argument.indexOf('/');
     Key key = new Key(namespace, argument.substring(slash + 1));
     if (!NAME.matcher(key.name()).matches()) {
       throw new BadInputException(quote(argument) + " is no object's name; " + SPELLING);
     }
     if (slash < 0) {
+      Rest rest = new Rest(client);
       boolean autoscaler =
           rest.get(Kind.STACK, key).isEmpty() && rest.get(Kind.ZONE_AUTOSCALER, key).isPresent();
       return new Target(autoscaler ? Kind.ZONE_AUTOSCALER : Kind.STACK, key);
@@ -53,11 +54,11 @@ public record Target(Kind kind, Key key) {
    * @param strict whether naming another is an error, as it is with kubectl's {@code -n}
    */
   public static List<Target> of(
-      List<ObjectNode> manifests, String namespace, boolean strict, Rest rest) {
+      List<ObjectNode> manifests, String namespace, boolean strict, KubernetesClient client) {
     if (manifests.isEmpty()) {
       throw new BadInputException("-f: the input holds no object, so there is nothing to wait for");
     }
-    var discovery = new ApiDiscovery(rest.client());
+    var discovery = new ApiDiscovery(client);
     List<Target> targets = new ArrayList<>();
     for (ObjectNode manifest : manifests) {
       String where = "-f: object " + (targets.size() + 1) + ": ";
@@ -68,12 +69,8 @@ public record Target(Kind kind, Key key) {
         throw new BadInputException(
             where + "apiVersion: " + quote(apiVersion) + " is not like v1 or apps/v1");
       }
-
-      Kind kind =
-          discovery
-              .find(apiVersion, kindName)
-              .or(() -> defined(apiVersion, kindName, manifests))
-              .orElse(null);
+      var found = discovery.find(apiVersion, kindName);
+      Kind kind = found.or(() -> defined(apiVersion, kindName, manifests)).orElse(null);
       if (kind == null) {
         throw new BadInputException(
             "%sthe cluster has no kind %s in %s; check the spelling, or install its CRD"
@@ -94,6 +91,10 @@ public record Target(Kind kind, Key key) {
     return targets.stream().distinct().toList();
   }
 
+  public static boolean isNamespace(String name) {
+    return NAMESPACE.matcher(name).matches();
+  }
+
   private static String namespace(
       ObjectNode manifest, String fallback, boolean strict, String where) {
     JsonNode field = manifest.at("/metadata/namespace");
@@ -101,7 +102,7 @@ public record Target(Kind kind, Key key) {
       return fallback;
     }
     String own = text(field, where + "metadata.namespace");
-    if (own.length() > 63 || !NAMESPACE.matcher(own).matches()) {
+    if (!isNamespace(own)) {
       throw new BadInputException(
           where + "metadata.namespace: no namespace can be named " + quote(own) + "; " + SPELLING);
     }
@@ -114,22 +115,19 @@ public record Target(Kind kind, Key key) {
   }
 
   /** A kind whose definition is among the manifests, and may not be served yet. */
-  private static Optional<Kind> defined(
-      String apiVersion, String kind, List<ObjectNode> manifests) {
-    return manifests.stream()
-        .filter(manifest -> manifest.path("kind").asText().equals("CustomResourceDefinition"))
-        .map(manifest -> manifest.path("spec"))
-        .filter(spec -> apiVersion.startsWith(spec.path("group").asText() + "/"))
-        .filter(spec -> kind.equals(spec.at("/names/kind").asText()))
-        .filter(spec -> NAME.matcher(spec.at("/names/plural").asText()).matches())
-        .findFirst()
-        .map(
-            spec ->
-                new Kind(
-                    apiVersion,
-                    kind,
-                    spec.at("/names/plural").asText(),
-                    !spec.path("scope").asText().equals("Cluster")));
+  private static Optional<Kind> defined(String apiVersion, String kind, List<ObjectNode> all) {
+    for (ObjectNode manifest : all) {
+      JsonNode spec = manifest.path("spec");
+      String plural = spec.at("/names/plural").asText();
+      if (manifest.path("kind").asText().equals("CustomResourceDefinition")
+          && apiVersion.startsWith(spec.path("group").asText() + "/")
+          && kind.equals(spec.at("/names/kind").asText())
+          && NAME.matcher(plural).matches()) {
+        boolean namespaced = !spec.path("scope").asText().equals("Cluster");
+        return Optional.of(new Kind(apiVersion, kind, plural, namespaced));
+      }
+    }
+    return Optional.empty();
   }
 
   private static String text(JsonNode field, String path) {

@@ -2,7 +2,6 @@ package io.zonestack.cli.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -13,13 +12,11 @@ import io.zonestack.guard.model.GroupId;
 import io.zonestack.health.PodZones;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.kube.Key;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,76 +44,50 @@ public record ZonesReport(
       String name,
       @Nullable String node,
       @Nullable String zone,
-      @Nullable String problem) {}
+      @Nullable String problem) {
+    static Placement of(Pod pod, RelatedObjects related) {
+      Key key = Key.of(pod);
+      String zone = PodZones.annotated(pod).orElse(null);
+      String problem = PodZones.problem(pod, related).orElse(null);
+      return new Placement(key.namespace(), key.name(), pod.getSpec().getNodeName(), zone, problem);
+    }
+  }
 
-  /** One stack: its ingesters' zones, and all of its pods. */
-  public static ZonesReport ofStack(KubernetesClient client, Target stack, Instant now) {
+  /**
+   * Reads one stack's ingester zones and all of its pods. With no stack, it reads the cluster's
+   * zones, and the groups and zone-aware pods of the namespace, or of all if that is empty.
+   */
+  public static ZonesReport read(
+      KubernetesClient client, String namespace, @Nullable Target stack) {
     ClusterReader reader = new ClusterReader(client);
-    if (reader.get(stack, ZoneStack.class).isEmpty()) {
+    if (stack != null && reader.get(stack, ZoneStack.class).isEmpty()) {
       throw stack.notFound();
     }
-    String namespace = stack.key().namespace();
-    String selector = Observer.selector(stack.key().name());
-    var groups = groups(reader, namespace, selector);
-    return read(client, reader, namespace, selector, groups, false, now);
-  }
-
-  /** The cluster's zones, and the groups and zone-aware pods of a namespace, or of all if empty. */
-  public static ZonesReport ofNamespace(KubernetesClient client, String namespace, Instant now) {
-    ClusterReader reader = new ClusterReader(client);
-    return read(
-        client, reader, namespace, Keys.ZONE_AWARE, groups(reader, namespace, ""), true, now);
-  }
-
-  private static ZonesReport read(
-      KubernetesClient client,
-      ClusterReader reader,
-      String namespace,
-      String podSelector,
-      List<GroupId> ids,
-      boolean withNodes,
-      Instant now) {
-    List<Pod> pods = reader.list(Pod.class, namespace, podSelector);
+    String selector = stack == null ? "" : Observer.selector(stack.key().name());
+    List<String> errors = new ArrayList<>();
+    List<Disruptions> groups =
+        reader.list(StatefulSet.class, namespace, selector).stream()
+            .flatMap(set -> Guard.groupOf(Key.of(set), set.getMetadata().getLabels()).stream())
+            .distinct()
+            .filter(id -> isGuarded(reader, id))
+            .flatMap(id -> Disruptions.read(client, id, errors).stream())
+            .toList();
+    List<Pod> pods = reader.list(Pod.class, namespace, stack == null ? Keys.ZONE_AWARE : selector);
     var nodes = reader.nodeLabels();
     RelatedObjects related = RelatedObjects.of(pods, List.of(), nodes.orElse(null));
-    List<Placement> placements =
-        pods.stream()
-            .map(
-                pod ->
-                    new Placement(
-                        pod.getMetadata().getNamespace(),
-                        pod.getMetadata().getName(),
-                        pod.getSpec().getNodeName(),
-                        PodZones.annotated(pod).orElse(null),
-                        PodZones.problem(pod, related).orElse(null)))
-            .toList();
-    List<String> errors = new ArrayList<>();
-    List<Disruptions> groups = new ArrayList<>();
-    ids.forEach(id -> Disruptions.read(client, id, now, errors).ifPresent(groups::add));
-    List<NodeZone> zones = withNodes ? nodeZones(nodes.orElse(Map.of()), placements) : List.of();
+    List<Placement> placements = pods.stream().map(pod -> Placement.of(pod, related)).toList();
+    List<NodeZone> zones =
+        stack == null ? nodeZones(nodes.orElse(Map.of()), placements) : List.of();
     return new ZonesReport(namespace, zones, groups, placements, reader.notes(), errors);
   }
 
-  private static List<GroupId> groups(ClusterReader reader, String namespace, String selector) {
-    Map<String, Boolean> guarded = new HashMap<>();
-    return reader.list(StatefulSet.class, namespace, selector).stream()
-        .flatMap(set -> Guard.groupOf(Key.of(set), set.getMetadata().getLabels()).stream())
-        .filter(id -> id.type() != GroupId.Type.LONE_SET)
-        .filter(
-            id ->
-                id.type() == GroupId.Type.STACK
-                    || guarded.computeIfAbsent(id.namespace(), name -> isGuarded(reader, name)))
-        .distinct()
-        .toList();
-  }
-
-  private static boolean isGuarded(ClusterReader reader, String namespace) {
-    return reader
-        .getAll(Namespace.class, Stream.of(new Key("", namespace)))
-        .orElse(List.of())
-        .stream()
-        .anyMatch(
-            ns -> Keys.ENABLED.equals(ns.getMetadata().getLabels().get(Keys.NAMESPACE_GUARD)));
+  private static boolean isGuarded(ClusterReader reader, GroupId group) {
+    return switch (group.type()) {
+      case STACK -> true;
+      case LONE_SET -> false;
+      case ROLLOUT_GROUP ->
+          Keys.ENABLED.equals(reader.namespaceLabels(group.namespace()).get(Keys.NAMESPACE_GUARD));
+    };
   }
 
   private static List<NodeZone> nodeZones(
@@ -124,20 +95,18 @@ public record ZonesReport(
     Map<String, Integer> podsByNode = new HashMap<>();
     pods.forEach(pod -> podsByNode.merge(requireNonNullElse(pod.node(), ""), 1, Integer::sum));
     Map<String, NodeZone> zones = new TreeMap<>();
-    nodes.forEach(
-        (node, labels) -> {
-          String zone = labels.getOrDefault(ZONE_LABEL, "");
-          zones.merge(
-              zone,
-              new NodeZone(zone, 1, podsByNode.getOrDefault(node, 0)),
-              (a, b) -> new NodeZone(zone, a.nodes() + b.nodes(), a.pods() + b.pods()));
-        });
+    for (var node : nodes.entrySet()) {
+      String zone = node.getValue().getOrDefault(ZONE_LABEL, "");
+      NodeZone sum = zones.getOrDefault(zone, new NodeZone(zone, 0, 0));
+      int hosted = podsByNode.getOrDefault(node.getKey(), 0);
+      zones.put(zone, new NodeZone(zone, sum.nodes() + 1, sum.pods() + hosted));
+    }
     return List.copyOf(zones.values());
   }
 
   @Override
-  public boolean isFine() {
-    return pods.stream().allMatch(pod -> pod.problem() == null);
+  public boolean needsAttention() {
+    return pods.stream().anyMatch(pod -> pod.problem() != null);
   }
 
   @Override
@@ -145,9 +114,7 @@ public record ZonesReport(
     TerminalText text = new TerminalText();
     if (!zones.isEmpty()) {
       text.row("ZONE", "NODES", "ZONE-AWARE-PODS");
-      zones.forEach(
-          zone ->
-              text.row(zone.name().isEmpty() ? "<none>" : zone.name(), zone.nodes(), zone.pods()));
+      zones.forEach(z -> text.row(z.name().isEmpty() ? "<none>" : z.name(), z.nodes(), z.pods()));
       text.gap();
     }
     for (Disruptions group : groups) {
@@ -157,9 +124,8 @@ public record ZonesReport(
       group.table(text);
     }
     if (pods.isEmpty()) {
-      text.row(
-          "No zone-aware pods in "
-              + (namespace.isEmpty() ? "any namespace." : "namespace " + namespace + "."));
+      String where = namespace.isEmpty() ? "any namespace" : "namespace " + namespace;
+      text.row("No zone-aware pods in " + where + ".");
     } else {
       text.row("NAME", "NODE", "AVAILABILITY-ZONE");
       pods.forEach(pod -> text.row(name(pod), pod.node(), pod.zone()));

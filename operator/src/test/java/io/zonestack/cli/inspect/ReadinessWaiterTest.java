@@ -11,10 +11,12 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
-/** The gate's timing, on a clock that moves only when the gate pauses. */
+/** The waiter's timing, on a clock that moves only when the waiter pauses. */
 class ReadinessWaiterTest {
   private static final Target WEB = new Target(Kind.DEPLOYMENT, new Key("ns", "web"));
   private static final Verdict READY = Verdict.succeeded("Ready", "1/1");
@@ -37,7 +39,7 @@ class ReadinessWaiterTest {
   void aKindHasItsOwnTimeoutAndTheReportSaysWhy() throws Exception {
     assertThat(await(null, second -> SLOW).report())
         .isEqualTo(
-            "TIMED OUT after 7m: 0 of 1 ready\nDeployment ns/web waiting (Starting): 0/1\n  detail");
+            "TIMED OUT after 7m: 0 of 1 ready\nDeployment ns/web waiting (Starting): 0/1\n  Event: detail");
   }
 
   @Test
@@ -89,29 +91,22 @@ class ReadinessWaiterTest {
   private ReadinessWaiter.Result await(Duration timeout, LongFunction<Verdict> bySecond)
       throws Exception {
     now = Duration.ZERO;
-    var world =
-        new ReadinessWaiter.VerdictSource() {
+    Function<Target, Observer.Look> observer =
+        target -> new Observer.Look(bySecond.apply(now.toSeconds()), () -> Optional.of("detail"));
+    var timer =
+        new ReadinessWaiter.Timer() {
           @Override
-          public Verdict look(Target target) {
-            return bySecond.apply(now.toSeconds());
-          }
-
-          @Override
-          public List<String> details(Target target) {
-            return List.of("detail");
-          }
-
-          @Override
-          public Duration elapsed() {
+          Duration elapsed() {
             return now;
           }
 
           @Override
-          public void pause(Duration duration) {
+          void pause(Duration duration) {
             now = now.plus(duration);
           }
         };
-    return new ReadinessWaiter(world, new Progress(new PrintWriter(out), terminal), timeout)
+    return new ReadinessWaiter(
+            observer, timer, new Progress(new PrintWriter(out), terminal), timeout)
         .await(List.of(WEB));
   }
 }

@@ -3,7 +3,7 @@ package io.zonestack.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.install.Installation;
-import io.zonestack.plan.Documents;
+import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.LokiStacks;
 import io.zonestack.plan.Plan;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The input and output of the commands that turn stacks in files into other manifests. */
-final class StackFiles {
+/** A command that turns stacks in files into other manifests. */
+abstract class StackFilesCommand extends Subcommand implements Runnable {
   /** A ZoneStack as it was read or converted, and its plan. */
   record PlannedStack(ObjectNode document, Plan plan) {}
 
@@ -54,19 +54,21 @@ final class StackFiles {
   private ManifestFormat format = ManifestFormat.YAML;
 
   /** Reads and plans every stack, and fails with all problems if any of them has one. */
-  List<PlannedStack> read(PrintWriter err) {
+  List<PlannedStack> read() {
+    PrintWriter err = spec.commandLine().getErr();
     List<PlannedStack> stacks = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Set<String> seen = new HashSet<>();
-    for (ObjectNode given : input.read(Documents::read)) {
+    for (ObjectNode given : input.read()) {
       String label = label(given);
       if (!isStack(given)) {
         others.add(label);
         continue;
       }
       if (stacks.size() == MAX_STACKS) {
-        throw new CliException("the input holds more than " + MAX_STACKS + " stacks; split it");
+        throw new BadInputException(
+            "the input holds more than " + MAX_STACKS + " stacks; split it");
       }
       ObjectNode document = inNamespace(LokiStacks.is(given) ? convert(given, err) : given);
       Planned planned = Planner.plan(document, Environment.offline());
@@ -80,10 +82,10 @@ final class StackFiles {
       }
     }
     if (!problems.isEmpty()) {
-      throw new CliException(String.join("\nerror: ", problems));
+      throw new BadInputException(String.join("\nerror: ", problems));
     }
     if (stacks.isEmpty()) {
-      throw new CliException(
+      throw new BadInputException(
           "the input holds no object of kind ZoneStack or LokiStack; "
               + (others.isEmpty() ? "it is empty" : "it starts with " + others.get(0)));
     }
@@ -92,9 +94,9 @@ final class StackFiles {
   }
 
   /** Prints YAML documents, or a JSON List. With {@code bare}, a single object gets no List. */
-  void print(List<ObjectNode> objects, boolean bare, PrintWriter out) {
+  void print(List<ObjectNode> objects, boolean bare) {
     boolean single = bare && objects.size() == 1 && format == ManifestFormat.JSON;
-    out.print(single ? Output.json(objects.get(0)) : format.write(objects));
+    out().print(single ? Output.json(objects.get(0)) : format.write(objects));
   }
 
   /** An unknown kind of our own group counts as a misspelt stack, so that it is refused. */
@@ -116,7 +118,7 @@ final class StackFiles {
     if (namespace != null && document.get("metadata") instanceof ObjectNode metadata) {
       String own = metadata.path("namespace").asText("");
       if (!own.isEmpty() && !own.equals(namespace)) {
-        throw new CliException(
+        throw new BadInputException(
             "-n: %s is in the namespace %s; pass that one, or none"
                 .formatted(label(document), Text.quote(own)));
       }
