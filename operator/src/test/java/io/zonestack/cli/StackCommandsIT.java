@@ -8,6 +8,7 @@ import io.zonestack.api.Keys;
 import io.zonestack.devcluster.Kubelets;
 import io.zonestack.devcluster.Nodes;
 import io.zonestack.kube.Json;
+import io.zonestack.plan.TemplateRevision;
 import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
@@ -131,6 +132,57 @@ class StackCommandsIT {
   }
 
   @Test
+  void aStackOnAnOlderTemplateRevisionGetsANoteOnTheNewerOne() throws IOException {
+    TemplateRevision latest = TemplateRevision.latest();
+    awaitReady();
+    assertThat(run(shared, "status", "logs").out()).doesNotContain("template revision");
+
+    setTemplateRevision(1);
+    try {
+      assertThat(run(shared, "status", "logs"))
+          .returns(0, Cli::exitCode)
+          .extracting(Cli::out)
+          .asString()
+          .containsPattern("Note +it keeps template revision 1;");
+      assertThat(json(run(shared, "status", "logs", "-o", "json")).path("notes"))
+          .extracting(JsonNode::asText)
+          .contains(
+              "it keeps template revision 1; set spec.templateRevision to %s to move on. %s"
+                  .formatted(latest.number(), latest.fixes()));
+    } finally {
+      setTemplateRevision(latest.number());
+    }
+  }
+
+  @Test
+  void anEmptyRolloutGroupLabelMakesNoGroup() throws IOException {
+    String namespace = TestCluster.namespace("commands");
+    String set =
+        """
+        ---
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: %1$s, labels: {rollout-group: "%2$s"}}
+        spec:
+          replicas: 0
+          updateStrategy: {type: OnDelete}
+          selector: {matchLabels: {app: %1$s}}
+          template:
+            metadata: {labels: {app: %1$s}}
+            spec: {containers: [{name: app, image: app}]}
+        """;
+    TestCluster.apply(namespace, set.formatted("alone", "") + set.formatted("db-a", "db"));
+    assertThat(json(run(namespace, "zones", "-o", "json")).path("groups")).isEmpty();
+
+    String optIn = Keys.NAMESPACE_GUARD + "=" + Keys.ENABLED;
+    TestCluster.get().kubectl("label", "namespace", namespace, optIn).orThrow();
+
+    JsonNode zones = json(run(namespace, "zones", "-o", "json"));
+    assertThat(zones.path("groups").findValuesAsText("group")).containsExactly("rollout-group/db");
+    assertThat(zones.path("errors")).isEmpty();
+  }
+
+  @Test
   void theViewRoleIsEnough() {
     awaitReady();
     var cluster = TestCluster.get();
@@ -222,6 +274,14 @@ class StackCommandsIT {
         .extracting(Cli::out)
         .asString()
         .contains("(NotFound)");
+  }
+
+  private static void setTemplateRevision(int revision) {
+    String patch = "{\"spec\": {\"templateRevision\": " + revision + "}}";
+    TestCluster.get()
+        .kubectl("patch", "zonestack", "logs", "-n", shared, "--type=merge", "-p", patch)
+        .orThrow();
+    awaitReady();
   }
 
   private static void awaitReady() {
