@@ -1,6 +1,7 @@
 package io.zonestack.kube;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 
 /**
  * Calls the API server with JSON trees, over a fabric8 client's connections and credentials. Prefer
@@ -82,23 +83,13 @@ public final class Rest {
   }
 
   public Optional<ObjectNode> get(String path) {
-    try {
-      return Optional.of(send(request(path)));
-    } catch (KubernetesClientException e) {
-      if (e.getCode() == 404) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return unless(404, () -> send(request(path)));
   }
 
   /** Lists without paging, which suits the few objects of one stack or group. */
   public List<ObjectNode> list(ListSelector selector) {
     ObjectNode list = send(request(selector.query(requireNonNullElse(selector.namespace(), ""))));
-    return list.path("items")
-        .valueStream()
-        .map(ObjectNode.class::cast)
-        .collect(Collectors.toList());
+    return list.path("items").valueStream().map(ObjectNode.class::cast).collect(toList());
   }
 
   public ObjectNode create(Kind kind, ObjectNode object) {
@@ -135,23 +126,25 @@ public final class Rest {
   public void delete(Kind kind, Key key, String uid, String propagationPolicy) {
     ObjectNode options = Json.object().put("propagationPolicy", propagationPolicy);
     options.putObject("preconditions").put("uid", uid);
-    delete(kind, key, options);
+    unless(404, () -> write("DELETE", kind.path(key), JSON, options));
   }
 
   /** Deletes the object only if it is exactly as it was seen; fails with 409 otherwise. */
   public void deleteUnchanged(Kind kind, Key key, String uid, String resourceVersion) {
     ObjectNode options = Json.object();
     options.putObject("preconditions").put("uid", uid).put("resourceVersion", resourceVersion);
-    delete(kind, key, options);
+    unless(404, () -> write("DELETE", kind.path(key), JSON, options));
   }
 
-  private void delete(Kind kind, Key key, ObjectNode options) {
+  /** Makes a call. The result is empty if the server refuses it with this HTTP status. */
+  public static <T> Optional<T> unless(int status, Supplier<T> call) {
     try {
-      write("DELETE", kind.path(key), JSON, options);
+      return Optional.of(call.get());
     } catch (KubernetesClientException e) {
-      if (e.getCode() != 404) {
-        throw e;
+      if (e.getCode() == status) {
+        return Optional.empty();
       }
+      throw e;
     }
   }
 

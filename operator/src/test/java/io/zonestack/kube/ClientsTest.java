@@ -42,6 +42,15 @@ class ClientsTest {
   }
 
   @Test
+  void aTreeCallEndsAtItsDeadlineToo() {
+    server.handle(call -> call.send("{'kind':"));
+    Rest rest = new Rest(server.client()).within(Duration.ofMillis(200));
+
+    assertThatThrownBy(() -> rest.get(Kind.CONFIG_MAP, Key.of(OBJECT)))
+        .hasMessageContaining("did not answer in time");
+  }
+
+  @Test
   void aWriteIsNotRetriedAfterItsDeadline() throws InterruptedException {
     KubernetesClient client = Clients.within(server.client(), Duration.ofSeconds(1));
     assertThatThrownBy(client.resource(OBJECT)::create)

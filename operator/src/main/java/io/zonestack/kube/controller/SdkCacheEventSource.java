@@ -1,9 +1,8 @@
 package io.zonestack.kube.controller;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
@@ -18,14 +17,14 @@ import java.util.stream.Stream;
  * An SDK event source that is fed by our own caches, in place of an {@code InformerEventSource}.
  * Make it once and return it from {@code prepareEventSources} in every term.
  */
-public final class SdkCacheEventSource<P extends HasMetadata> extends AbstractEventSource<Void, P> {
+public final class SdkCacheEventSource<P extends HasMetadata> extends SimpleInboundEventSource<P> {
   /** Changes come in bursts. Those within this time cause one reconcile. */
   private static final Duration BURST = Duration.ofMillis(50);
 
   private final Set<Key> pending = ConcurrentHashMap.newKeySet();
 
   public SdkCacheEventSource(String name) {
-    super(Void.class, name);
+    super(name);
   }
 
   /** Reconciles the primary resource of each object that changes: both, if it changes owner. */
@@ -46,12 +45,6 @@ public final class SdkCacheEventSource<P extends HasMetadata> extends AbstractEv
 
   private void fire(Key primary) {
     pending.remove(primary);
-    getEventHandler().handleEvent(new Event(new ResourceID(primary.name(), primary.namespace())));
-  }
-
-  /** Returns nothing, because reconcilers read the caches themselves. */
-  @Override
-  public Set<Void> getSecondaryResources(P primary) {
-    return Set.of();
+    propagateEvent(new ResourceID(primary.name(), primary.namespace()));
   }
 }

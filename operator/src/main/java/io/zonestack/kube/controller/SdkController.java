@@ -13,13 +13,12 @@ import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
-import io.javaoperatorsdk.operator.processing.event.EventSourceManager;
+import io.javaoperatorsdk.operator.api.reconciler.ResourceCache;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Key;
-import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.watch.Cache;
 import java.time.Duration;
@@ -51,8 +50,7 @@ public class SdkController<P extends CustomResource<?, ?>> implements Controller
     CHECK_INFORMER
   }
 
-  private record Running<P extends CustomResource<?, ?>>(
-      Operator operator, EventSourceManager<P> sources) {}
+  private record Running(Operator operator, ResourceCache<? extends HasMetadata> informer) {}
 
   /** A resource of which the SDK's informer has an outdated version, or none. */
   private record Lag(Key resource, Optional<String> informersVersion) {}
@@ -63,7 +61,7 @@ public class SdkController<P extends CustomResource<?, ?>> implements Controller
   private final int workers;
   private final SdkCacheEventSource<P> specChanges = new SdkCacheEventSource<>("spec-changes");
   private final WorkQueue<Task> tasks;
-  private @Nullable Running<P> running;
+  private @Nullable Running running;
   private Set<Lag> lags = Set.of();
 
   /**
@@ -116,7 +114,7 @@ public class SdkController<P extends CustomResource<?, ?>> implements Controller
   }
 
   private synchronized void run(Task task) {
-    Running<P> sdk = running;
+    Running sdk = running;
     if (sdk != null && (task == Task.RESTART || (task == Task.CHECK_INFORMER && isStalled(sdk)))) {
       running = null;
       lags = Set.of();
@@ -135,46 +133,41 @@ public class SdkController<P extends CustomResource<?, ?>> implements Controller
    * The SDK's informer takes up to ten minutes to replace a watch that has stalled. It counts as
    * stalled here if, at two checks in a row, it has not moved on a change that our cache has seen.
    */
-  private boolean isStalled(Running<P> sdk) {
-    Set<Lag> earlier = lags;
+  private boolean isStalled(Running sdk) {
     Set<Lag> found = new HashSet<>();
     resources.forEach(
         (key, latest) -> {
-          Optional<ObjectMeta> known =
-              sdk.sources()
-                  .getControllerEventSource()
-                  .get(new ResourceID(key.name(), key.namespace()))
-                  .map(P::getMetadata);
+          ResourceID id = new ResourceID(key.name(), key.namespace());
+          Optional<ObjectMeta> known = sdk.informer().get(id).map(HasMetadata::getMetadata);
           if (known.isEmpty()
               || !known.get().getUid().equals(latest.uid())
               || known.get().getGeneration() < latest.number()) {
             found.add(new Lag(key, known.map(ObjectMeta::getResourceVersion)));
           }
         });
+    boolean stalled = !Collections.disjoint(lags, found);
     lags = found;
-    boolean stalled = !Collections.disjoint(earlier, found);
     if (stalled) {
       LOG.warn("The {} controller is restarted, because its watch has stalled", reconciler.name());
     }
     return stalled;
   }
 
-  private Running<P> startSdk() {
+  private Running startSdk() {
     Operator operator = new Operator(this::configureOperator);
     var controller =
         (io.javaoperatorsdk.operator.processing.Controller<P>)
             operator.register(reconciler, this::configureController);
-    context
-        .client()
-        .getKubernetesSerialization()
-        .registerKubernetesResource(controller.getConfiguration().getResourceClass());
+    // fabric8 binds the objects in watch events only to the types that are registered.
+    Class<P> type = controller.getConfiguration().getResourceClass();
+    context.client().getKubernetesSerialization().registerKubernetesResource(type);
     controller.getEventSourceManager().registerEventSource(specChanges);
     try {
       operator.start();
     } catch (OperatorException e) {
       throw new KubernetesClientException("the SDK could not list the resources", e);
     }
-    return new Running<>(operator, controller.getEventSourceManager());
+    return new Running(operator, controller.getEventSourceManager().getControllerEventSource());
   }
 
   private void configureOperator(ConfigurationServiceOverrider settings) {
@@ -227,12 +220,8 @@ public class SdkController<P extends CustomResource<?, ?>> implements Controller
       while (cause instanceof OperatorException && cause.getCause() != null) {
         cause = cause.getCause();
       }
-      if (!(cause instanceof KubernetesClientException refusal)) {
+      if (WorkQueue.logRetry(name, Key.of(resource), cause, context.leadership().isLeader())) {
         context.errors(name).increment();
-        LOG.error("{} will retry {}", name, Key.of(resource), cause);
-      } else if (refusal.getCode() != 409 && context.leadership().isLeader()) {
-        context.errors(name).increment();
-        LOG.warn("{} will retry {}: {}", name, Key.of(resource), Rest.messageOf(refusal));
       }
     }
   }

@@ -116,8 +116,7 @@ public abstract class SdkReconciler<P extends CustomResource<?, S>, S> implement
   /** An object with only the name, and the resourceVersion that a write is locked to. */
   private P identityOf(P live, Context<P> context) {
     P identity = Json.as(Json.object(), context.getControllerConfiguration().getResourceClass());
-    identity.getMetadata().setNamespace(live.getMetadata().getNamespace());
-    identity.getMetadata().setName(live.getMetadata().getName());
+    identity.setMetadata(Key.of(live).metadata());
     identity.getMetadata().setResourceVersion(live.getMetadata().getResourceVersion());
     return identity;
   }

@@ -118,18 +118,22 @@ public final class WorkQueue<K> implements AutoCloseable {
       handler.accept(key);
       failed = false;
     } catch (RuntimeException e) {
-      report(key, e);
+      if (logRetry(name, key, e, mayRun.getAsBoolean() && !pool.isShutdown())) {
+        onError.run();
+      }
     } finally {
       finished(key, failed);
     }
   }
 
-  private void report(K key, RuntimeException failure) {
+  /**
+   * Logs a failure that will be retried, and returns whether it is an error. A conflict is not: the
+   * handler only has to read again. Nor is a former leader's write, which is refused on purpose.
+   */
+  static boolean logRetry(String name, Object key, Throwable failure, boolean mayWrite) {
     if (failure instanceof KubernetesClientException refusal) {
-      // A conflict only means that the handler must read again, and a former leader's writes are
-      // refused on purpose. Neither counts as an error.
-      if (refusal.getCode() == 409 || !mayRun.getAsBoolean() || pool.isShutdown()) {
-        return;
+      if (refusal.getCode() == 409 || !mayWrite) {
+        return false;
       }
       LOG.warn("{} will retry {}: {}", name, key, Rest.messageOf(refusal));
     } else if (failure instanceof UnknownStateException) {
@@ -137,7 +141,7 @@ public final class WorkQueue<K> implements AutoCloseable {
     } else {
       LOG.error("{} will retry {}", name, key, failure);
     }
-    onError.run();
+    return true;
   }
 
   private synchronized void finished(K key, boolean failed) {

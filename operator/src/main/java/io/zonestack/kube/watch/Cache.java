@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,15 +59,18 @@ public final class Cache<V> implements AutoCloseable {
   }
 
   public List<V> list() {
-    List<V> all = new ArrayList<>();
-    byNamespace.values().forEach(names -> all.addAll(names.values()));
-    return all;
+    return byNamespace.values().stream().flatMap(names -> names.values().stream()).toList();
   }
 
   public void forEach(BiConsumer<Key, V> action) {
     byNamespace.forEach(
         (namespace, names) ->
             names.forEach((name, value) -> action.accept(new Key(namespace, name), value)));
+  }
+
+  public Stream<Key> keys() {
+    return namespaces().stream()
+        .flatMap(in -> byName(in).keySet().stream().map(name -> new Key(in, name)));
   }
 
   /** The namespaces that hold at least one object. */
@@ -106,17 +110,14 @@ public final class Cache<V> implements AutoCloseable {
 
   void put(ObjectNode object) {
     Key key = Key.of(object);
-    V value;
     try {
-      value = reduce.apply(object);
+      store(key, reduce.apply(object));
     } catch (RuntimeException e) {
       // One unreadable object must not hold up the others. Only the exception's type is logged,
       // because its message may quote the object.
       LOG.warn("Ignoring {}, which cannot be read: {}", key, e.getClass().getSimpleName());
       remove(key);
-      return;
     }
-    store(key, value);
   }
 
   private synchronized void store(Key key, V value) {
@@ -141,12 +142,10 @@ public final class Cache<V> implements AutoCloseable {
 
   /** Drops the objects that a complete list lacked. An empty namespace means all namespaces. */
   void retain(String namespace, Set<Key> listed) {
-    forEach(
-        (key, value) -> {
-          if ((namespace.isEmpty() || namespace.equals(key.namespace())) && !listed.contains(key)) {
-            remove(key);
-          }
-        });
+    keys()
+        .filter(key -> namespace.isEmpty() || namespace.equals(key.namespace()))
+        .filter(key -> !listed.contains(key))
+        .forEach(this::remove);
   }
 
   private void notifyListeners(Key key, @Nullable V before, @Nullable V after) {

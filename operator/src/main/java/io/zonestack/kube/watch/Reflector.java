@@ -154,11 +154,8 @@ final class Reflector implements AutoCloseable {
     Set<Key> listed = new HashSet<>();
     JsonNode page = Json.object();
     do {
-      String path =
-          selector.query(namespace)
-              + ListSelector.parameter("continue", page.path("continue").asText(""))
-              + "limit="
-              + PAGE_SIZE;
+      String from = ListSelector.parameter("continue", page.path("continue").asText(""));
+      String path = selector.query(namespace) + from + "limit=" + PAGE_SIZE;
       page = rest.stream(path, acceptHeader("List"), LIST_LIMIT, body -> readPage(body, listed));
       lastHeard = monotonic.nanoTime();
     } while (!page.path("continue").asText("").isEmpty());
