@@ -1,23 +1,16 @@
 package io.zonestack.stack;
 
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Rest;
 import io.zonestack.stack.apply.ApplyHistory;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What is remembered of one stack between reconciles, to save reads and planning. Losing it in a
  * restart causes no write.
  */
 final class ReconcileCache {
-  private static final Logger LOG = LoggerFactory.getLogger(ReconcileCache.class);
-
   private record LastRead(
       long generation, ReferencedSecrets.Names names, ReferencedSecrets secrets) {}
 
@@ -51,19 +44,10 @@ final class ReconcileCache {
     return secrets;
   }
 
-  /** Reads them again, and returns them if they have changed since {@link #readSecrets}. */
-  Optional<ReferencedSecrets> changedSecrets(ReferencedSecrets.Reader reader) {
+  /** Reads them again, and says whether they have changed since {@link #readSecrets}. */
+  boolean haveSecretsChanged(ReferencedSecrets.Reader reader) {
     LastRead last = lastRead;
-    try {
-      return last == null
-          ? Optional.empty()
-          : Optional.of(ReferencedSecrets.read(reader, last.names()))
-              .filter(secrets -> !secrets.equals(last.secrets()));
-    } catch (KubernetesClientException e) {
-      // One Secret that cannot be read must not end the poll of the other stacks.
-      LOG.warn("Will poll the storage Secret and CA again: {}", Rest.messageOf(e));
-      return Optional.empty();
-    }
+    return last != null && !ReferencedSecrets.read(reader, last.names()).equals(last.secrets());
   }
 
   /** Counts a failed reconcile, and returns how many have failed in a row. */

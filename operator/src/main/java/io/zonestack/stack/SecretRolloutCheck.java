@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.health.Verdict;
@@ -37,17 +36,17 @@ public final class SecretRolloutCheck {
     if (!document.isManaged()) {
       return reported;
     }
-    ReferencedSecrets secrets;
+    ReferencedSecrets.Names names;
     try {
-      secrets = ReferencedSecrets.read(rest::get, StackPlanner.validate(document.tree(), null));
+      names = StackPlanner.validate(document.tree(), null);
     } catch (StackRefusedException e) {
       // The operator accepted this spec, so it is of another release than this command.
       return reported;
-    } catch (KubernetesClientException e) {
-      if (e.getCode() == 403) {
-        return reported;
-      }
-      throw e;
+    }
+    ReferencedSecrets secrets =
+        Rest.unless(403, () -> ReferencedSecrets.read(rest::get, names)).orElse(null);
+    if (secrets == null) {
+      return reported;
     }
     ConditionDetail problem = secrets.problem();
     if (problem != null) {

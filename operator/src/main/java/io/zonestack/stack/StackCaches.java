@@ -64,16 +64,11 @@ final class StackCaches {
 
   ObservedState observe(Key stack) {
     Map<ResourceRef, ResourceFingerprint> objects = new HashMap<>();
-    fingerprints.forEach(
-        (kind, cache) ->
-            cache
-                .byName(stack.namespace())
-                .forEach(
-                    (name, fingerprint) -> {
-                      if (fingerprint.stack().equals(stack.name())) {
-                        objects.put(new ResourceRef(kind, name), fingerprint);
-                      }
-                    }));
+    for (Kind kind : fingerprints.keySet()) {
+      Map<String, ResourceFingerprint> byName = fingerprints.get(kind).byName(stack.namespace());
+      byName.forEach((name, fingerprint) -> objects.put(new ResourceRef(kind, name), fingerprint));
+    }
+    objects.values().removeIf(fingerprint -> !fingerprint.stack().equals(stack.name()));
     ObservedState observed =
         new ObservedState(
             objects, of(sets, stack), of(deployments, stack), of(pods, stack), of(claims, stack));

@@ -91,12 +91,7 @@ final class StackPlanner {
         () -> ObservedState.read(rest, stack.key()),
         facts.nodes(),
         facts.now());
-    return DesiredState.of(
-        stack,
-        plan,
-        planned.warnings(),
-        SpecUpdateValidator.nodeMisfit(plan, facts.nodes()).orElse(null),
-        observed);
+    return DesiredState.of(stack, plan, planned.warnings(), observed);
   }
 
   /** OpenShift gives each namespace a range of user ids, and refuses pods that name other ids. */

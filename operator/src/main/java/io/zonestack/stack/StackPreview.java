@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.guard.Guard;
@@ -24,6 +23,7 @@ import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.topology.AllowedLabels;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
@@ -87,9 +87,9 @@ public record StackPreview(
 
     List<String> warnings = new ArrayList<>();
     desired.warnings().forEach(warning -> warnings.add(warning.toString()));
-    if (desired.nodeMisfit() != null && !facts.nodes().isEmpty()) {
-      warnings.add(desired.nodeMisfit().message());
-    }
+    SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes())
+        .filter(misfit -> !facts.nodes().isEmpty())
+        .ifPresent(misfit -> warnings.add(misfit.message()));
     Predicate<ObjectMeta> removed = removedIngesters(desired.plan());
     return new StackPreview(
         stack.key().toString(),
@@ -116,9 +116,8 @@ public record StackPreview(
 
   private static Optional<ObjectNode> find(List<ObjectNode> objects, Kind kind, Key key) {
     return objects.stream()
-        .filter(
-            object ->
-                object.path("kind").asText().equals(kind.kind()) && Key.of(object).equals(key))
+        .filter(object -> object.path("kind").asText().equals(kind.kind()))
+        .filter(object -> Key.of(object).equals(key))
         .findFirst();
   }
 
@@ -131,18 +130,16 @@ public record StackPreview(
       Rest rest, StackDocument stack, ObservedState observed, Instant now) {
     Optional<ObjectNode> namespace =
         ifPermitted(() -> rest.get(Kind.NAMESPACE, new Key("", stack.key().namespace())));
+    List<Key> sets = observed.ingesterSetKeys();
     return new StackPlanner.ClusterFacts(
         Environment.DEFAULT_IMAGE,
         readAllowedLabels(rest, stack),
         namespace.isPresent()
             ? StackPlanner.assignsUserIds(namespace)
             : ingestersNameNoUser(rest, observed),
-        namespace.flatMap(
-            found ->
-                ifPermitted(
-                    () ->
-                        Guard.readGuardsEvictions(
-                            rest, Trim.labels(found), observed.ingesterSetKeys()))),
+        namespace
+            .map(Trim::labels)
+            .flatMap(labels -> ifPermitted(() -> Guard.readGuardsEvictions(rest, labels, sets))),
         listIfPermitted(rest, ListSelector.of(Kind.NODE)).stream()
             .collect(Collectors.toMap(node -> Key.of(node).name(), Trim::labels)),
         now);
@@ -176,18 +173,11 @@ public record StackPreview(
   }
 
   private static List<ObjectNode> listIfPermitted(Rest rest, ListSelector selector) {
-    return ifPermitted(() -> Optional.of(rest.list(selector))).orElse(List.of());
+    return Rest.unless(403, () -> rest.list(selector)).orElse(List.of());
   }
 
   private static <T> Optional<T> ifPermitted(Supplier<Optional<T>> read) {
-    try {
-      return read.get();
-    } catch (KubernetesClientException e) {
-      if (e.getCode() == 403) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return Rest.unless(403, read).orElse(Optional.empty());
   }
 
   private static Predicate<ObjectMeta> removedIngesters(Plan plan) {

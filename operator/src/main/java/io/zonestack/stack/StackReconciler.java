@@ -3,26 +3,29 @@ package io.zonestack.stack;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.polling.PollingConfiguration;
-import io.javaoperatorsdk.operator.processing.event.source.polling.PollingEventSource;
+import io.zonestack.admission.Webhooks;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.guard.Guard;
 import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.kube.controller.SdkCacheEventSource;
 import io.zonestack.kube.controller.SdkReconciler;
+import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.kube.watch.Cache;
+import io.zonestack.stack.StackReconciliation.Services;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.status.ConditionGauges;
 import io.zonestack.stack.status.StackConditions;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
@@ -30,26 +33,42 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   /** A quota or a policy that refused a write may be lifted without any event reaching us. */
   private static final Duration RECHECK_DEGRADED = Duration.ofSeconds(31);
 
-  private final StackServices services;
+  private final Services services;
   private final OperatorContext operator;
-  private final EventSource<?, ZoneStack> cacheChanges;
+  private final SdkCacheEventSource<ZoneStack> changes = new SdkCacheEventSource<>("caches");
+  private final WorkQueue<Key> secretPolls;
   private final ConditionGauges gauges;
   private final Map<Key, ReconcileCache> caches = new ConcurrentHashMap<>();
 
-  StackReconciler(StackServices services, EventSource<?, ZoneStack> cacheChanges) {
-    super(services.context(), "stack", Kind.STACK);
-    this.services = services;
-    this.operator = services.context();
-    this.cacheChanges = cacheChanges;
+  StackReconciler(
+      OperatorContext operator, Webhooks webhooks, Guard guard, StackSettings settings) {
+    super(operator, "stack", Kind.STACK);
+    this.services = new Services(operator, webhooks, guard, new StackCaches(operator), settings);
+    this.operator = operator;
+    // The SDK's PollingEventSource has one thread, so a slow read would delay every other stack.
+    this.secretPolls = operator.leaderQueue("stack", 2, List.of(), this::pollSecrets);
     this.gauges = new ConditionGauges(operator.metrics(), this::isServed);
+    services.caches().feed(changes);
+    guard.onStackChange(changes::trigger);
+    webhooks.onRegistered(() -> triggerIf(stack -> true));
+    operator.nodes().onChange((node, before, after) -> triggerIf(stack -> true));
+    operator
+        .namespaces()
+        .onChange((key, before, after) -> triggerIf(stack -> stack.namespace().equals(key.name())));
+  }
+
+  /** The caches that must have synced before the first reconcile. */
+  List<Cache<?>> cachesRead() {
+    List<Cache<?>> all = new ArrayList<>(services.caches().all());
+    all.addAll(services.webhooks().caches());
+    all.addAll(services.guard().caches());
+    all.addAll(List.of(operator.nodes(), operator.namespaces()));
+    return all;
   }
 
   @Override
   public List<EventSource<?, ZoneStack>> prepareEventSources(EventSourceContext<ZoneStack> unused) {
-    PollingConfiguration<ReferencedSecrets, String> secrets =
-        new PollingConfiguration<>(
-            "secrets", this::pollSecrets, services.settings().poll(), changed -> "secrets");
-    return List.of(cacheChanges, new PollingEventSource<>(ReferencedSecrets.class, secrets));
+    return List.of(changes);
   }
 
   @Override
@@ -64,6 +83,7 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     if (cache == null) {
       return UpdateControl.noUpdate();
     }
+    secretPolls.addAfter(key, services.settings().poll());
     resource.getMetadata().setResourceVersion(stack.resourceVersion());
     resource.setStatus(stack.status());
 
@@ -84,6 +104,7 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   @Override
   protected void forget(Key stack) {
     caches.remove(stack);
+    secretPolls.forget(stack);
     gauges.removeIf(stack::equals);
   }
 
@@ -108,17 +129,18 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     return operator.leadership().isLeader() && operator.stacks().get(stack).isPresent();
   }
 
-  /** Returns each Secret and CA that differs from what its stack's last reconcile read. */
-  private Map<ResourceID, Set<ReferencedSecrets>> pollSecrets() {
-    Map<ResourceID, Set<ReferencedSecrets>> changed = new HashMap<>();
-    caches.forEach(
-        (stack, cache) ->
-            cache
-                .changedSecrets(operator.rest()::get)
-                .ifPresent(
-                    secrets ->
-                        changed.put(
-                            new ResourceID(stack.name(), stack.namespace()), Set.of(secrets))));
-    return changed;
+  private void triggerIf(Predicate<Key> concerned) {
+    operator.stacks().keys().filter(concerned).forEach(changes::trigger);
+  }
+
+  /** Reconciles a stack if its Secret or CA differs from what its last reconcile read. */
+  private void pollSecrets(Key stack) {
+    ReconcileCache cache = caches.get(stack);
+    if (cache != null) {
+      secretPolls.addAfter(stack, services.settings().poll());
+      if (cache.haveSecretsChanged(operator.rest()::get)) {
+        changes.trigger(stack);
+      }
+    }
   }
 }

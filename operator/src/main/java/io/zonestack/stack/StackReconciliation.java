@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.guard.Guard;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
 import io.zonestack.health.Verdict;
@@ -21,11 +22,12 @@ import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.stack.status.StackStatusBuilder;
 import io.zonestack.stack.status.StatusInputs;
+import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,15 @@ final class StackReconciliation {
   /** Failures in a row after which the status says so, and does not just go out of date. */
   private static final int FAILURES_WORTH_REPORTING = 8;
 
-  private final StackServices services;
+  /** The parts of the operator that every reconcile uses. */
+  record Services(
+      OperatorContext context,
+      Webhooks webhooks,
+      Guard guard,
+      StackCaches caches,
+      StackSettings settings) {}
+
+  private final Services services;
   private final OperatorContext context;
   private final ReconcileCache cache;
   private final Consumer<ZoneStackStatus> storeStatus;
@@ -46,7 +56,7 @@ final class StackReconciliation {
 
   /** {@code storeStatus} writes a status at once, without waiting for the reconcile to end. */
   StackReconciliation(
-      StackServices services,
+      Services services,
       StackDocument stack,
       ReconcileCache cache,
       Consumer<ZoneStackStatus> storeStatus) {
@@ -81,9 +91,9 @@ final class StackReconciliation {
   private void apply() throws StackRefusedException {
     ObservedState observed = services.caches().observe(stack.key());
     ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
-    DesiredState desired =
-        StackPlanner.plan(context.rest(), stack, observed, secrets, facts(observed));
-    Optional.ofNullable(desired.nodeMisfit()).ifPresent(problems::add);
+    StackPlanner.ClusterFacts facts = facts(observed);
+    DesiredState desired = StackPlanner.plan(context.rest(), stack, observed, secrets, facts);
+    SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes()).ifPresent(problems::add);
     if (observed.workloads().isEmpty()
         && !desired.plan().topologyKeys().isEmpty()
         && !isBindingRegistered()) {
@@ -95,9 +105,8 @@ final class StackReconciliation {
     StackApplier applier = new StackApplier(context, stack, desired, observed, cache.history());
     applier.compare();
     // Store the image, the revision and the schemas before any pod uses them, in case we crash.
-    stack =
-        new StackDocument(
-            stack.tree(), StackStatusBuilder.withPlan(stack.status(), desired.plan()));
+    ZoneStackStatus planned = StackStatusBuilder.withPlan(stack.status(), desired.plan());
+    stack = new StackDocument(stack.tree(), planned);
     storeStatus.accept(stack.status());
     applied = desired;
     List<String> forbidden = applier.write();
@@ -120,17 +129,14 @@ final class StackReconciliation {
   private boolean isBindingRegistered() {
     String namespace = stack.key().namespace();
     Webhooks webhooks = services.webhooks();
+    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
+    boolean optsIn = Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE));
     return !webhooks.isEnabled()
         || webhooks
             .registered(ZoneLabelController.BINDING)
             .filter(webhook -> webhook.namespaces().contains(namespace))
             .isPresent()
-        || (webhooks.registered(ZoneLabelController.BINDING_OPT_IN).isPresent()
-            && context
-                .namespaces()
-                .get("", namespace)
-                .filter(labels -> Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE)))
-                .isPresent());
+        || (optsIn && webhooks.registered(ZoneLabelController.BINDING_OPT_IN).isPresent());
   }
 
   private ZoneStackStatus buildStatus() {
@@ -172,9 +178,9 @@ final class StackReconciliation {
                 now));
     history.reportedIn(status, changes);
     if (!status.equals(stack.status())) {
-      problems.forEach(
-          problem ->
-              context.events().warning(stack.subject(), problem.reason(), problem.message()));
+      for (ConditionDetail problem : problems) {
+        context.events().warning(stack.subject(), problem.reason(), problem.message());
+      }
     }
     return status;
   }

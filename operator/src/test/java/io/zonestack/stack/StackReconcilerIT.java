@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -134,11 +135,38 @@ class StackReconcilerIT {
     proxy.decide(
         call ->
             call.uri().contains(broken.namespace + "/secrets/") ? Fault.refused(403) : Fault.NONE);
-    eventually(() -> assertThat(operator.log()).contains("Will poll"));
+    eventually(() -> assertThat(operator.log()).contains("stack will retry " + broken.namespace));
 
     other.apply(SECRET.replace("  access_key_id: the-key-id\n", ""));
 
     other.await("Degraded", "StorageSecretInvalid");
+  }
+
+  @Test
+  void aSecretWhoseReadStallsDoesNotSetThePaceOfOtherPolls() {
+    TestStack stalled = TestStack.of(SPREAD);
+    TestStack other = TestStack.of(SPREAD);
+    stalled.await("Degraded", MISSING);
+    other.await("Degraded", MISSING);
+    AtomicInteger readsSinceTheStall = new AtomicInteger(Integer.MIN_VALUE);
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    proxy.decide(
+        call -> {
+          if (call.uri().contains(stalled.namespace + "/secrets/")) {
+            readsSinceTheStall.set(0);
+            released.join();
+          } else if (call.uri().contains(other.namespace + "/secrets/")) {
+            readsSinceTheStall.incrementAndGet();
+          }
+          return Fault.NONE;
+        });
+
+    // If the stacks took turns, the other would get one poll and one reconcile between two stalls.
+    try {
+      eventually(() -> assertThat(readsSinceTheStall).hasValueGreaterThan(3));
+    } finally {
+      released.complete(null);
+    }
   }
 
   @Test

@@ -38,11 +38,8 @@ public final class ApplyHistory {
   Optional<List<String>> recall(
       ResourceRef ref, String desired, @Nullable ResourceFingerprint live, Instant now) {
     return Optional.ofNullable(settled.get(ref))
-        .filter(
-            known ->
-                known.desired().equals(desired)
-                    && Objects.equals(known.live(), live)
-                    && now.isBefore(known.until()))
+        .filter(known -> known.desired().equals(desired) && Objects.equals(known.live(), live))
+        .filter(known -> now.isBefore(known.until()))
         .map(Settled::refusals);
   }
 

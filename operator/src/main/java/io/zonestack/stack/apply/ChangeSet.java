@@ -1,6 +1,7 @@
 package io.zonestack.stack.apply;
 
 import io.zonestack.kube.Rest;
+import io.zonestack.stack.apply.ResourceComparer.ResourceDiff;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
@@ -26,7 +27,8 @@ public record ChangeSet(List<ObjectChange> changes, List<String> refusals) {
       Optional.ofNullable(diff.change()).filter(ObjectChange::isVisible).ifPresent(changes::add);
       refusals.addAll(diff.refusals());
     }
-    Pruner.of(stack, desired.plan(), desired.resources())
+    desired
+        .pruner()
         .prunable(observed)
         .forEach((ref, live) -> changes.add(Pruner.change(ref, live)));
     PvcExpansion.of(desired.resources(), observed).forEach(each -> changes.add(each.change()));

@@ -5,9 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Digests;
+import io.zonestack.stack.apply.drift.Difference;
 import io.zonestack.stack.apply.drift.ManagedFields;
+import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.ResourceRef;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +37,16 @@ public record DesiredResource(
         ref.isWorkload() && autoscaledWorkloads.contains(ref.name()));
   }
 
+  String label(String key) {
+    return body.at("/metadata/labels").path(key).asText("");
+  }
+
   String component() {
-    return body.at("/metadata/labels").path(Keys.COMPONENT).asText("");
+    return label(Keys.COMPONENT);
+  }
+
+  ObjectChange change(ObjectChange.Action action, List<Difference> differences) {
+    return new ObjectChange(action, ref.kind().kind(), ref.name(), component(), differences);
   }
 
   /** A value that changes whenever an unchanged live object could need another write. */
@@ -75,12 +86,12 @@ public record DesiredResource(
 
   /** What to apply over a live object. */
   ObjectNode toUpdate(ObjectNode live) {
-    ObjectNode object = withReplicas(setsReplicas(live) ? replicas : null);
-    if (replicas != null && !setsReplicas(live) && ManagedFields.managesReplicas(live)) {
-      // Repeat the live value: an apply that leaves out a field which only we manage resets it.
-      object.withObjectProperty("spec").put("replicas", replicasOf(live));
+    if (setsReplicas(live)) {
+      return withReplicas(replicas);
     }
-    return object;
+    // Repeat the live value: an apply that leaves out a field which only we manage resets it.
+    boolean repeats = replicas != null && ManagedFields.managesReplicas(live);
+    return withReplicas(repeats ? replicasOf(live) : null);
   }
 
   /** Whether {@link #toUpdate} uses the live replicas, and so must fail if they have changed. */

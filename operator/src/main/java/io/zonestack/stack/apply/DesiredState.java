@@ -5,34 +5,25 @@ import io.zonestack.kube.Kind;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.render.Renderer;
-import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.transition.SettingsInForce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stack's objects as they should be, and the plan that they came from.
  *
  * @param resources in the order to apply them
- * @param nodeMisfit why the nodes cannot give the ingesters their zones, if they cannot
+ * @param pruner decides which of the stack's other objects to delete
  */
 public record DesiredState(
-    Plan plan,
-    List<DesiredResource> resources,
-    List<Problem> warnings,
-    @Nullable ConditionDetail nodeMisfit) {
+    Plan plan, List<DesiredResource> resources, List<Problem> warnings, Pruner pruner) {
 
   /** Renders a plan, and adds the warnings that depend on the live objects. */
   public static DesiredState of(
-      StackDocument stack,
-      Plan plan,
-      List<Problem> specWarnings,
-      @Nullable ConditionDetail nodeMisfit,
-      ObservedState observed) {
+      StackDocument stack, Plan plan, List<Problem> specWarnings, ObservedState observed) {
     Set<String> autoscaled = plan.autoscaledWorkloads();
     List<DesiredResource> resources = new ArrayList<>();
     for (ObjectNode object : Renderer.trees(plan)) {
@@ -42,10 +33,11 @@ public record DesiredState(
       }
       resources.add(DesiredResource.of(object, autoscaled));
     }
+    Pruner pruner = Pruner.of(stack, plan, resources);
     List<Problem> warnings = new ArrayList<>(specWarnings);
     warnings.addAll(PvcExpansion.oversized(plan, observed));
-    warnings.addAll(Pruner.of(stack, plan, resources).warnings(observed));
-    return new DesiredState(plan, resources, warnings, nodeMisfit);
+    warnings.addAll(pruner.warnings(observed));
+    return new DesiredState(plan, resources, warnings, pruner);
   }
 
   private static void addOwner(ObjectNode object, StackDocument stack) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,18 +41,13 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
   Map<ResourceRef, ResourceFingerprint> prunable(ObservedState observed) {
     Set<String> mounted = observed.mountedConfigMaps();
     boolean rolling = observed.isDeploymentRolling();
+    Predicate<ResourceRef> inUse =
+        ref -> ref.kind().equals(Kind.CONFIG_MAP) && (rolling || mounted.contains(ref.name()));
     Map<ResourceRef, ResourceFingerprint> prunable =
         new TreeMap<>(Comparator.comparing(ResourceRef::toString));
-    observed
-        .objects()
-        .forEach(
-            (ref, live) -> {
-              boolean inUse =
-                  ref.kind().equals(Kind.CONFIG_MAP) && (rolling || mounted.contains(ref.name()));
-              if (isLeftOver(ref, observed) && !live.isBeingDeleted() && !inUse) {
-                prunable.put(ref, live);
-              }
-            });
+    prunable.putAll(observed.objects());
+    prunable.keySet().removeIf(ref -> !isLeftOver(ref, observed) || inUse.test(ref));
+    prunable.values().removeIf(ResourceFingerprint::isBeingDeleted);
     observed.sets().stream()
         .filter(set -> holdsData(set, observed) || wouldDeleteClaims(set, observed))
         .forEach(set -> prunable.remove(refOf(set)));

@@ -37,6 +37,7 @@ record PvcExpansion(String claim, String component, String from, String to) {
               .sum();
       for (JsonNode template : resource.body().at("/spec/volumeClaimTemplates")) {
         String prefix = template.at("/metadata/name").asText() + "-" + resource.ref().name() + "-";
+        Quantity wanted = ImmutableFields.size(template);
         for (PersistentVolumeClaim claim : observed.claims()) {
           String name = claim.getMetadata().getName();
           String ordinal = name.startsWith(prefix) ? name.substring(prefix.length()) : "";
@@ -44,10 +45,9 @@ record PvcExpansion(String claim, String component, String from, String to) {
           if (ordinal.matches("[0-9]{1,9}")
               && Integer.parseInt(ordinal) < replicas
               && isBound(claim)
-              && Quantity.getAmountInBytes(size).compareTo(ImmutableFields.bytes(template)) < 0) {
+              && size.compareTo(wanted) < 0) {
             expansions.add(
-                new PvcExpansion(
-                    name, resource.component(), size.toString(), ImmutableFields.size(template)));
+                new PvcExpansion(name, resource.component(), size.toString(), wanted.toString()));
           }
         }
       }

@@ -22,30 +22,39 @@ import io.zonestack.stack.model.StackRefusedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Compares rendered objects with the cluster. It reads and makes dry runs, and changes nothing. */
-final class ResourceComparer {
-  private final Rest rest;
-  private final StackDocument stack;
-  private final ObservedState observed;
-
-  ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) {
-    this.rest = rest;
-    this.stack = stack;
-    this.observed = observed;
-  }
+record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) {
+  /**
+   * What comparing one object with the cluster found.
+   *
+   * @param live the object as it was read, if it exists
+   * @param change the write that it needs, if any
+   * @param body the object to apply for that change
+   * @param managedFields the fields' new managers, if some must be taken over before an apply works
+   * @param refusals what Kubernetes will not let change
+   */
+  record ResourceDiff(
+      DesiredResource desired,
+      @Nullable ObjectNode live,
+      @Nullable ObjectChange change,
+      @Nullable ObjectNode body,
+      @Nullable ArrayNode managedFields,
+      List<String> refusals) {}
 
   ResourceDiff compare(DesiredResource desired) throws StackRefusedException {
     ResourceRef ref = desired.ref();
-    ObjectNode live = rest.get(ref.kind(), ref.in(stack.key().namespace())).orElse(null);
+    ObjectNode live = read(ref).orElse(null);
     if (live == null) {
       return creation(desired);
     }
     checkOwnership(ref, ResourceFingerprint.of(live));
     ObjectNode body = desired.toUpdate(live);
     List<String> refusals = new ArrayList<>(ImmutableFields.keepLive(body, live));
+    ResourceDiff noWrite = new ResourceDiff(desired, live, null, null, null, refusals);
     if (desired.isSettled(live)) {
-      return ResourceDiff.settled(desired, live, refusals);
+      return noWrite;
     }
     try {
       ObjectNode next = rest.applyDryRun(ref.kind(), body);
@@ -54,9 +63,9 @@ final class ResourceComparer {
           && !refusals.isEmpty()
           && ManagedFields.applied(live).equals(ManagedFields.applied(body))) {
         // Only immutable fields differ, so there is nothing to write.
-        return ResourceDiff.settled(desired, live, refusals);
+        return noWrite;
       }
-      ObjectChange change = change(Action.UPDATE, desired, differences);
+      ObjectChange change = desired.change(Action.UPDATE, differences);
       ArrayNode takeover =
           FieldTakeover.ofAdopted(live).or(() -> FieldTakeover.ofShared(next, live)).orElse(null);
       return new ResourceDiff(desired, live, change, body, takeover, refusals);
@@ -79,20 +88,14 @@ final class ResourceComparer {
   /** A new main ConfigMap is shown as its differences from the one that it replaces. */
   private ResourceDiff creation(DesiredResource desired) {
     List<Difference> differences = List.of();
-    if (Renderer.MAIN_CONFIG.equals(
-        desired.body().at("/metadata/labels").path(Renderer.CONFIG_LABEL).asText())) {
+    if (Renderer.MAIN_CONFIG.equals(desired.label(Renderer.CONFIG_LABEL))) {
       differences =
           mainConfigInUse(desired.component())
               .map(old -> ObjectDiff.betweenConfigurations(old, desired.body()))
               .orElse(List.of());
     }
-    return new ResourceDiff(
-        desired,
-        null,
-        change(Action.CREATE, desired, differences),
-        desired.toCreate(observed),
-        null,
-        List.of());
+    ObjectChange change = desired.change(Action.CREATE, differences);
+    return new ResourceDiff(desired, null, change, desired.toCreate(observed), null, List.of());
   }
 
   /** The ConfigMap that all components share has no component label; the ingesters mount it. */
@@ -108,7 +111,7 @@ final class ResourceComparer {
                     .filter(live -> live.isMainConfig() && live.component().equals(component))
                     .isPresent())
         .findFirst()
-        .flatMap(ref -> rest.get(ref.kind(), ref.in(stack.key().namespace())));
+        .flatMap(this::read);
   }
 
   /** An object with this stack's labels and no controller is adopted. Another's is refused. */
@@ -126,13 +129,7 @@ final class ResourceComparer {
     }
   }
 
-  private static ObjectChange change(
-      Action action, DesiredResource desired, List<Difference> differences) {
-    return new ObjectChange(
-        action,
-        desired.ref().kind().kind(),
-        desired.ref().name(),
-        desired.component(),
-        differences);
+  private Optional<ObjectNode> read(ResourceRef ref) {
+    return rest.get(ref.kind(), ref.in(stack.key().namespace()));
   }
 }

@@ -7,6 +7,7 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.stack.apply.ResourceComparer.ResourceDiff;
 import io.zonestack.stack.apply.drift.ManagedFields;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
@@ -55,15 +56,14 @@ public final class StackApplier {
     this.history = history;
     this.comparer = new ResourceComparer(rest, stack, observed);
     this.resources = state.resources();
-    this.pruner = Pruner.of(stack, state.plan(), resources);
+    this.pruner = state.pruner();
   }
 
   /** Compares every object that may have drifted, so that a name conflict precedes all writes. */
   public void compare() throws StackRefusedException {
     for (DesiredResource desired : resources) {
-      Optional<List<String>> known =
-          history.recall(
-              desired.ref(), desired.version(), observed.objects().get(desired.ref()), now());
+      ResourceFingerprint live = observed.objects().get(desired.ref());
+      Optional<List<String>> known = history.recall(desired.ref(), desired.version(), live, now());
       if (known.isPresent()) {
         refusals.addAll(known.get());
       } else {
@@ -85,8 +85,8 @@ public final class StackApplier {
     prune(ResourceRef::isAutoscaler);
     boolean autoscalerLeaving =
         observed.objects().keySet().stream()
-            .anyMatch(
-                ref -> ref.kind().equals(Kind.ZONE_AUTOSCALER) && pruner.isLeftOver(ref, observed));
+            .filter(ref -> ref.kind().equals(Kind.ZONE_AUTOSCALER))
+            .anyMatch(ref -> pruner.isLeftOver(ref, observed));
     for (ResourceDiff diff : diffs) {
       if (autoscalerLeaving && diff.desired().dependsOnLiveReplicas()) {
         // The ZoneAutoscaler's HorizontalPodAutoscalers scale this set until its finalizer has run.
@@ -147,12 +147,8 @@ public final class StackApplier {
       Optional.ofNullable(history.unanswered().get(desired.ref())).ifPresent(this::report);
     }
     history.unanswered().remove(desired.ref());
-    history.settle(
-        desired.ref(),
-        desired.version(),
-        result == null ? null : ResourceFingerprint.of(result),
-        refused,
-        now());
+    ResourceFingerprint fingerprint = result == null ? null : ResourceFingerprint.of(result);
+    history.settle(desired.ref(), desired.version(), fingerprint, refused, now());
     return refused;
   }
 

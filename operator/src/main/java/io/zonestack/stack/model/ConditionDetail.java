@@ -13,17 +13,14 @@ public record ConditionDetail(String reason, String message) {
     String listed =
         items.stream()
             .limit(MAX_ITEMS)
-            .map(String::valueOf)
-            .map(
-                item ->
-                    item.length() > MAX_ITEM_LENGTH
-                        ? item.substring(0, MAX_ITEM_LENGTH) + "..."
-                        : item)
+            .map(item -> abbreviate(item.toString(), MAX_ITEM_LENGTH))
             .collect(Collectors.joining("; "));
-    return new ConditionDetail(
-        reason,
-        items.size() > MAX_ITEMS
-            ? listed + "; and " + (items.size() - MAX_ITEMS) + " more"
-            : listed);
+    int more = items.size() - MAX_ITEMS;
+    return new ConditionDetail(reason, more > 0 ? listed + "; and " + more + " more" : listed);
+  }
+
+  /** Cuts a text that is longer than the limit, and shows that by three dots. */
+  public static String abbreviate(String text, int limit) {
+    return text.length() > limit ? text.substring(0, limit) + "..." : text;
   }
 }

@@ -164,16 +164,14 @@ public record ObservedState(
 
   /** Whether a Deployment may still make a pod from an earlier template. */
   public boolean isDeploymentRolling() {
-    return deployments.stream()
-        .anyMatch(
-            deployment -> {
-              DeploymentStatus status = deployment.getStatus();
-              return status == null
-                  || !Objects.equals(
-                      status.getObservedGeneration(), deployment.getMetadata().getGeneration())
-                  || !Objects.equals(status.getReplicas(), status.getUpdatedReplicas())
-                  || requireNonNullElse(status.getUpdatedReplicas(), 0)
-                      < deployment.getSpec().getReplicas();
-            });
+    return deployments.stream().anyMatch(ObservedState::isRolling);
+  }
+
+  private static boolean isRolling(Deployment deployment) {
+    DeploymentStatus status = deployment.getStatus();
+    return status == null
+        || !Objects.equals(status.getObservedGeneration(), deployment.getMetadata().getGeneration())
+        || !Objects.equals(status.getReplicas(), status.getUpdatedReplicas())
+        || requireNonNullElse(status.getUpdatedReplicas(), 0) < deployment.getSpec().getReplicas();
   }
 }

@@ -49,14 +49,11 @@ public final class StackConditions {
     Optional<ConditionDetail> progressing = progressing(inputs);
     Optional<ConditionDetail> unready = degraded.or(() -> progressing);
     Optional<ConditionDetail> warning = warning(inputs);
+    boolean moving = progressing.isPresent() && degraded.isEmpty();
     List<Condition> ours =
         List.of(
             condition(inputs, "Ready", unready.isEmpty(), unready.orElse(detailOf(verdict))),
-            condition(
-                inputs,
-                "Progressing",
-                progressing.isPresent() && degraded.isEmpty(),
-                unready.orElse(FINE)),
+            condition(inputs, "Progressing", moving, unready.orElse(FINE)),
             condition(inputs, DEGRADED, degraded.isPresent(), degraded.orElse(FINE)),
             condition(inputs, "Warning", warning.isPresent(), warning.orElse(FINE)));
     List<String> ourTypes = ours.stream().map(Condition::getType).toList();
@@ -82,12 +79,10 @@ public final class StackConditions {
         causes.add(new ConditionDetail(hold.reason().word(), hold.message()));
       }
     }
+    List<String> messages = causes.stream().map(ConditionDetail::message).toList();
     return causes.stream()
         .findFirst()
-        .map(
-            first ->
-                ConditionDetail.listing(
-                    first.reason(), causes.stream().map(ConditionDetail::message).toList()));
+        .map(first -> ConditionDetail.listing(first.reason(), messages));
   }
 
   private static Optional<ConditionDetail> progressing(StatusInputs inputs) {

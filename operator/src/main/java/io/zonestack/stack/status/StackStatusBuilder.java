@@ -17,6 +17,7 @@ import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.topology.AllowedLabels;
 import java.time.temporal.ChronoUnit;
@@ -126,7 +127,7 @@ public final class StackStatusBuilder {
     return new Change(
         inputs.stack().generation(),
         inputs.now().truncatedTo(ChronoUnit.SECONDS).toString(),
-        summary.length() > MAX_SUMMARY ? summary.substring(0, MAX_SUMMARY) + "..." : summary,
+        ConditionDetail.abbreviate(summary, MAX_SUMMARY),
         own.stream().anyMatch(ObjectChange::restarts));
   }
 }

@@ -3,7 +3,6 @@ package io.zonestack.stack.apply.drift;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,25 +38,20 @@ public final class ImmutableFields {
     }
     if (spec.has(CLAIMS) && liveSpec.has(CLAIMS)) {
       for (JsonNode claim : spec.path(CLAIMS)) {
-        liveSpec
-            .path(CLAIMS)
-            .valueStream()
-            .filter(old -> name(old).equals(name(claim)))
-            .forEach(
-                old -> compareClaims(subject + ", volume " + name(claim), old, claim, refused));
+        for (JsonNode old : liveSpec.path(CLAIMS)) {
+          if (name(old).equals(name(claim))) {
+            compareClaims(subject + ", volume " + name(claim), old, claim, refused);
+          }
+        }
       }
       spec.set(CLAIMS, liveSpec.path(CLAIMS).deepCopy());
     }
     return refused;
   }
 
-  /** The bytes that a claim or a claim template asks for. */
-  public static BigDecimal bytes(JsonNode claim) {
-    return Quantity.getAmountInBytes(new Quantity(size(claim)));
-  }
-
-  public static String size(JsonNode claim) {
-    return claim.at("/spec/resources/requests/storage").asText("0");
+  /** The size that a claim template asks for. */
+  public static Quantity size(JsonNode claim) {
+    return new Quantity(claim.at("/spec/resources/requests/storage").asText("0"));
   }
 
   /** A greater size is not refused, because the claims themselves are expanded instead. */
@@ -70,7 +64,7 @@ public final class ImmutableFields {
           "%s: the storage class cannot change from %s to %s; restore spec.storageClassName or, if none of its claims is bound, delete the StatefulSet and then its claims"
               .formatted(subject, before, after));
     }
-    if (bytes(next).compareTo(bytes(live)) < 0) {
+    if (size(next).compareTo(size(live)) < 0) {
       refused.add(
           "%s: a volume cannot shrink from %s to %s; restore storageSize"
               .formatted(subject, size(live), size(next)));
