@@ -48,13 +48,12 @@ public final class ConfigRules {
   /**
    * The settings of Loki's listeners, each with the values that it may have. Any other value would
    * shut out the probes, the Services or the operator, which all call the pod's IP address in plain
-   * text and with no special header. In a mapping or a list, the rule holds for every value.
+   * text. In a mapping or a list, the rule holds for every value.
    */
   private static final Map<String, List<String>> LISTENERS =
       new TreeMap<>(
           Map.of(
               "memberlist.bind_addr", POD_ADDRESSES,
-              "server.cluster_validation.http.enabled", List.of("false"),
               "server.grpc_listen_address", POD_ADDRESSES,
               "server.grpc_listen_network", TCP_NETWORKS,
               "server.http_listen_address", POD_ADDRESSES,

@@ -73,7 +73,7 @@ class PlannerTest {
         "server: {http_listen_address: '::', http_listen_network: tcp6}",
         "server: {http_tls_config: {cert_file: '', key_file: null}}",
         "server: {grpc_tls_config: {cert: '${CERT}', key: '${KEY}'}}",
-        "server: {cluster_validation: {http: {enabled: false}}}",
+        "server: {cluster_validation: {label: a, http: {enabled: true, soft_validation: true}}}",
         "memberlist: {bind_addr: ['${POD_IP}']}"
       })
   void aListenerSettingThatKeepsThePodReachableIsAccepted(String config) {
