@@ -98,12 +98,18 @@ class StackReconcilerIT {
     String gauge =
         "zonestack_stack_condition{condition=\"Degraded\",namespace=\"" + stack.namespace + "\"";
     assertThat(operator.metric(gauge)).isOne();
+    CompletableFuture<Void> edited = new CompletableFuture<>();
+    CompletableFuture<Void> editRead = new CompletableFuture<>();
     CompletableFuture<Void> held = new CompletableFuture<>();
     CompletableFuture<Void> released = new CompletableFuture<>();
     CompletableFuture<Void> ended = new CompletableFuture<>();
     proxy.decide(
         call -> {
-          if (call.uri().endsWith("/namespaces/" + stack.namespace)) {
+          // Hold only a reconcile that has read the edit. An earlier one has no status to write.
+          if (call.uri().endsWith(stack.namespace + "/zonestacks/logs")) {
+            edited.join();
+            editRead.complete(null);
+          } else if (editRead.isDone() && call.uri().endsWith("/namespaces/" + stack.namespace)) {
             held.complete(null);
             released.join();
           } else if (released.isDone()
@@ -115,10 +121,12 @@ class StackReconcilerIT {
 
     try {
       stack.edit("{rollout: {paused: true}}");
+      edited.complete(null);
       eventually(() -> assertThat(held).isDone());
       stack.kubectl("delete", "zonestack", "logs");
       eventually(() -> assertThat(operator.metric(gauge)).isZero());
     } finally {
+      edited.complete(null);
       released.complete(null);
     }
 
