@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -132,6 +133,27 @@ class StackReconcilerIT {
 
     eventually(() -> assertThat(ended).isDone());
     assertThat(operator.metric(gauge)).isZero();
+  }
+
+  @Test
+  void anEditBetweenTheReadAndTheDryRunIsNotReportedAsOurs() {
+    TestStack stack = TestStack.ready(SPREAD);
+    AtomicBoolean labelled = new AtomicBoolean();
+    proxy.decide(
+        call -> {
+          if (call.uri().contains(stack.namespace + "/deployments/logs-querier?")
+              && call.uri().contains("dryRun=")
+              && !labelled.getAndSet(true)) {
+            stack.kubectl("label", "deployment/logs-querier", "team=a");
+          }
+          return Fault.NONE;
+        });
+
+    stack.kubectl("set", "image", "deployment/logs-querier", "loki=other:1");
+
+    eventually(() -> assertThat(operator.log()).contains("image: \"other:1\" -> "));
+    assertThat(labelled).isTrue();
+    assertThat(operator.log()).doesNotContain("labels.team");
   }
 
   @Test

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares rendered objects with the cluster. It reads and makes dry runs, and changes nothing. */
 record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) {
+  /** Bounded, because a busy workload's status may change during every comparison. */
+  private static final int REREADS = 3;
+
   /**
    * What comparing one object with the cluster found.
    *
@@ -44,6 +47,10 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
       List<String> refusals) {}
 
   ResourceDiff compare(DesiredResource desired) throws StackRefusedException {
+    return compare(desired, REREADS);
+  }
+
+  private ResourceDiff compare(DesiredResource desired, int rereads) throws StackRefusedException {
     ResourceRef ref = desired.ref();
     ObjectNode live = read(ref).orElse(null);
     if (live == null) {
@@ -58,6 +65,11 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
     }
     try {
       ObjectNode next = rest.applyDryRun(ref.kind(), body);
+      String version = "/metadata/resourceVersion";
+      if (rereads > 0 && !next.at(version).equals(live.at(version))) {
+        // Someone wrote between the read and the dry run, and their change would look like ours.
+        return compare(desired, rereads - 1);
+      }
       List<Difference> differences = ObjectDiff.between(live, next);
       if (differences.isEmpty()
           && !refusals.isEmpty()
