@@ -56,7 +56,9 @@ class BindingWebhookIT {
     awaitWebhook(stacks);
     Map<String, String> zones = ZonePods.zonesOfNodes();
 
-    assertThat(ZonePods.burst(stacks))
+    // The API server waits two seconds for a webhook, so a larger burst would test the machine's
+    // speed. The benchmark measures that.
+    assertThat(ZonePods.burst(stacks, 10))
         .allSatisfy(
             pod -> assertThat(zoneOf(pod)).isEqualTo(zones.get(pod.getSpec().getNodeName())));
     assertThat(ZonePods.podWrites(stacks)).isEmpty();

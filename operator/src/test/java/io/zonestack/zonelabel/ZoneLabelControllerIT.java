@@ -52,7 +52,7 @@ class ZoneLabelControllerIT {
     String burst = TestCluster.namespace("burst");
     Map<String, String> zones = ZonePods.zonesOfNodes();
 
-    assertThat(ZonePods.burst(burst))
+    assertThat(ZonePods.burst(burst, 200))
         .filteredOn(pod -> zoneOf(pod) != null)
         .allSatisfy(
             pod -> assertThat(zoneOf(pod)).isEqualTo(zones.get(pod.getSpec().getNodeName())));

@@ -86,8 +86,10 @@ final class ZonePods {
                     node.getLabels().get(Nodes.REGION) + "_" + node.getLabels().get(Nodes.ZONE)));
   }
 
-  /** Creates 200 pods at once, and returns every state in which a watch saw one on a node. */
-  static List<Pod> burst(String namespace) {
+  /**
+   * Creates 200 pods, so many at once, and returns every state in which a watch saw one on a node.
+   */
+  static List<Pod> burst(String namespace, int atOnce) {
     List<Pod> seen = new CopyOnWriteArrayList<>();
     Watcher<Pod> recorder =
         new Watcher<>() {
@@ -103,29 +105,32 @@ final class ZonePods {
         };
     try (var quiet = TestCluster.get().kubelets().ignore(Kubelets.in(namespace));
         var watch = client().pods().inNamespace(namespace).withLabel("burst").watch(recorder)) {
-      String pods =
-          IntStream.range(0, 200)
-              .mapToObj(
-                  n ->
-                      pod("burst-" + n, BOTH_KEYS, null)
-                          .edit()
-                          .editMetadata()
-                          .addToLabels("burst", "yes")
-                          .endMetadata()
-                          .build())
-              .map(pod -> Json.tree(pod).toString())
-              .collect(Collectors.joining("\n"));
-      TestCluster.get()
-          .kubectlWithInput(pods, "create", "--validate=false", "-n", namespace, "-f", "-")
-          .orThrow();
-      eventually(
-          () ->
-              assertThat(
-                      seen.stream()
-                          .filter(pod -> zoneOf(pod) != null)
-                          .map(pod -> pod.getMetadata().getName())
-                          .distinct())
-                  .hasSize(200));
+      for (int first = 0; first < 200; first += atOnce) {
+        int created = first + atOnce;
+        String pods =
+            IntStream.range(first, created)
+                .mapToObj(
+                    n ->
+                        pod("burst-" + n, BOTH_KEYS, null)
+                            .edit()
+                            .editMetadata()
+                            .addToLabels("burst", "yes")
+                            .endMetadata()
+                            .build())
+                .map(pod -> Json.tree(pod).toString())
+                .collect(Collectors.joining("\n"));
+        TestCluster.get()
+            .kubectlWithInput(pods, "create", "--validate=false", "-n", namespace, "-f", "-")
+            .orThrow();
+        eventually(
+            () ->
+                assertThat(
+                        seen.stream()
+                            .filter(pod -> zoneOf(pod) != null)
+                            .map(pod -> pod.getMetadata().getName())
+                            .distinct())
+                    .hasSize(created));
+      }
       List<Pod> states = List.copyOf(seen);
       client().pods().inNamespace(namespace).withLabel("burst").withGracePeriod(0).delete();
       return states;
