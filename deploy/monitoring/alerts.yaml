@@ -27,6 +27,24 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "The webhook certificate expires in {{ $value | humanizeDuration }}."
+        - alert: ZonestackZoneLost
+          expr: max by (namespace, stack) (zonestack_stack_condition{condition="ZoneLost"}) == 1
+          for: 2m
+          labels: {severity: critical}
+          annotations:
+            summary: "Stack {{ $labels.namespace }}/{{ $labels.stack }} has lost a zone."
+        - alert: ZonestackStoreFailing
+          expr: max by (namespace, stack) (zonestack_stack_condition{condition="StoreFailing"}) == 1
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "The object store of {{ $labels.namespace }}/{{ $labels.stack }} refuses writes."
+        - alert: ZonestackWebhookUnreachable
+          expr: max(zonestack_webhook_unreachable) == 1
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: The API server cannot reach the webhooks, so drains and downscales fail.
         - alert: ZonestackStackDegraded
           expr: max by (namespace, stack) (zonestack_stack_condition{condition="Degraded"}) == 1
           for: 15m

@@ -62,6 +62,15 @@ public final class Keys {
   public static final String MIN_TIME_BETWEEN_DOWNSCALES =
       "zonestack.io/min-time-between-zone-downscales";
 
+  /** Annotation on a StatefulSet whose template is unproven: only its dead pods are replaced. */
+  public static final String AWAITS_CANARY = "zonestack.io/awaits-canary";
+
+  /** Annotation on a stack: {@code true} applies its changes without waiting for the canary. */
+  public static final String SKIP_CANARY = "zonestack.io/skip-canary";
+
+  /** Pod annotation: the operator has looked at the pod's bound volume, and fitted its spread. */
+  public static final String SPREAD_FITTED = "zonestack.io/spread-fitted";
+
   /** Annotation on a pinned ingester set: the entry of {@code values} that it is pinned to. */
   public static final String PINNED_TO = "zonestack.io/pinned-to";
 

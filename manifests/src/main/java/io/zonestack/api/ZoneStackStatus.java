@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record ZoneStackStatus(
     @JsonPropertyDescription("The generation of the spec that this status describes.")
         @Nullable Long observedGeneration,
-    @JsonPropertyDescription("Ready, Progressing, Degraded and Warning.")
+    @JsonPropertyDescription("Ready, Progressing, Degraded, Warning, ZoneLost and StoreFailing.")
         @Nullable List<Condition> conditions,
     @JsonPropertyDescription("The pods of each component.")
         @Nullable List<ComponentStatus> components,
@@ -50,7 +50,13 @@ public record ZoneStackStatus(
         @Nullable Integer newerTemplateRevision,
     @JsonPropertyDescription(
             "The operator's --allowed-node-labels, if it limits them. zonestack diff reads it.")
-        @Nullable List<String> allowedNodeLabels) {
+        @Nullable List<String> allowedNodeLabels,
+    @JsonPropertyDescription(
+            "Whether the operator can read Loki's ring. Unset until it has tried, and while no ingester is ready.")
+        @Nullable Boolean ringRead,
+    @JsonPropertyDescription(
+            "The pods and ring entries that are down, by their node or by Loki's ring.")
+        @Nullable List<Fault> faults) {
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
@@ -76,6 +82,8 @@ public record ZoneStackStatus(
         replicas,
         selector,
         summary,
+        null,
+        null,
         null,
         null,
         null);
@@ -115,6 +123,21 @@ public record ZoneStackStatus(
           @Min(0)
           @Max(Integer.MAX_VALUE)
           int updated) {}
+
+  /** A pod that is down whatever its readiness says, or a ring entry that has outlived its pod. */
+  @Section
+  public record Fault(
+      @JsonPropertyDescription("The pod, or the id of the ring entry.") @Required String name,
+      @JsonPropertyDescription("The zone of a ring entry that has no pod. Unset for a pod.")
+          @Nullable String zone,
+      @JsonPropertyDescription("NodeLost, NotInRing, UnhealthyInRing or StaleRingEntry.") @Required
+          String reason,
+      @JsonPropertyDescription("What is wrong.") @Required String message) {
+    public static final String NODE_LOST = "NodeLost";
+    public static final String NOT_IN_RING = "NotInRing";
+    public static final String UNHEALTHY_IN_RING = "UnhealthyInRing";
+    public static final String STALE_RING_ENTRY = "StaleRingEntry";
+  }
 
   /** Short values for a table. */
   @Section

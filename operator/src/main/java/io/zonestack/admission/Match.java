@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperations;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.RuleWithOperationsBuilder;
 import io.zonestack.api.Keys;
+import io.zonestack.kube.Scope;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +16,12 @@ import java.util.TreeMap;
  * namespaces, for which every CEL condition holds.
  *
  * @param conditions CEL expressions by name, sorted by name
- * @param annotations what to add to the annotations of the webhook configuration
  */
 public record Match(
     RuleWithOperations rule,
     LabelSelector namespaceSelector,
     Map<String, String> conditions,
-    Map<String, String> annotations) {
+    LabelSelector objectSelector) {
 
   /** Matches calls in the named namespaces, of which there must be at least one. */
   public static Match inNamespaces(
@@ -42,21 +42,33 @@ public record Match(
         operation, apiGroup, resources, new LabelSelector(List.of(), Map.of(label, Keys.ENABLED)));
   }
 
-  /** Adds a CEL condition. */
-  public Match when(String name, String expression) {
-    return new Match(rule, namespaceSelector, with(conditions, name, expression), annotations);
+  /** Matches calls in every namespace that the operator serves. */
+  public static Match inScope(
+      String operation, String apiGroup, List<String> resources, Scope scope) {
+    return scope.isClusterWide()
+        ? of(operation, apiGroup, resources, new LabelSelector())
+        : inNamespaces(operation, apiGroup, resources, scope.watched());
   }
 
-  /** Adds an annotation to the webhook configuration, in the same write as the match itself. */
-  public Match annotated(String key, String value) {
-    return new Match(rule, namespaceSelector, conditions, with(annotations, key, value));
+  /** Adds a CEL condition. */
+  public Match when(String name, String expression) {
+    Map<String, String> more = new TreeMap<>(conditions);
+    more.put(name, expression);
+    return new Match(rule, namespaceSelector, more, objectSelector);
+  }
+
+  /** Narrows it to objects that have this label, whatever its value. */
+  public Match labelled(String label) {
+    var exists = new LabelSelectorRequirement(label, "Exists", List.of());
+    return new Match(
+        rule, namespaceSelector, conditions, new LabelSelector(List.of(exists), Map.of()));
   }
 
   /** Skips namespaces where this label is {@code disabled}, even while the operator is down. */
   public Match unlessDisabledBy(String label) {
     var notDisabled = new LabelSelectorRequirement(label, "NotIn", List.of("disabled"));
     LabelSelector narrowed = namespaceSelector.edit().addToMatchExpressions(notDisabled).build();
-    return new Match(rule, narrowed, conditions, annotations);
+    return new Match(rule, narrowed, conditions, objectSelector);
   }
 
   private static Match of(
@@ -69,12 +81,6 @@ public record Match(
             .withResources(resources)
             .withScope("Namespaced")
             .build();
-    return new Match(rule, namespaces, Map.of(), Map.of());
-  }
-
-  private static Map<String, String> with(Map<String, String> map, String key, String value) {
-    Map<String, String> more = new TreeMap<>(map);
-    more.put(key, value);
-    return more;
+    return new Match(rule, namespaces, Map.of(), new LabelSelector());
   }
 }

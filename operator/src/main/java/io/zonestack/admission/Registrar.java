@@ -3,7 +3,6 @@ package io.zonestack.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookBuilder;
@@ -11,6 +10,8 @@ import io.zonestack.api.Keys;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.controller.OperatorContext;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ import org.slf4j.LoggerFactory;
 final class Registrar {
   private static final Logger LOG = LoggerFactory.getLogger(Registrar.class);
 
+  private static final Duration FIGHT_IS_OVER = Duration.ofMinutes(5);
+
   private final OperatorContext context;
   private final WebhookSettings settings;
   private final WebhookConfigurations configurations;
@@ -36,6 +39,16 @@ final class Registrar {
    * configuration, and without this record we would write it again for ever.
    */
   private final Map<Kind, List<JsonNode>> lastApplied = new HashMap<>();
+
+  /** How often in a row we have undone another writer's edit, and when we last did. */
+  private record Repairs(int count, Instant last) {
+    /** The first repairs come at once. After those the pause doubles, up to about a minute. */
+    Instant nextAllowed() {
+      return count < 3 ? last : last.plusSeconds(1L << Math.min(count - 2, 6));
+    }
+  }
+
+  private final Map<Kind, Repairs> repairs = new HashMap<>();
 
   Registrar(
       OperatorContext context,
@@ -48,23 +61,64 @@ final class Registrar {
     this.owner = owner;
   }
 
-  /** Writes one configuration, with those of the hooks that are of its kind. */
-  void register(Kind kind, List<Hook> hooks, String caBundle) {
+  /**
+   * Writes one configuration, with those of the hooks that are of its kind.
+   *
+   * @return when to try again, if the write was put off because another writer keeps undoing it
+   */
+  Optional<Instant> register(Kind kind, List<Hook> hooks, String caBundle) {
     ObjectNode desired = desired(kind, hooks, caBundle);
-    JsonNode wanted = comparedFields(desired, desired);
     ObjectNode live = configurations.get(kind).orElse(null);
     if (live != null) {
+      ForeignEdits.keepExclusions(
+          desired, live, name -> context.namespaces().get("", name).orElse(Map.of()));
+    }
+    JsonNode wanted = comparedFields(desired, desired);
+    if (live != null) {
       JsonNode found = comparedFields(live, desired);
-      if (wanted.equals(found) || List.of(wanted, found).equals(lastApplied.get(kind))) {
-        return;
+      List<JsonNode> last = lastApplied.getOrDefault(kind, List.of());
+      if (wanted.equals(found) || List.of(wanted, found).equals(last)) {
+        return Optional.empty();
       }
       WebhookConfigurations.refuseOtherInstall(context, live);
+      Optional<Instant> later = last.indexOf(wanted) == 0 ? putOffRepair(kind) : Optional.empty();
+      if (later.isPresent()) {
+        return later;
+      }
       desired.withObject("/metadata").set("resourceVersion", live.at("/metadata/resourceVersion"));
     }
-    ObjectNode stored = context.leaderRest().apply(kind, desired);
+    ObjectNode stored =
+        removeForeignEdits(kind, desired, context.leaderRest().apply(kind, desired));
     lastApplied.put(kind, List.of(wanted, comparedFields(stored, desired)));
     var names = desired.path("webhooks").valueStream().map(hook -> hook.path("name").asText());
     LOG.info("Registered {} {}", kind.kind(), names.toList());
+    return Optional.empty();
+  }
+
+  private Optional<Instant> putOffRepair(Kind kind) {
+    Instant now = context.clock().instant();
+    Repairs before = repairs.get(kind);
+    boolean fighting = before != null && now.isBefore(before.last().plus(FIGHT_IS_OVER));
+    if (before != null && now.isBefore(before.nextAllowed())) {
+      LOG.warn("Another writer keeps changing the {}; see its managedFields", kind.kind());
+      return Optional.of(before.nextAllowed());
+    }
+    repairs.put(kind, new Repairs(before != null && fighting ? before.count() + 1 : 1, now));
+    return Optional.empty();
+  }
+
+  private ObjectNode removeForeignEdits(Kind kind, ObjectNode desired, ObjectNode stored) {
+    ArrayNode patch = ForeignEdits.removals(desired, stored);
+    if (patch.isEmpty()) {
+      return stored;
+    }
+    // The patch names entries by index, so it must conflict if they have moved.
+    patch
+        .addObject()
+        .put("op", "replace")
+        .put("path", "/metadata/resourceVersion")
+        .set("value", stored.at("/metadata/resourceVersion"));
+    return context.leaderRest().patch(kind.path(WebhookConfigurations.KEY), patch);
   }
 
   private ObjectNode desired(Kind kind, List<Hook> hooks, String caBundle) {
@@ -73,13 +127,15 @@ final class Registrar {
         new ObjectMetaBuilder()
             .withName(WebhookConfigurations.KEY.name())
             .addToLabels(Keys.NAME, Keys.MANAGER)
+            // This asks the admissions enforcer of AKS to leave the configuration alone.
+            .addToAnnotations("admissions.enforcer/disabled", "true")
             .addToAnnotations(WebhookConfigurations.INSTALL_NAMESPACE, context.scope().home());
     owner.get().ifPresent(metadata::addToOwnerReferences);
     boolean guards = kind.equals(WebhookConfigurations.VALIDATING);
     for (Hook hook : hooks) {
       Match match = hook.isGuard() == guards ? hook.match().get().orElse(null) : null;
       if (match != null) {
-        metadata.addToAnnotations(match.annotations());
+
         desired.withArrayProperty("webhooks").add(webhook(hook, match, caBundle));
       }
     }
@@ -99,21 +155,21 @@ final class Registrar {
             .withClientConfig(settings.clientConfig(context.scope().home(), hook.path(), caBundle))
             .withRules(match.rule())
             .withNamespaceSelector(match.namespaceSelector())
-            .withObjectSelector(new LabelSelector());
+            .withObjectSelector(match.objectSelector());
     match.conditions().forEach((name, cel) -> webhook.addNewMatchCondition(cel, name));
     ObjectNode tree = Json.tree(webhook.build());
     // A mutating webhook has the fields of a validating one, and this one more.
     return hook.isGuard() ? tree : tree.put("reinvocationPolicy", "Never");
   }
 
-  /** Returns the fields whose change calls for a write. Others' annotations are not among them. */
+  /** Returns the fields whose change calls for a write. Others' additions are not among them. */
   private static JsonNode comparedFields(ObjectNode configuration, ObjectNode desired) {
     JsonNode metadata = configuration.path("metadata");
+    ObjectNode webhooks = Json.object();
+    WebhookConfigurations.ours(configuration)
+        .forEach(webhook -> webhooks.set(webhook.path("name").asText(), webhook));
     ArrayNode fields =
-        Json.MAPPER
-            .createArrayNode()
-            .add(configuration.get("webhooks"))
-            .add(metadata.get("ownerReferences"));
+        Json.MAPPER.createArrayNode().add(webhooks).add(metadata.get("ownerReferences"));
     desired
         .at("/metadata/annotations")
         .forEachEntry((key, unused) -> fields.add(metadata.path("annotations").get(key)));

@@ -46,6 +46,20 @@ final class WebhookConfigurations {
     return configuration.at("/metadata/annotations").path(INSTALL_NAMESPACE).asText("");
   }
 
+  /** Our webhooks in a configuration. Someone may have added one of their own. */
+  static Stream<JsonNode> ours(JsonNode configuration) {
+    return configuration
+        .path("webhooks")
+        .valueStream()
+        .filter(webhook -> webhook.path("name").asText().endsWith(".zonestack.io"));
+  }
+
+  static Optional<JsonNode> entry(JsonNode configuration, String name) {
+    return ours(configuration)
+        .filter(webhook -> webhook.path("name").asText().equals(name))
+        .findFirst();
+  }
+
   /** Throws if another install wrote this configuration, unless its namespace has been deleted. */
   static void refuseOtherInstall(OperatorContext context, JsonNode configuration) {
     String writer = installNamespace(configuration);
@@ -73,7 +87,7 @@ final class WebhookConfigurations {
     return existing().flatMap(found -> Registered.in(found, name).stream()).findFirst();
   }
 
-  /** Returns whether both configurations exist, and each of their webhooks trusts this. */
+  /** Returns whether both configurations exist, and each of our webhooks trusts this. */
   boolean trusts(X509Certificate certificate) {
     return existing().count() == 2 && bundles().allMatch(bundle -> bundle.contains(certificate));
   }
@@ -88,7 +102,7 @@ final class WebhookConfigurations {
 
   private Stream<List<X509Certificate>> bundles() {
     return existing()
-        .flatMap(configuration -> configuration.path("webhooks").valueStream())
+        .flatMap(WebhookConfigurations::ours)
         .map(webhook -> webhook.at("/clientConfig/caBundle").asText(""))
         .distinct()
         .map(Pem::decodeCertificates);

@@ -31,7 +31,9 @@ public final class Webhooks implements AutoCloseable {
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private final List<Cache<?>> needs = new CopyOnWriteArrayList<>();
   private final @Nullable WebhookConfigurations configurations;
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable CertificateRotation certificates;
+  private volatile @Nullable ReachabilityProbe probe;
   private volatile @Nullable WorkQueue<String> queue;
   private @Nullable WebhookServer server;
 
@@ -73,11 +75,19 @@ public final class Webhooks implements AutoCloseable {
     return configurations == null ? List.of() : configurations.caches();
   }
 
-  /** Runs the listener whenever a registration changes. It must not block. */
-  public void onRegistered(Runnable listener) {
+  /**
+   * Runs the listener whenever a registration or {@link #unreachable} changes. It must not block.
+   */
+  public void onChange(Runnable listener) {
+    listeners.add(listener);
     if (configurations != null) {
       configurations.onChange(listener);
     }
+  }
+
+  /** Says why the API server cannot reach the webhooks, if it cannot. Only the leader knows. */
+  public Optional<String> unreachable() {
+    return Optional.ofNullable(probe).flatMap(ReachabilityProbe::problem);
   }
 
   /** Returns whether this replica can answer the API server. */
@@ -105,6 +115,10 @@ public final class Webhooks implements AutoCloseable {
     if (settings == null || configurations == null) {
       queue = context.leaderQueue("webhooks", 1, List.of(), unused -> unregister());
     } else {
+      var reachability = new ReachabilityProbe(context, () -> listeners.forEach(Runnable::run));
+      probe = reachability;
+      add(reachability.hook(), List.of(context.namespaces()));
+      configurations.onChange(reachability::probeSoon);
       server = new WebhookServer(settings, hooks, context.metrics());
       CertificateRotation rotation =
           new CertificateRotation(context, settings, configurations, server::serve);
@@ -131,12 +145,17 @@ public final class Webhooks implements AutoCloseable {
       CertificateRotation rotation, Registrar registrar, Consumer<SecondInstallException> fatal) {
     ServingCertificate certificate = rotation.renew();
     String bundle = rotation.caBundle(certificate);
+    WorkQueue<String> started = requireNonNull(queue);
     try {
-      WebhookConfigurations.KINDS.forEach(kind -> registrar.register(kind, hooks, bundle));
+      for (Kind kind : WebhookConfigurations.KINDS) {
+        registrar
+            .register(kind, hooks, bundle)
+            .ifPresent(
+                later -> started.addAfter(KEY, Duration.between(context.clock().instant(), later)));
+      }
     } catch (SecondInstallException e) {
       fatal.accept(e);
     }
-    WorkQueue<String> started = requireNonNull(queue);
     started.addAfter(KEY, Duration.between(context.clock().instant(), certificate.renewAt()));
     started.addAfter(KEY, Duration.ofMinutes(1));
   }

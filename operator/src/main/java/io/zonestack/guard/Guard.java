@@ -1,17 +1,20 @@
 package io.zonestack.guard;
 
-import io.zonestack.admission.Registered;
 import io.zonestack.admission.Webhooks;
+import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.guard.budget.BudgetController;
+import io.zonestack.guard.budget.Budgets;
 import io.zonestack.guard.downscale.DownscaleController;
 import io.zonestack.guard.downscale.DownscaleWebhook;
 import io.zonestack.guard.downscale.NoDownscaleWebhook;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
-import io.zonestack.guard.eviction.EvictionCoverage;
 import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.GroupReader;
 import io.zonestack.guard.ledger.LedgerController;
+import io.zonestack.guard.ledger.RingMonitor;
+import io.zonestack.guard.ledger.RingReader;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
@@ -24,23 +27,31 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.loki.LokiClient;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the rest of the operator may ask of the rollout, eviction and downscale guards. */
 public final class Guard implements Controller {
   /** The zone tracker that is used when none is named. */
   public static final String DEFAULT_TRACKER = ZoneTracker.DEFAULT_URL;
 
+  /**
+   * The annotation on a stack's ingester budget while the guard, and not the spec, sets its room.
+   */
+  public static final String OPEN_ZONE = Budgets.OPEN_ZONE;
+
+  /** What the name of the guard's own budget has after the name of that one. */
+  public static final String OPEN_ZONE_SUFFIX = Budgets.SUFFIX;
+
   private final OperatorContext context;
   private final Webhooks webhooks;
-  private final EvictionWebhook evictions;
+
   private final GroupCache groups;
   private final ZoneTracker tracker;
-  private final LokiClient loki = new LokiClient();
+  private final LokiClient loki;
   private final List<Controller> controllers;
 
   /**
@@ -48,18 +59,21 @@ public final class Guard implements Controller {
    *
    * @throws IllegalArgumentException if the zone tracker's URL is not valid
    */
-  public Guard(OperatorContext context, Webhooks webhooks, String trackerUrl) {
+  public Guard(OperatorContext context, Webhooks webhooks, LokiClient loki, String trackerUrl) {
+    this.loki = loki;
     tracker = ZoneTracker.open(trackerUrl, context.client());
     this.context = context;
     this.webhooks = webhooks;
-    groups = new GroupCache(context);
-    evictions = new EvictionWebhook(context, groups);
+    groups = new GroupCache(context, loki);
+    var budgets = new BudgetController(context, groups);
     controllers =
         List.of(
             new LedgerController(context, groups),
             new GroupMonitor(context, groups),
-            new RolloutController(context, groups),
-            new DownscaleController(context, groups, tracker, loki, webhooks.isEnabled()));
+            new RingMonitor(context, groups),
+            budgets,
+            new RolloutController(context, groups, budgets),
+            new DownscaleController(context, groups, budgets, tracker, loki, webhooks.isEnabled()));
   }
 
   /**
@@ -75,7 +89,7 @@ public final class Guard implements Controller {
   public void start() {
     controllers.forEach(Controller::start);
     if (webhooks.isEnabled()) {
-      evictions.addTo(webhooks);
+      new EvictionWebhook(context, groups).addTo(webhooks);
       new DownscaleWebhook(context, groups, tracker, loki).addTo(webhooks);
       new NoDownscaleWebhook(context, groups).addTo(webhooks);
       groups.onMembershipChange(webhooks::changed);
@@ -103,29 +117,25 @@ public final class Guard implements Controller {
   }
 
   /**
-   * Whether the eviction webhook, as it is registered now, guards every pod of these StatefulSets.
-   * It reads only caches: those of {@link #caches} and {@link Webhooks#caches}.
+   * What the guards see of a stack beyond its pods' readiness.
    *
-   * @return empty if that cannot be told, as when 0.1.0 registered the webhook for other sets than
-   *     we would. The caller should then keep its last answer.
+   * @param ringRead null while no ingester is ready to be asked
    */
-  public Optional<Boolean> guardsEvictions(String namespace, Collection<Key> sets) {
-    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
-    return webhooks
-        .registered(EvictionWebhook.NAME)
-        .map(hook -> EvictionCoverage.covers(hook, evictions.coveredSets(), labels, sets))
-        .orElse(Optional.of(false));
-  }
+  public record StackView(List<Fault> faults, @Nullable Boolean ringRead) {}
 
   /**
-   * Answers as {@link #guardsEvictions} does, from one read of the webhook configuration, for a
-   * command that runs without the operator.
+   * Empty until this replica has looked at the stack's ring, as just after it has begun to lead.
    */
-  public static Optional<Boolean> readGuardsEvictions(
-      Rest rest, Map<String, String> namespaceLabels, Collection<Key> sets) {
-    return Registered.read(rest, EvictionWebhook.NAME)
-        .map(hook -> EvictionCoverage.covers(hook, sets, namespaceLabels, sets))
-        .orElse(Optional.of(false));
+  public Optional<StackView> viewOf(Key stack) {
+    GroupId id = GroupId.stack(stack.namespace(), stack.name());
+    Optional<RingReader.Reading> reading = groups.rings().latest(id);
+    return groups
+        .group(id)
+        .filter(group -> groups.rings().hasTried(id))
+        .map(
+            group ->
+                new StackView(
+                    group.faults(), reading.map(last -> last.ring() != null).orElse(null)));
   }
 
   /** Where each of a stack's ingesters last ran, by pod name, from the cached ledger. */

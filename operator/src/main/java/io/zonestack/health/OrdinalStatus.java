@@ -49,7 +49,7 @@ record OrdinalStatus(int count, @Nullable String zone, boolean ready, boolean up
     for (long ordinal = first; ordinal < first + known; ordinal++) {
       String name = prefix + ordinal;
       Pod pod = byName.get(name);
-      boolean ready = pod != null && PodReadiness.isServing(pod);
+      boolean ready = pod != null && related.findings().isServing(pod);
       // A ready pod without the annotation has joined the ring without a zone, wherever it runs.
       Optional<String> zone = pod != null && ready ? PodZones.annotated(pod) : zoneOf.apply(name);
       boolean updated = pod != null && WorkloadVerdicts.isUpdated(pod, set);

@@ -1,9 +1,15 @@
 package io.zonestack.health;
 
 import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says whether a pod is ready, for the guards, the verdicts and the commands alike. */
 public final class PodReadiness {
@@ -35,5 +41,56 @@ public final class PodReadiness {
     ContainerState state = container.getState();
     return WorkloadVerdicts.count(container.getRestartCount()) > 0
         || (state != null && (state.getRunning() != null || state.getTerminated() != null));
+  }
+
+  /** Whether the pod keeps crashing, or has never run and cannot start. */
+  public static boolean isDead(Pod pod) {
+    PodStatus status = pod.getStatus();
+    return status != null
+        && (isCrashLooping(status) || (cannotStart(status) && !hasStarted(status)));
+  }
+
+  /** Whether a container keeps crashing. Between two back-offs it shows as terminated. */
+  public static boolean isCrashLooping(PodStatus status) {
+    return containers(status)
+        .anyMatch(
+            container ->
+                waitingReason(container).equals("CrashLoopBackOff")
+                    || (hasFailed(container.getState()) && hasFailed(container.getLastState())));
+  }
+
+  /** Whether the scheduler or the kubelet says that the pod cannot start as it is. */
+  public static boolean cannotStart(PodStatus status) {
+    return status.getConditions().stream().anyMatch(c -> "Unschedulable".equals(c.getReason()))
+        || containers(status)
+            .map(PodReadiness::waitingReason)
+            .anyMatch(
+                reason -> !List.of("", "ContainerCreating", "PodInitializing").contains(reason));
+  }
+
+  /** When the Ready condition last changed. */
+  public static Optional<Instant> since(PodStatus status) {
+    return status.getConditions().stream()
+        .filter(c -> "Ready".equals(c.getType()) && c.getLastTransitionTime() != null)
+        .map(c -> Instant.parse(c.getLastTransitionTime()))
+        .findFirst();
+  }
+
+  static Stream<ContainerStatus> containers(PodStatus status) {
+    return Stream.concat(
+        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream());
+  }
+
+  private static String waitingReason(ContainerStatus container) {
+    return Optional.ofNullable(container.getState())
+        .map(ContainerState::getWaiting)
+        .map(ContainerStateWaiting::getReason)
+        .orElse("");
+  }
+
+  private static boolean hasFailed(@Nullable ContainerState state) {
+    return state != null
+        && state.getTerminated() != null
+        && WorkloadVerdicts.count(state.getTerminated().getExitCode()) != 0;
   }
 }

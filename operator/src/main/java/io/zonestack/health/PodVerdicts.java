@@ -57,7 +57,7 @@ final class PodVerdicts {
           : Verdict.waiting(Verdict.PROGRESSING, "it has not run to its end yet");
     }
     List<Verdict> containers =
-        containers(status).flatMap(c -> container(c, pod, related).stream()).toList();
+        PodReadiness.containers(status).flatMap(c -> container(c, pod, related).stream()).toList();
     return Verdict.worst(containers).orElseGet(() -> unready(pod, related));
   }
 
@@ -152,7 +152,7 @@ final class PodVerdicts {
   }
 
   private static String exits(PodStatus status) {
-    return containers(status)
+    return PodReadiness.containers(status)
         .filter(c -> c.getState() != null && c.getState().getTerminated() != null)
         .filter(c -> hasFailed(c.getState().getTerminated()))
         .map(c -> "container " + c.getName() + " ended with " + exit(c.getState().getTerminated()))
@@ -167,11 +167,6 @@ final class PodVerdicts {
 
   private static boolean hasFailed(ContainerStateTerminated ended) {
     return WorkloadVerdicts.count(ended.getExitCode()) != 0;
-  }
-
-  private static Stream<ContainerStatus> containers(PodStatus status) {
-    return Stream.concat(
-        status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream());
   }
 
   private static boolean holds(Pod pod, String type) {

@@ -34,7 +34,8 @@ public record RelatedObjects(
     @Nullable Map<String, Map<String, String>> nodeLabels,
     List<HasMetadata> others,
     @Nullable List<StorageClass> storageClasses,
-    Map<String, String> lastZones) {
+    Map<String, String> lastZones,
+    Findings findings) {
 
   /** Enough for kinds that are judged by their own status, such as autoscalers. */
   public static final RelatedObjects NONE = of(List.of(), List.of(), null);
@@ -43,20 +44,24 @@ public record RelatedObjects(
       List<Pod> pods,
       List<PersistentVolumeClaim> claims,
       @Nullable Map<String, Map<String, String>> nodeLabels) {
-    return new RelatedObjects(pods, claims, nodeLabels, List.of(), null, Map.of());
+    return new RelatedObjects(pods, claims, nodeLabels, List.of(), null, Map.of(), Findings.NONE);
   }
 
   public RelatedObjects with(List<? extends HasMetadata> more) {
     List<HasMetadata> all = Stream.concat(others.stream(), more.stream()).toList();
-    return new RelatedObjects(pods, claims, nodeLabels, all, storageClasses, lastZones);
+    return new RelatedObjects(pods, claims, nodeLabels, all, storageClasses, lastZones, findings);
   }
 
   public RelatedObjects withStorageClasses(@Nullable List<StorageClass> all) {
-    return new RelatedObjects(pods, claims, nodeLabels, others, all, lastZones);
+    return new RelatedObjects(pods, claims, nodeLabels, others, all, lastZones, findings);
   }
 
   public RelatedObjects withLastZones(Map<String, String> known) {
-    return new RelatedObjects(pods, claims, nodeLabels, others, storageClasses, known);
+    return new RelatedObjects(pods, claims, nodeLabels, others, storageClasses, known, findings);
+  }
+
+  public RelatedObjects withFindings(Findings found) {
+    return new RelatedObjects(pods, claims, nodeLabels, others, storageClasses, lastZones, found);
   }
 
   <T extends HasMetadata> Stream<T> all(Class<T> type) {

@@ -2,6 +2,7 @@ package io.zonestack.health;
 
 import static io.zonestack.health.WorkloadVerdicts.count;
 import static io.zonestack.health.WorkloadVerdicts.replicas;
+import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -14,6 +15,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -66,8 +70,61 @@ public record StackHealth(
     List<OrdinalStatus> ingesters =
         sets.stream().flatMap(s -> OrdinalStatus.of(s, related).stream()).toList();
     List<ZoneHealth> zones = zones(ingesters);
-    ZoneLoss zoneLoss = ZoneLoss.of(sets, ingesters, zones, requestPath);
-    return new StackHealth(overall(components), List.copyOf(components), zones, zoneLoss);
+    ZoneLoss zoneLoss = ZoneLoss.of(sets, ingesters, zones, requestPath, related.findings());
+    Verdict verdict = overall(components);
+    if (verdict.hasSucceeded()) {
+      verdict = despiteReadyPods(sets, ingesters, zoneLoss, related.findings()).orElse(verdict);
+    }
+    return new StackHealth(verdict, List.copyOf(components), zones, zoneLoss);
+  }
+
+  /** What keeps a stack from being Ready although all of its workloads are. */
+  private static Optional<Verdict> despiteReadyPods(
+      List<StatefulSet> sets, List<OrdinalStatus> ingesters, ZoneLoss loss, Findings findings) {
+    if (findings.storeError() != null) {
+      return Optional.of(Verdict.failed(Findings.STORE_FAILING, findings.storeError()));
+    }
+    // Loki takes each ingester without a zone for a zone of its own.
+    List<String> named =
+        ingesters.stream().map(OrdinalStatus::zone).filter(Objects::nonNull).toList();
+    long covered = Set.copyOf(named).size() + ingesters.size() - named.size();
+    if (!named.isEmpty() && covered < ZoneLoss.factor(sets)) {
+      String why = "its ingesters are in %d of the %d zones that its replication factor needs";
+      return Optional.of(
+          Verdict.failed("TooFewZones", why.formatted(covered, ZoneLoss.factor(sets))));
+    }
+    return findings.faults().stream()
+        .findFirst()
+        .map(fault -> Verdict.waiting(fault.reason(), fault.message()))
+        .or(
+            () ->
+                loss.serving()
+                    ? Optional.empty()
+                    : Optional.of(Verdict.waiting("NotServing", loss.reason())));
+  }
+
+  /**
+   * The zones in which ingesters have run, and in which every node is now unreachable or deleted.
+   */
+  public List<String> lostZones(List<StatefulSet> ingesterSets, RelatedObjects related) {
+    Map<String, Map<String, String>> nodes = requireNonNullElse(related.nodeLabels(), Map.of());
+    Stream<String> living =
+        nodes.keySet().stream()
+            .filter(node -> !related.findings().lostNodes().contains(node))
+            .flatMap(
+                node ->
+                    ingesterSets.stream()
+                        .limit(1)
+                        .flatMap(
+                            set ->
+                                PodZones.ofNode(OrdinalStatus.template(set), node, related)
+                                    .stream()));
+    List<String> lost =
+        new ArrayList<>(
+            zones.stream().filter(zone -> zone.ready() == 0).map(ZoneHealth::name).toList());
+    lost.retainAll(related.lastZones().values());
+    living.takeWhile(zone -> !lost.isEmpty()).forEach(lost::remove);
+    return lost;
   }
 
   private static Verdict overall(List<ComponentHealth> components) {
@@ -128,7 +185,7 @@ public record StackHealth(
     } else if (workload instanceof StatefulSet set) {
       pods = WorkloadVerdicts.podsOf(set, related);
     }
-    return pods.stream().filter(PodReadiness::isServing);
+    return pods.stream().filter(related.findings()::isServing);
   }
 
   /** The component that an object belongs to, or else its own name. */

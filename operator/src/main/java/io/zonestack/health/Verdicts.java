@@ -15,8 +15,10 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
+import io.zonestack.api.ZoneStackStatus.Fault;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Judges one object as succeeded, failed or still waiting. */
@@ -54,6 +56,13 @@ public final class Verdicts {
 
   /** Judges an object. The message does not name it: {@link Verdict#about} does. */
   public static Verdict of(HasMetadata object, RelatedObjects related) {
+    // This comes first, because a pod on a lost node never stops terminating, and its status is
+    // old.
+    Optional<Fault> fault =
+        object instanceof Pod pod ? related.findings().of(pod) : Optional.empty();
+    if (fault.isPresent()) {
+      return Verdict.waiting(fault.get().reason(), fault.get().message());
+    }
     if (object.isMarkedForDeletion()) {
       return Verdict.waiting("Terminating", "it is being deleted");
     }

@@ -5,6 +5,7 @@ import static io.zonestack.health.OrdinalStatus.template;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.List;
 import java.util.Map;
@@ -35,22 +36,26 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
       List<StatefulSet> sets,
       List<OrdinalStatus> ingesters,
       List<ZoneHealth> zones,
-      Map<String, List<Pod>> requestPath) {
+      Map<String, List<Pod>> requestPath,
+      Findings findings) {
     if (sets.isEmpty()) {
       return new ZoneLoss(false, false, "it has no ingesters", "");
     }
-    int factor =
-        sets.stream()
-            .mapToInt(set -> WorkloadVerdicts.number(set, Keys.REPLICATION_FACTOR, 1))
-            .max()
-            .orElseThrow();
+    int factor = factor(sets);
     List<ZoneHealth> lacking =
         zones.stream().filter(zone -> zone.ready() < zone.desired()).toList();
     long unplaced = count(ingesters, false);
     long zoneless = count(ingesters, true);
     // Loki may put a copy on any ingester without a zone, so each counts as a zone of its own.
     long copies = Math.min(factor, zones.size() + zoneless + unplaced);
-    long spare = copies - (factor / 2 + 1) - lacking.size() - unplaced;
+    // Loki still sends copies to a ring entry that has no pod, so that fails its zone too.
+    long staleZones =
+        findings.staleEntries().stream()
+            .map(Fault::zone)
+            .distinct()
+            .filter(zone -> lacking.stream().noneMatch(known -> known.name().equals(zone)))
+            .count();
+    long spare = copies - (factor / 2 + 1) - lacking.size() - unplaced - staleZones;
     Optional<String> absent =
         requestPath.keySet().stream()
             .filter(c -> requestPath.getOrDefault(c, List.of()).isEmpty())
@@ -76,6 +81,11 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     if (spare < 1 && (unplaced > 0 || !lacking.isEmpty())) {
       return unsafe.apply(shortfall(lacking, unplaced), RECOVER);
     }
+    if (spare < 1 && staleZones > 0) {
+      return unsafe.apply(
+          findings.staleEntries().get(0).message(),
+          "bring that ingester back, or forget it on Loki's /ring page");
+    }
     if (spare < 1) {
       return unsafe.apply(
           "its ingesters are in %s of the %s zones that its replication factor needs"
@@ -85,13 +95,30 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     if (absent.isPresent()) {
       return unsafe.apply("no " + absent.get() + " is ready", RECOVER);
     }
+    if (findings.storeError() != null) {
+      return unsafe.apply(
+          "the object store refuses writes, so new lines are only in the ingesters",
+          "mend the bucket or its credentials");
+    }
     String safe =
-        "without any one of its %s zones, a majority of each line's %s copies is left"
-            .formatted(zones.size(), copies);
+        "without any one of its %s zones, a majority of each line's %s copies is left%s"
+            .formatted(
+                zones.size(),
+                copies,
+                Boolean.TRUE.equals(findings.ringRead())
+                    ? ""
+                    : "; Loki's ring is not read, so this rests on readiness alone");
     return requestPath.entrySet().stream()
         .flatMap(entry -> confined(entry.getKey(), entry.getValue()).stream())
         .findFirst()
         .orElse(new ZoneLoss(true, true, safe, ""));
+  }
+
+  static int factor(List<StatefulSet> sets) {
+    return sets.stream()
+        .mapToInt(set -> WorkloadVerdicts.number(set, Keys.REPLICATION_FACTOR, 1))
+        .max()
+        .orElse(1);
   }
 
   private static Optional<ZoneLoss> confined(String component, List<Pod> ready) {

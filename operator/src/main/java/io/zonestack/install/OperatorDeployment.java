@@ -61,6 +61,7 @@ final class OperatorDeployment {
         .withNewTemplate()
         .withNewMetadata()
         .withLabels(LABELS)
+        .addToAnnotations("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes", "tmp")
         .endMetadata()
         .withSpec(pod(settings))
         .endTemplate()

@@ -19,6 +19,8 @@ public final class Permissions {
     String configurations = "mutatingwebhookconfigurations validatingwebhookconfigurations";
     return List.of(
         rule(CORE, "namespaces nodes", READ),
+        // A volume says whether it ties its pod to a zone.
+        rule(CORE, "persistentvolumes", "get"),
         // Server-side apply names its object, so even creation can be limited to one name.
         named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME));
   }
@@ -32,6 +34,8 @@ public final class Permissions {
   public static List<PolicyRule> watched() {
     return List.of(
         rule(CORE, "pods", READ + " patch delete"),
+        // A stack's status quotes Loki's own error about the object store.
+        rule(CORE, "pods/log", "get"),
         rule(CORE, "events", "create"),
         // Without list and watch, no Secret is ever read but those that a resource names.
         rule(CORE, "secrets", "get"),
@@ -44,8 +48,7 @@ public final class Permissions {
         rule(APPS, "deployments/scale replicasets/scale statefulsets/scale", "get patch"),
         rule("policy", "poddisruptionbudgets", MANAGE),
         rule("autoscaling", "horizontalpodautoscalers", MANAGE),
-        // The operator lists these only to warn that it does not honour them.
-        rule("rollout-operator.grafana.com", "zoneawarepoddisruptionbudgets", "list"),
+        rule("rollout-operator.grafana.com", "zoneawarepoddisruptionbudgets", "list watch"),
         rule(OURS, "zonestacks", READ),
         rule(OURS, "zoneautoscalers", MANAGE),
         rule(OURS, "zoneautoscalers/status zonestacks/status", "patch"),

@@ -18,6 +18,7 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
       new Kind("v1", "ServiceAccount", "serviceaccounts", true);
   public static final Kind PVC =
       new Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true);
+  public static final Kind PV = new Kind("v1", "PersistentVolume", "persistentvolumes", false);
   public static final Kind DEPLOYMENT = new Kind("apps/v1", "Deployment", "deployments", true);
   public static final Kind STATEFUL_SET = new Kind("apps/v1", "StatefulSet", "statefulsets", true);
   public static final Kind PDB =

@@ -148,6 +148,11 @@ public final class Rest {
     }
   }
 
+  /** Whether the API server refused the request itself, so that a retry alone will not help. */
+  public static boolean isRefusal(KubernetesClientException failure) {
+    return List.of(400, 403, 413, 422).contains(failure.getCode());
+  }
+
   /** Says why a call failed: in the server's words, or else with the network's error. */
   public static String messageOf(RuntimeException failure) {
     if (failure instanceof KubernetesClientException e && e.getStatus() != null) {

@@ -39,4 +39,13 @@ public final class Threads {
   public static ScheduledFuture<?> after(Duration delay, Runnable task) {
     return TIMER.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
   }
+
+  /** Sleeps. An interrupt ends it early, and is left for the caller's next blocking call. */
+  public static void pause(Duration duration) {
+    try {
+      Thread.sleep(duration.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
 }

@@ -1,5 +1,7 @@
 package io.zonestack.loki;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -12,13 +14,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,25 +59,67 @@ public final class LokiClient {
     return callAll("DELETE", endpoint, pods, limit);
   }
 
-  /** The ingester ring as one pod sees it. */
-  public Ring ring(PodAddress pod, int port, Duration limit) throws IOException {
-    var body = new ByteArrayOutputStream();
-    Consumer<Optional<byte[]>> collect =
-        part -> {
-          if (body.size() <= MAX_BODY) {
-            part.ifPresent(body::writeBytes);
-          }
-        };
-    var call =
-        send("GET", new PodEndpoint(port, "ring"), pod, BodyHandlers.ofByteArrayConsumer(collect));
-    Optional<Failure> failure = await(pod, call, System.nanoTime() + limit.toNanos());
-    if (failure.isPresent()) {
-      throw new IOException(failure.get().toString());
+  /**
+   * The ingester ring as each of these pods sees it. They are asked at once, and those that do not
+   * answer are left out.
+   *
+   * @throws IOException if none answers
+   */
+  public List<Ring> rings(List<PodAddress> pods, int port, Duration limit) throws IOException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    var rings = new ArrayList<Ring>();
+    var failure = new IOException("no ingester is ready");
+    for (Download page :
+        pods.stream().map(pod -> new Download(pod, new PodEndpoint(port, "ring"))).toList()) {
+      try {
+        rings.add(Ring.parse(page.await(deadline)));
+      } catch (IOException e) {
+        failure = e;
+      }
     }
-    if (body.size() > MAX_BODY) {
-      throw new IOException(pod.name() + " answered with more than 8 MiB");
+    if (rings.isEmpty()) {
+      throw failure;
     }
-    return Ring.parse(body.toByteArray());
+    return rings;
+  }
+
+  /** A pod's calls to the object store by operation, from its metrics. */
+  public Map<String, StoreCalls> storeCalls(PodAddress pod, int port, Duration limit)
+      throws IOException {
+    byte[] page =
+        new Download(pod, new PodEndpoint(port, "metrics"))
+            .await(System.nanoTime() + limit.toNanos());
+    return StoreCalls.parse(new String(page, UTF_8));
+  }
+
+  /** A GET that is under way. */
+  private final class Download {
+    private final PodAddress pod;
+    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private final CompletableFuture<HttpResponse<Void>> call;
+
+    Download(PodAddress pod, PodEndpoint endpoint) {
+      this.pod = pod;
+      this.call =
+          send(
+              "GET",
+              endpoint,
+              pod,
+              BodyHandlers.ofByteArrayConsumer(
+                  part ->
+                      part.filter(bytes -> body.size() <= MAX_BODY).ifPresent(body::writeBytes)));
+    }
+
+    byte[] await(long deadline) throws IOException {
+      Optional<Failure> failure = LokiClient.await(pod, call, deadline);
+      if (failure.isPresent()) {
+        throw new IOException(failure.get().toString());
+      }
+      if (body.size() > MAX_BODY) {
+        throw new IOException(pod.name() + " answered with more than 8 MiB");
+      }
+      return body.toByteArray();
+    }
   }
 
   private List<Failure> callAll(
@@ -134,7 +178,9 @@ public final class LokiClient {
     }
   }
 
-  /** Creates the client at the first call, since most operators rarely need its threads. */
+  /**
+   * Creates the client at the first call, so that an operator with no stack has no threads for it.
+   */
   private synchronized HttpClient client() {
     if (client == null) {
       client =

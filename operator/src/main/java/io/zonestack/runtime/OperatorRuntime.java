@@ -11,9 +11,11 @@ import io.zonestack.autoscale.ZoneAutoscalerReconciler;
 import io.zonestack.guard.Guard;
 import io.zonestack.install.ClusterRoleOwner;
 import io.zonestack.install.Installation;
+import io.zonestack.kube.Threads;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
+import io.zonestack.loki.LokiClient;
 import io.zonestack.stack.StackController;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Clock;
@@ -66,10 +68,11 @@ public final class OperatorRuntime {
       context.leadership().start();
       // Give it up to a second alone: the others open two dozen watches, which would slow it down.
       context.nodes().synced().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
-      Guard guard = new Guard(context, webhooks, settings.zoneTrackerUrl());
+      LokiClient loki = new LokiClient();
+      Guard guard = new Guard(context, webhooks, loki, settings.zoneTrackerUrl());
       start(
           List.of(
-              new StackController(context, webhooks, guard, settings.stacks()),
+              new StackController(context, webhooks, guard, loki, settings.stacks()),
               guard,
               ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
       serve();
@@ -112,16 +115,8 @@ public final class OperatorRuntime {
         if (attempt == START_ATTEMPTS || e.getCode() == 401) {
           throw e;
         }
-        pause(Duration.ofSeconds(1));
+        Threads.pause(Duration.ofSeconds(1));
       }
-    }
-  }
-
-  private static void pause(Duration duration) {
-    try {
-      Thread.sleep(duration.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -156,7 +151,7 @@ public final class OperatorRuntime {
     context.leadership().close();
     LOG.info("Stopping");
     if (settings.inCluster() && webhooks.isEnabled() && !fatal.isDone()) {
-      pause(DRAIN);
+      Threads.pause(DRAIN);
     }
     webhooks.close();
     controllers.forEach(Controller::close);

@@ -1,9 +1,11 @@
 package io.zonestack.stack;
 
+import io.zonestack.kube.Rest;
 import io.zonestack.stack.apply.ApplyHistory;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +18,12 @@ final class ReconcileCache {
 
   private final String uid;
   private final ApplyHistory history = new ApplyHistory();
+  private final StoreWatch store;
   private int failures;
   private volatile @Nullable LastRead lastRead;
 
-  ReconcileCache(String uid) {
+  ReconcileCache(String uid, StoreWatch store) {
+    this.store = store;
     this.uid = uid;
   }
 
@@ -29,6 +33,15 @@ final class ReconcileCache {
 
   ApplyHistory history() {
     return history;
+  }
+
+  StoreWatch store() {
+    return store;
+  }
+
+  /** Empty until {@link #readSecrets} has named the Secret whose values a quote must not have. */
+  Optional<LokiErrors> errors(Rest rest) {
+    return Optional.ofNullable(lastRead).map(last -> new LokiErrors(rest, last.names().secret()));
   }
 
   /** Reads the Secret and the CA. Their names take a plan, so they are kept for a generation. */

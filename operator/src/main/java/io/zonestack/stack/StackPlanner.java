@@ -1,10 +1,7 @@
 package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.zonestack.api.Keys;
 import io.zonestack.kube.BoundedSpec;
-import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
@@ -32,14 +29,12 @@ final class StackPlanner {
   /**
    * What the reconciler knows from its settings and caches, and {@code diff} has to find out.
    *
-   * @param guardsEvictions whether the eviction webhook covers the ingesters, if that is known
    * @param nodes the labels of each node, by name
    */
   record ClusterFacts(
       String defaultImage,
       AllowedLabels allowedLabels,
       boolean assignsUserIds,
-      Optional<Boolean> guardsEvictions,
       Map<String, Map<String, String>> nodes,
       Instant now) {}
 
@@ -77,7 +72,6 @@ final class StackPlanner {
             .assignsUserIds(facts.assignsUserIds())
             .storage(secrets.storage())
             .caDigest(secrets.caDigest())
-            .evictionGuard(facts.guardsEvictions().orElseGet(() -> hasWideBudget(rest, stack)))
             .autoscaled(observed.autoscaled())
             .now(facts.now())
             .build();
@@ -98,17 +92,6 @@ final class StackPlanner {
   static boolean assignsUserIds(Optional<ObjectNode> namespace) {
     return namespace
         .filter(found -> found.at("/metadata/annotations").has("openshift.io/sa.scc.uid-range"))
-        .isPresent();
-  }
-
-  /**
-   * Whether the ingesters' PodDisruptionBudget allows more than one pod, as it does only behind the
-   * eviction webhook. Where the webhook's state is unknown, this keeps the budget as it is.
-   */
-  private static boolean hasWideBudget(Rest rest, StackDocument stack) {
-    Key budget = new Key(stack.key().namespace(), stack.key().name() + "-" + Keys.INGESTER);
-    return rest.get(Kind.PDB, budget)
-        .filter(live -> !live.at("/spec/maxUnavailable").asText().equals("1"))
         .isPresent();
   }
 

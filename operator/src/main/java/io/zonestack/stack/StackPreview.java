@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
-import io.zonestack.guard.Guard;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -123,23 +122,20 @@ public record StackPreview(
 
   /**
    * A user who may edit a stack often may not read cluster-wide objects. The stack's own objects
-   * then stand in for the namespace and the webhook, and no nodes are seen, which lets any zone
-   * that has never run be corrected.
+   * then stand in for the namespace, and no nodes are seen, which lets any zone that has never run
+   * be corrected.
    */
   private static StackPlanner.ClusterFacts readFacts(
       Rest rest, StackDocument stack, ObservedState observed, Instant now) {
     Optional<ObjectNode> namespace =
         ifPermitted(() -> rest.get(Kind.NAMESPACE, new Key("", stack.key().namespace())));
-    List<Key> sets = observed.ingesterSetKeys();
+
     return new StackPlanner.ClusterFacts(
         Environment.DEFAULT_IMAGE,
         readAllowedLabels(rest, stack),
         namespace.isPresent()
             ? StackPlanner.assignsUserIds(namespace)
             : ingestersNameNoUser(rest, observed),
-        namespace
-            .map(Trim::labels)
-            .flatMap(labels -> ifPermitted(() -> Guard.readGuardsEvictions(rest, labels, sets))),
         listIfPermitted(rest, ListSelector.of(Kind.NODE)).stream()
             .collect(Collectors.toMap(node -> Key.of(node).name(), Trim::labels)),
         now);

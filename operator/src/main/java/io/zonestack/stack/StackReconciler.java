@@ -1,5 +1,6 @@
 package io.zonestack.stack;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -16,6 +17,7 @@ import io.zonestack.kube.controller.SdkCacheEventSource;
 import io.zonestack.kube.controller.SdkReconciler;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
+import io.zonestack.loki.LokiClient;
 import io.zonestack.stack.StackReconciliation.Services;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.status.ConditionGauges;
@@ -31,26 +33,39 @@ import org.jspecify.annotations.Nullable;
 /** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
 final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   /** A quota or a policy that refused a write may be lifted without any event reaching us. */
-  private static final Duration RECHECK_DEGRADED = Duration.ofSeconds(31);
+  private static final Duration RECHECK_UNREADY = Duration.ofSeconds(31);
+
+  /** No event tells of the canary's metrics, or of the annotation that skips it. */
+  private static final Duration RECHECK_CANARY = Duration.ofSeconds(3);
+
+  private static final Duration POLL_STORE = Duration.ofSeconds(20);
 
   private final Services services;
   private final OperatorContext operator;
+  private final LokiClient loki;
   private final SdkCacheEventSource<ZoneStack> changes = new SdkCacheEventSource<>("caches");
   private final WorkQueue<Key> secretPolls;
+  private final WorkQueue<Key> storePolls;
   private final ConditionGauges gauges;
   private final Map<Key, ReconcileCache> caches = new ConcurrentHashMap<>();
 
   StackReconciler(
-      OperatorContext operator, Webhooks webhooks, Guard guard, StackSettings settings) {
+      OperatorContext operator,
+      Webhooks webhooks,
+      Guard guard,
+      LokiClient loki,
+      StackSettings settings) {
     super(operator, "stack", Kind.STACK);
     this.services = new Services(operator, webhooks, guard, new StackCaches(operator), settings);
     this.operator = operator;
+    this.loki = loki;
     // The SDK's PollingEventSource has one thread, so a slow read would delay every other stack.
     this.secretPolls = operator.leaderQueue("stack", 2, List.of(), this::pollSecrets);
+    this.storePolls = operator.leaderQueue("store", 2, List.of(), this::pollStore);
     this.gauges = new ConditionGauges(operator.metrics(), this::isServed);
     services.caches().feed(changes);
     guard.onStackChange(changes::trigger);
-    webhooks.onRegistered(() -> triggerIf(stack -> true));
+    webhooks.onChange(() -> triggerIf(stack -> true));
     operator.nodes().onChange((node, before, after) -> triggerIf(stack -> true));
     operator
         .namespaces()
@@ -84,13 +99,14 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       return UpdateControl.noUpdate();
     }
     secretPolls.addAfter(key, services.settings().poll());
+    storePolls.addAfter(key, POLL_STORE);
     resource.getMetadata().setResourceVersion(stack.resourceVersion());
     resource.setStatus(stack.status());
 
-    ZoneStackStatus status =
+    var reconciliation =
         new StackReconciliation(
-                services, stack, cache, early -> storeStatus(resource, early, context))
-            .run();
+            services, stack, cache, early -> storeStatus(resource, early, context));
+    ZoneStackStatus status = reconciliation.run();
 
     gauges.set(key, status);
     if (BoundedSpec.isCut(stack.tree())) {
@@ -98,13 +114,19 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       storeStatus(resource, status, context);
     }
     UpdateControl<ZoneStack> update = patchStatus(resource, status, context);
-    return StackConditions.isDegraded(status) ? update.rescheduleAfter(RECHECK_DEGRADED) : update;
+    if (reconciliation.awaitsCanary()) {
+      return update.rescheduleAfter(RECHECK_CANARY);
+    }
+    return StackConditions.isTrue(status, "Ready")
+        ? update
+        : update.rescheduleAfter(RECHECK_UNREADY);
   }
 
   @Override
   protected void forget(Key stack) {
     caches.remove(stack);
     secretPolls.forget(stack);
+    storePolls.forget(stack);
     gauges.removeIf(stack::equals);
   }
 
@@ -122,7 +144,9 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     if (operator.stacks().get(stack.key()).isEmpty()) {
       return null;
     }
-    return known != null && known.isOf(stack) ? known : new ReconcileCache(stack.uid());
+    return known != null && known.isOf(stack)
+        ? known
+        : new ReconcileCache(stack.uid(), new StoreWatch(loki));
   }
 
   private boolean isServed(Key stack) {
@@ -141,6 +165,28 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       if (cache.haveSecretsChanged(operator.rest()::get)) {
         changes.trigger(stack);
       }
+    }
+  }
+
+  /** Reconciles a stack if the store has begun or ceased to refuse its ingesters' uploads. */
+  private void pollStore(Key stack) {
+    ReconcileCache cache = caches.get(stack);
+    if (cache == null) {
+      return;
+    }
+    storePolls.addAfter(stack, POLL_STORE);
+    boolean lokiAnswers =
+        services
+            .guard()
+            .viewOf(stack)
+            .filter(view -> Boolean.TRUE.equals(view.ringRead()))
+            .isPresent();
+    List<Pod> pods = lokiAnswers ? services.caches().observe(stack).pods() : List.of();
+    if (cache
+        .errors(operator.rest())
+        .filter(errors -> cache.store().sample(pods, errors))
+        .isPresent()) {
+      changes.trigger(stack);
     }
   }
 }

@@ -1,10 +1,15 @@
 package io.zonestack.stack;
 
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.Guard;
+import io.zonestack.guard.model.Hold;
+import io.zonestack.health.Findings;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
 import io.zonestack.health.Verdict;
@@ -13,28 +18,37 @@ import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.stack.apply.ApplyHistory;
+import io.zonestack.stack.apply.Canary;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.apply.StackApplier;
+import io.zonestack.stack.apply.StuckPods;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.status.StackConditions;
 import io.zonestack.stack.status.StackStatusBuilder;
 import io.zonestack.stack.status.StatusInputs;
 import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reconcile of one stack: observe, decide, act, and report. It never waits. */
 final class StackReconciliation {
   /** Failures in a row after which the status says so, and does not just go out of date. */
   private static final int FAILURES_WORTH_REPORTING = 8;
+
+  private static final int MAX_FAULTS = 1000;
 
   /** The parts of the operator that every reconcile uses. */
   record Services(
@@ -53,6 +67,7 @@ final class StackReconciliation {
   private StackDocument stack;
   private @Nullable DesiredState applied;
   private @Nullable ConditionDetail waiting;
+  private boolean awaitsCanary;
 
   /** {@code storeStatus} writes a status at once, without waiting for the reconcile to end. */
   StackReconciliation(
@@ -88,6 +103,10 @@ final class StackReconciliation {
     return buildStatus();
   }
 
+  boolean awaitsCanary() {
+    return awaitsCanary;
+  }
+
   private void apply() throws StackRefusedException {
     ObservedState observed = services.caches().observe(stack.key());
     ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
@@ -102,7 +121,9 @@ final class StackReconciliation {
               "WebhookPending", "the binding webhook is not yet registered for this namespace");
       return;
     }
-    StackApplier applier = new StackApplier(context, stack, desired, observed, cache.history());
+    StackApplier applier =
+        new StackApplier(
+            context, stack, provenPartOf(desired, observed), observed, cache.history());
     applier.compare();
     // Store the image, the revision and the schemas before any pod uses them, in case we crash.
     ZoneStackStatus planned = StackStatusBuilder.withPlan(stack.status(), desired.plan());
@@ -113,6 +134,112 @@ final class StackReconciliation {
     if (!forbidden.isEmpty()) {
       problems.add(0, ConditionDetail.listing("ChangeForbidden", forbidden));
     }
+    replaceStuckPods(observed);
+  }
+
+  /** Returns all of the desired state, unless part of it must wait for the canary. */
+  private DesiredState provenPartOf(DesiredState desired, ObservedState observed) {
+    Canary canary = new Canary(desired, observed);
+    if (stack.tree().at("/metadata/annotations").path(Keys.SKIP_CANARY).asBoolean()
+        || !canary.isNeeded()) {
+      return desired;
+    }
+    RelatedObjects related = related(observed);
+    LokiErrors errors = cache.errors(context.rest()).orElseThrow();
+    Verdict verdict =
+        canary
+            .pod()
+            .map(
+                pod ->
+                    cache
+                        .store()
+                        .judgeCanary(
+                            pod,
+                            related,
+                            Boolean.TRUE.equals(related.findings().ringRead()),
+                            errors,
+                            now))
+            .orElse(Verdict.waiting(Verdict.PROGRESSING, "the compactor has yet to restart"));
+    if (verdict.hasSucceeded()) {
+      return desired;
+    }
+    awaitsCanary = true;
+    String message =
+        "the change is tried on the compactor first, and no other ready pod has it yet: "
+            + verdict.message();
+    if (verdict.outcome() == Verdict.Outcome.FAILED) {
+      problems.add(0, new ConditionDetail(verdict.status(), message));
+    }
+    waiting = new ConditionDetail(Hold.Reason.CANARY.word(), message);
+    return canary.meanwhile();
+  }
+
+  private void replaceStuckPods(ObservedState observed) {
+    List<Pod> stuck = new ArrayList<>(StuckPods.outdated(observed));
+    if (services.webhooks().isEnabled() && services.webhooks().unreachable().isEmpty()) {
+      stuck.addAll(StuckPods.heldFromTheirVolumes(observed, now));
+    }
+    for (Pod pod : stuck) {
+      // A pod that has changed since may have recovered. Its event reconciles again.
+      Rest.unless(
+          409,
+          () -> {
+            context
+                .leaderRest()
+                .deleteUnchanged(
+                    Kind.POD,
+                    Key.of(pod),
+                    pod.getMetadata().getUid(),
+                    pod.getMetadata().getResourceVersion());
+            context
+                .events()
+                .normal(
+                    stack.subject(),
+                    "ReplacingPods",
+                    "Replacing " + Key.of(pod).name() + ", which cannot start as it is");
+            return pod;
+          });
+    }
+  }
+
+  private RelatedObjects related(ObservedState observed) {
+    return RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName(""))
+        .withLastZones(services.guard().lastZones(stack.key()))
+        .withFindings(findings(observed));
+  }
+
+  /** A new leader repeats what its predecessor published, until it has looked for itself. */
+  private Findings findings(ObservedState observed) {
+    Set<String> lostNodes = new HashSet<>();
+    context
+        .lostNodes()
+        .forEach(
+            (node, lost) -> {
+              if (lost) {
+                lostNodes.add(node.name());
+              }
+            });
+    Findings published = Findings.ofNodes(lostNodes).withPublished(stack.status());
+    String storeError =
+        cache.store().hasSampled() ? cache.store().error().orElse(null) : published.storeError();
+    Guard.StackView view = services.guard().viewOf(stack.key()).orElse(null);
+    if (view == null) {
+      return observed.ingesterSets().isEmpty() ? Findings.ofNodes(lostNodes) : published;
+    }
+    Stream<Fault> others =
+        observed.pods().stream()
+            .filter(
+                pod ->
+                    !ObservedState.isIngester(pod)
+                        && pod.getSpec().getNodeName() != null
+                        && context.isNodeLost(pod.getSpec().getNodeName()))
+            .map(pod -> Findings.nodeLost(Key.of(pod).name(), pod.getSpec().getNodeName()))
+            .sorted(Comparator.comparing(Fault::name));
+    return new Findings(
+        Stream.concat(view.faults().stream(), others).limit(MAX_FAULTS).toList(),
+        lostNodes,
+        view.ringRead(),
+        storeError);
   }
 
   private StackPlanner.ClusterFacts facts(ObservedState observed) {
@@ -121,7 +248,6 @@ final class StackReconciliation {
         services.settings().image(),
         services.settings().allowedLabels(),
         StackPlanner.assignsUserIds(context.rest().get(Kind.NAMESPACE, new Key("", namespace))),
-        services.guard().guardsEvictions(namespace, observed.ingesterSetKeys()),
         context.nodes().byName(""),
         now);
   }
@@ -131,6 +257,9 @@ final class StackReconciliation {
     Webhooks webhooks = services.webhooks();
     Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
     boolean optsIn = Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE));
+    if (webhooks.isEnabled() && webhooks.registered(ZoneLabelController.CREATION).isEmpty()) {
+      return false;
+    }
     return !webhooks.isEnabled()
         || webhooks
             .registered(ZoneLabelController.BINDING)
@@ -142,11 +271,8 @@ final class StackReconciliation {
   private ZoneStackStatus buildStatus() {
     ApplyHistory history = cache.history();
     ObservedState observed = services.caches().observe(stack.key());
-    StackHealth health =
-        StackHealth.of(
-            observed.workloads(),
-            RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName(""))
-                .withLastZones(services.guard().lastZones(stack.key())));
+    RelatedObjects related = related(observed);
+    StackHealth health = StackHealth.of(observed.workloads(), related);
     boolean caughtUp = history.isCaughtUp(observed);
     boolean applying = applied != null && !caughtUp;
     if ((applying || health.verdict().status().equals(Verdict.STALE))
@@ -175,11 +301,16 @@ final class StackReconciliation {
                 changes,
                 services.settings().image(),
                 services.settings().allowedLabels(),
-                now));
+                now,
+                related,
+                services.webhooks().unreachable().orElse(null)));
     history.reportedIn(status, changes);
     if (!status.equals(stack.status())) {
       for (ConditionDetail problem : problems) {
         context.events().warning(stack.subject(), problem.reason(), problem.message());
+      }
+      for (Condition alarm : StackConditions.alarms(status)) {
+        context.events().warning(stack.subject(), alarm.getType(), alarm.getMessage());
       }
     }
     return status;

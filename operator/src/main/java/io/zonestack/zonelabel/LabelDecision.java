@@ -38,6 +38,19 @@ sealed interface LabelDecision {
     return nodeAtFault && !pod.zone().isEmpty() ? new Annotate("") : new NoChange();
   }
 
+  /**
+   * Decides for a pod that is being created with a zone, which it may have been copied with. The
+   * zone stays only if the labels that its node must have give the same.
+   *
+   * @param fixed those labels: the pod's nodeSelector, or the labels of the node that it names
+   */
+  static LabelDecision atCreation(ZonePod pod, Map<String, String> fixed, AllowedLabels allowed) {
+    LabelDecision decision = atBinding(pod, pod.node(), fixed, allowed);
+    return pod.zone().isEmpty() || decision.equals(new Annotate(pod.zone()))
+        ? new NoChange()
+        : decision;
+  }
+
   /** Decides for any other pod. A zone that it has is kept, as its containers may have read it. */
   static LabelDecision afterBinding(
       ZonePod pod, @Nullable Map<String, String> labels, AllowedLabels allowed) {

@@ -43,6 +43,9 @@ public final class ZoneLabelController implements Controller {
   /** The name of the binding webhook for the namespaces that opt in by label. */
   public static final String BINDING_OPT_IN = "binding-opt-in.zonestack.io";
 
+  /** The name of the webhook on the creation of pods. */
+  public static final String CREATION = "creation.zonestack.io";
+
   private static final Logger LOG = LoggerFactory.getLogger(ZoneLabelController.class);
 
   private final OperatorContext context;
@@ -93,6 +96,7 @@ public final class ZoneLabelController implements Controller {
           Hook.mutating(BINDING, 2, namespaces::byName, webhook::admit), namespaces.reads());
       webhooks.add(
           Hook.mutating(BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit), List.of());
+      webhooks.add(new CreationWebhook(context, allowed).hook(CREATION), List.of());
     }
   }
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.zonestack.devcluster.DevCluster;
+import io.zonestack.devcluster.Loopback;
 import io.zonestack.pki.CertificateIssuer;
 import io.zonestack.pki.ServingCertificate;
 import io.zonestack.testing.OperatorProcess;
@@ -103,6 +104,45 @@ class WebhookServerIT {
                           .kubectl("get", "mutatingwebhookconfiguration", "zonestack", "-o", "yaml")
                           .orThrow())
                   .doesNotContain("Fail\n"));
+    }
+  }
+
+  @Test
+  void othersExclusionsAndWebhooksStayButNotWhatWouldSwitchOursOff() {
+    String edit =
+        """
+      - {op: add, path: /webhooks/0/namespaceSelector/matchExpressions/-, value: {key: example.com/managed, operator: DoesNotExist}}
+      - {op: add, path: /webhooks/0/namespaceSelector/matchExpressions/-, value: {key: kubernetes.io/metadata.name, operator: NotIn, values: [%s]}}
+      - {op: add, path: /webhooks/0/matchConditions, value: [{name: never, expression: 'false'}]}
+      - {op: add, path: /webhooks/-, value: {name: restored.zonestack.io, %2$s}}
+      - {op: add, path: /webhooks/-, value: {name: theirs.example.com, %2$s}}
+      """
+            .formatted(
+                TestCluster.HOME,
+                "sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:1'}");
+    String configuration = "validatingwebhookconfiguration/zonestack";
+    try (OperatorProcess operator = OperatorProcess.start()) {
+      cluster.kubectl("patch", configuration, "--type=json", "-p", edit).orThrow();
+
+      eventually(
+          () ->
+              assertThat(cluster.kubectl("get", configuration, "-o=yaml").orThrow())
+                  .contains("example.com/managed", "theirs.example.com")
+                  .doesNotContain("NotIn", "never", "restored.zonestack.io"));
+      assertThat(operator.get("/readyz").statusCode()).isEqualTo(200);
+      assertThat(operator.metric("zonestack_webhook_unreachable")).isZero();
+    }
+  }
+
+  @Test
+  void theLeaderSaysWhenTheApiServerCannotReachIt() {
+    try (OperatorProcess operator =
+        OperatorProcess.start("--webhook-url", "https://127.0.0.1:" + Loopback.freePort())) {
+      eventually(() -> assertThat(operator.metric("zonestack_webhook_unreachable")).isOne());
+      eventually(
+          () ->
+              assertThat(operator.log())
+                  .contains("cannot reach the operator's webhooks", "firewall"));
     }
   }
 

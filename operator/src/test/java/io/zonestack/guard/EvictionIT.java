@@ -129,11 +129,11 @@ class EvictionIT extends OneOperator {
   }
 
   @Test
-  void warnsOfAZoneAwarePodDisruptionBudget() {
+  void honoursAZoneAwarePodDisruptionBudgetWhoseKindIsInstalledLater() {
+    Fleet fleet = guarded(Fleet.rolloutGroup(2, "1"));
     String crd = "zoneawarepoddisruptionbudgets.rollout-operator.grafana.com";
-    String namespace = TestCluster.namespace("budget", Map.of());
     TestCluster.apply(
-        namespace,
+        fleet.namespace,
         """
         apiVersion: apiextensions.k8s.io/v1
         kind: CustomResourceDefinition
@@ -142,23 +142,25 @@ class EvictionIT extends OneOperator {
           group: rollout-operator.grafana.com
           scope: Namespaced
           names: {kind: ZoneAwarePodDisruptionBudget, plural: zoneawarepoddisruptionbudgets}
-          versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+          versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
         """
             .formatted(crd));
     TestCluster.get().awaitCrds();
-    // A stack's namespace is not guarded, and so is not looked into, until it is labelled.
-    try (Fleet fleet = Fleet.ingesters(true, 1)) {
-      TestCluster.apply(
-          fleet.namespace,
-          "{apiVersion: rollout-operator.grafana.com/v1, kind: ZoneAwarePodDisruptionBudget, metadata: {name: old}}");
-      fleet
-          .cluster
-          .kubectl("label", "namespace", fleet.namespace, Keys.NAMESPACE_GUARD + "=" + Keys.ENABLED)
-          .orThrow();
-      eventually(
-          () ->
-              assertThat(fleet.events("SettingIgnored"))
-                  .anyMatch(message -> message.startsWith("ZoneAwarePodDisruptionBudget old ")));
-    }
+    String budget =
+        "{apiVersion: rollout-operator.grafana.com/v1, kind: ZoneAwarePodDisruptionBudget, metadata: {name: %s}, spec: {selector: {matchLabels: {rollout-group: logs}}, %s}}";
+    TestCluster.apply(fleet.namespace, budget.formatted("old", "podNamePartitionRegex: '.*-(.*)'"));
+    TestCluster.apply(fleet.namespace, budget.formatted("zones", "maxUnavailable: 0"));
+    eventually(
+        () -> assertThat(Fleet.evict(fleet.key("a-0"), true)).contains("at most 0 of its pods"));
+    eventually(
+        () ->
+            assertThat(fleet.events("SettingIgnored"))
+                .anyMatch(message -> message.startsWith("ZoneAwarePodDisruptionBudget old ")));
+
+    fleet.rule(kubelets -> kubelets.holdTerminating(fleet.all()));
+    TestCluster.apply(fleet.namespace, budget.formatted("zones", "maxUnavailable: 2"));
+    eventually(() -> assertThat(fleet.evict("a-0")).isEqualTo("ok"));
+    assertThat(fleet.evict("a-1")).isEqualTo("ok");
+    assertThat(fleet.evict("b-0")).startsWith("429");
   }
 }

@@ -302,16 +302,21 @@ final class Fleet implements AutoCloseable {
   }
 
   String evict(String pod) {
+    return evict(key(pod), false);
+  }
+
+  static String evict(Key pod, boolean dryRun) {
     return call(
         "POST",
-        Kind.POD.path(key(pod)) + "/eviction",
+        Kind.POD.path(pod) + "/eviction" + (dryRun ? "?dryRun=All" : ""),
         "application/json",
         "{\"apiVersion\":\"policy/v1\",\"kind\":\"Eviction\",\"metadata\":{\"name\":\""
-            + pod
+            + pod.name()
             + "\"}}");
   }
 
-  private String call(String method, String path, String type, String body) {
+  private static String call(String method, String path, String type, String body) {
+    DevCluster cluster = TestCluster.get();
     // The client's own would try again on a 429.
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(cluster.url() + "/" + path))

@@ -91,6 +91,8 @@ class RolloutIT extends OneOperator {
   @Test
   void tellsOfSettingsThatItDoesNotRead() {
     Fleet fleet = guarded(Fleet.rolloutGroup(1, "1"));
+    assertThat(fleet.scale("c", 0)).isEqualTo("ok");
+    eventually(() -> assertThat(fleet.events("ZoneScaledToZero")).hasSize(1));
     fleet.annotate("a", "grafana.com/rollout-delayed-downscale", "1h");
     fleet.edit("b", "{\"spec\":{\"updateStrategy\":{\"type\":\"RollingUpdate\"}}}");
     eventually(

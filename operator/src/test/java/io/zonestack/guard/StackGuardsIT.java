@@ -3,19 +3,14 @@ package io.zonestack.guard;
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.zonestack.api.Keys;
 import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
-import io.zonestack.kube.Key;
-import io.zonestack.kube.Kind;
-import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,23 +48,6 @@ class StackGuardsIT extends OneOperator {
       awaitIngesters(3);
       stack.edit("{template: {ingester: {replicas: 6}}}");
       awaitIngesters(6);
-      eventually(
-          () ->
-              assertThat(stack.get(Kind.PDB, "logs-ingester").at("/spec/maxUnavailable").asInt())
-                  .isEqualTo(2));
-
-      // A command that knows only this stack's sets gets the operator's answer from the record.
-      Rest rest = new Rest(TestCluster.get().client());
-      var sets =
-          rest.list(
-              ListSelector.of(Kind.STATEFUL_SET)
-                  .in(stack.namespace)
-                  .labelled(Keys.COMPONENT + "=" + Keys.INGESTER));
-      assertThat(Guard.readGuardsEvictions(rest, Map.of(), List.of(Key.of(sets.get(0)))))
-          .contains(true);
-      assertThat(
-              Guard.readGuardsEvictions(rest, Map.of(), List.of(new Key(stack.namespace, "other"))))
-          .contains(false);
 
       try (Outages outages = Outages.ofIngesters(stack.namespace)) {
         stack.edit("{rollout: {paused: true}, template: {ingester: {podLabels: {release: two}}}}");

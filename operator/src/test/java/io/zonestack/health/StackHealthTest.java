@@ -14,12 +14,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
@@ -136,6 +138,42 @@ class StackHealthTest {
     var around = RelatedObjects.of(pods, List.of(), NODES);
     assertThat(StackHealth.of(List.of(set("ingester", 4, 4, 4)), around).zoneLoss().reason())
         .isEqualTo("1 ingester is running without a zone");
+  }
+
+  @Test
+  void readyWorkloadsDoNotMakeAStackReadyInTooFewZonesOrWithoutAQuerier() {
+    var set = set("ingester", 3, 3, 3);
+    var twoZones = RelatedObjects.of(ingesters("aab"), List.of(), NODES);
+    var threeZones = RelatedObjects.of(ingesters("abc"), List.of(), NODES);
+
+    assertThat(StackHealth.of(List.of(set), twoZones).verdict().status()).isEqualTo("TooFewZones");
+    assertThat(
+            StackHealth.of(List.of(set, deployment("querier", 0, 0, 0, 0)), threeZones)
+                .verdict()
+                .status())
+        .isEqualTo("NotServing");
+  }
+
+  @Test
+  void safeIsSaidOnlyWhileTheRingAndTheStoreAgree() {
+    var stale = new Fault("ingester-9", "c", Fault.STALE_RING_ENTRY, "it has no pod");
+    Function<Findings, ZoneLoss> loss =
+        found ->
+            StackHealth.of(
+                    List.of(set("ingester", 3, 3, 3)),
+                    RelatedObjects.of(ingesters("abc"), List.of(), NODES).withFindings(found))
+                .zoneLoss();
+
+    assertThat(loss.apply(Findings.NONE).reason()).endsWith("rests on readiness alone");
+    assertThat(loss.apply(new Findings(List.of(), Set.of(), true, null)).reason())
+        .endsWith("copies is left");
+    assertThat(
+            List.of(
+                new Findings(List.of(stale), Set.of(), true, null),
+                new Findings(List.of(), Set.of("node-a"), true, null),
+                new Findings(List.of(), Set.of(), true, "denied")))
+        .map(loss)
+        .allMatch(each -> each.serving() && !each.survivable());
   }
 
   @Test

@@ -16,6 +16,7 @@ import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,10 +66,27 @@ class BindingWebhookIT {
   }
 
   @Test
+  void aCopiedZoneIsDroppedAtCreationInAnyNamespaceUnlessTheSelectorFixesIt() {
+    String restored = TestCluster.namespace("restored");
+    Pod copy = unscheduled("copy", Nodes.ZONE);
+    copy.getMetadata().getAnnotations().put(Keys.ZONE, "eu-1a");
+    Function<Map<String, String>, Pod> created =
+        selector ->
+            client()
+                .resource(copy.edit().editSpec().withNodeSelector(selector).endSpec().build())
+                .inNamespace(restored)
+                .dryRun()
+                .create();
+
+    assertThat(zoneOf(created.apply(Map.of()))).isNull();
+    assertThat(zoneOf(created.apply(Map.of(Nodes.ZONE, "eu-1a")))).isEqualTo("eu-1a");
+    assertThat(zoneOf(created.apply(Map.of(Nodes.ZONE, "eu-1b")))).isEqualTo("eu-1b");
+  }
+
+  @Test
   void aCopiedZoneIsOverwritten() {
-    Pod copy = unscheduled("copy", BOTH_KEYS);
-    copy.getMetadata().getAnnotations().put(Keys.ZONE, "us_us-1a");
-    create(namespace, copy);
+    create(namespace, unscheduled("copy", BOTH_KEYS));
+    annotate("copy", "us_us-1a");
 
     bind(namespace, "copy", nodeIn("eu-1b"));
 
@@ -78,9 +96,8 @@ class BindingWebhookIT {
   @Test
   void aCopiedZoneIsClearedUntilTheNodeHasItsLabel() {
     String node = nodeIn("eu-1a");
-    Pod copy = unscheduled("cleared", "example.com/rack");
-    copy.getMetadata().getAnnotations().put(Keys.ZONE, "old-rack");
-    create(namespace, copy);
+    create(namespace, unscheduled("cleared", "example.com/rack"));
+    annotate("cleared", "old-rack");
 
     bind(namespace, "cleared", node);
     assertThat(zoneOf(namespace, "cleared")).isEmpty();
@@ -132,6 +149,13 @@ class BindingWebhookIT {
     eventually(() -> assertThat(registeredNamespaces()).contains(plain));
   }
 
+  /** Gives a pod a zone after its creation, as if the webhook on creation had missed it. */
+  private static void annotate(String pod, String zone) {
+    TestCluster.get()
+        .kubectl("annotate", "pod", pod, "-n", namespace, Keys.ZONE + "=" + zone)
+        .orThrow();
+  }
+
   private static Pod unscheduled(String name, String keys) {
     Pod pod = pod(name, keys, null);
     pod.getSpec().setSchedulerName("by-hand");
@@ -155,12 +179,12 @@ class BindingWebhookIT {
   /** The API server loads a registration a moment after storing it. */
   private static void awaitWebhook(String namespace) {
     create(namespace, unscheduled("probe", BOTH_KEYS));
-    double before = operator.metric("zonestack_webhook_duration_seconds_count");
+    String calls = "zonestack_webhook_duration_seconds_count{webhook=\"binding";
+    double before = operator.metric(calls);
     eventually(
         () -> {
           bind(namespace, "probe", nodeIn("eu-1a"), "?dryRun=All");
-          assertThat(operator.metric("zonestack_webhook_duration_seconds_count"))
-              .isGreaterThan(before);
+          assertThat(operator.metric(calls)).isGreaterThan(before);
         });
   }
 

@@ -201,7 +201,7 @@ final class FaultRun implements AutoCloseable {
     table.add("work", "evictions refused", workload.refusedEvictions);
     table.add("seen", "states of pods and sets", history.size());
     table.add("seen", "gaps in the pods' history", pods.gaps());
-    table.add("seen", "two zones down by an unguarded eviction", replay.excused.size());
+
     table.add("seen", "time to recover", recovering.toSeconds() + " s");
     for (Invariant invariant : Invariant.values()) {
       long count =

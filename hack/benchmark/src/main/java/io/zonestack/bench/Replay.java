@@ -40,9 +40,6 @@ final class Replay {
 
   final List<Violation> violations = new ArrayList<>();
 
-  /** Times when two zones were down, one of them by an eviction that no guard was asked about. */
-  final List<String> excused = new ArrayList<>();
-
   final Map<DeletionCause, Integer> departures = new EnumMap<>(DeletionCause.class);
 
   private final Map<String, String> zonesOfNodes;
@@ -117,26 +114,10 @@ final class Replay {
       if (other.pod.key().namespace().equals(outage.pod.key().namespace())
           && !other.zone.equals(outage.zone)) {
         String evidence = outage + " went while " + other + " was down";
-        if (isExcused(outage.cause, other.cause)) {
-          excused.add(evidence);
-        } else {
-          violations.add(Invariant.ONE_ZONE_DOWN.violation(evidence));
-        }
+        violations.add(Invariant.ONE_ZONE_DOWN.violation(evidence));
       }
     }
     outages.put(outage.pod.key(), outage);
-  }
-
-  /**
-   * Whether two zones down at once is no fault of the operator's. An unguarded eviction can land
-   * between the operator's decision and its deletion, so that order is excused too. An eviction
-   * that the guard admits after an unguarded one is not: the guard should have seen the first pod
-   * go.
-   */
-  private static boolean isExcused(DeletionCause second, DeletionCause first) {
-    return second == DeletionCause.UNGUARDED_EVICTION
-        || (first == DeletionCause.UNGUARDED_EVICTION
-            && (second == DeletionCause.ROLLOUT || second == DeletionCause.DOWNSCALE));
   }
 
   private DeletionCause causeOf(PodState pod, boolean evicted) {

@@ -99,14 +99,13 @@ class ReplayTest {
   }
 
   @Test
-  void onlyAnEvictionThatNoGuardSawIsExcused() {
+  void anEvictionThatNoGuardSawIsNoExcuse() {
     evict("a-0", DeletionCause.EVICTION);
     evict("b-0", DeletionCause.EVICTION);
     assertThat(broken()).containsExactly(Invariant.ONE_ZONE_DOWN);
 
     evictions.put("b-0old", DeletionCause.UNGUARDED_EVICTION);
-    assertThat(broken()).isEmpty();
-    assertThat(replay().excused).hasSize(1);
+    assertThat(broken()).containsExactly(Invariant.ONE_ZONE_DOWN);
   }
 
   @Test

@@ -92,7 +92,9 @@ final class PodStatuses {
     }
     if (image.contains("crashloop")) {
       String message = "back-off 10s restarting failed container=" + container.getName();
-      status.withRestartCount(1).withLastState(terminated(1, "Error"));
+      ContainerState crash = terminated(1, "Error");
+      crash.getTerminated().setMessage("cannot run " + image);
+      status.withRestartCount(1).withLastState(crash);
       return waiting(status, new ContainerStateWaiting(message, "CrashLoopBackOff"));
     }
     return status

@@ -14,13 +14,16 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Stands in for Loki at the address and {@code metrics} port of each simulated ingester that starts
- * from now on. It answers {@code /ingester/prepare_shutdown} and {@code /ring}, and holds no logs.
- * As in Loki, only an ingester that was prepared leaves the ring when it stops.
+ * from now on. It answers {@code /ingester/prepare_shutdown}, {@code /ring} and {@code /metrics},
+ * and holds no logs. It serves the metrics of compactors too. As in Loki, only an ingester that was
+ * prepared leaves the ring when it stops.
  *
  * <p>Where all pods share 127.0.0.1, a call cannot be told apart and reaches all of them.
  */
@@ -32,6 +35,8 @@ public final class SimulatedIngesters implements AutoCloseable {
     final InetSocketAddress address;
     boolean running = true;
     boolean prepared;
+    int storeCalls;
+    int storeFailures;
 
     Member(Pod pod, InetSocketAddress address) {
       this.pod = pod;
@@ -42,6 +47,14 @@ public final class SimulatedIngesters implements AutoCloseable {
   private final Map<String, Member> members = new TreeMap<>();
   private final Map<InetSocketAddress, HttpServer> servers = new HashMap<>();
   private final Kubelets.Registration registration;
+
+  /** The states to show in the ring in place of the true ones, by pod name. */
+  public final Map<String, String> ringStates = new ConcurrentHashMap<>();
+
+  /**
+   * The pods whose calls to the object store fail. Each look at a pod's metrics counts one call.
+   */
+  public volatile Predicate<Pod> refusedByStore = pod -> false;
 
   public SimulatedIngesters(Kubelets kubelets) {
     registration =
@@ -59,8 +72,12 @@ public final class SimulatedIngesters implements AutoCloseable {
             });
   }
 
+  private static boolean is(String component, Pod pod) {
+    return component.equals(pod.getMetadata().getLabels().get("app.kubernetes.io/component"));
+  }
+
   private static Optional<Integer> port(Pod pod) {
-    if (!"ingester".equals(pod.getMetadata().getLabels().get("app.kubernetes.io/component"))) {
+    if (!is("ingester", pod) && !is("compactor", pod)) {
       return Optional.empty();
     }
     return pod.getSpec().getContainers().stream()
@@ -118,16 +135,21 @@ public final class SimulatedIngesters implements AutoCloseable {
         case "GET /ingester/prepare_shutdown" ->
             reply(
                 exchange, "text/plain", here.stream().anyMatch(m -> m.prepared) ? "set" : "unset");
+        case "GET /metrics" -> reply(exchange, "text/plain", metrics(here.get(0)));
         case "GET /ring" -> {
           var ring = JsonNodeFactory.instance.objectNode().put("now", Instant.now().toString());
           var shards = ring.putArray("shards");
           for (Member member : members.values()) {
-            if (here.stream().anyMatch(m -> stack(m.pod).equals(stack(member.pod)))) {
+            if (is("ingester", member.pod)
+                && here.stream().anyMatch(m -> stack(m.pod).equals(stack(member.pod)))) {
               var metadata = member.pod.getMetadata();
               shards
                   .addObject()
                   .put("id", metadata.getName())
-                  .put("state", member.running ? "ACTIVE" : "LEAVING")
+                  .put(
+                      "state",
+                      ringStates.getOrDefault(
+                          metadata.getName(), member.running ? "ACTIVE" : "LEAVING"))
                   .put(
                       "zone",
                       metadata
@@ -140,6 +162,15 @@ public final class SimulatedIngesters implements AutoCloseable {
         default -> exchange.sendResponseHeaders(404, -1);
       }
     }
+  }
+
+  private String metrics(Member member) {
+    member.storeFailures += refusedByStore.test(member.pod) ? 1 : 0;
+    return """
+      loki_objstore_bucket_operation_failures_total{bucket="",operation="upload"} %d
+      loki_objstore_bucket_operations_total{bucket="",operation="upload"} %d
+      """
+        .formatted(member.storeFailures, ++member.storeCalls);
   }
 
   private static void reply(HttpExchange exchange, String type, String body) throws IOException {

@@ -1,5 +1,8 @@
 package io.zonestack.cli.inspect;
 
+import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.health.Findings;
 import io.zonestack.health.Verdict;
 import java.util.Optional;
 
@@ -32,6 +35,19 @@ final class Advice {
               "name a storage class that exists, or make exactly one the default";
           case "Paused" ->
               ours ? "set spec.rollout.paused to false" : "run `kubectl rollout resume`";
+          case Fault.NODE_LOST, "NodeNotFound" ->
+              "bring that node back; if it is off for good, delete the Node so that the pod is replaced";
+          case Fault.NOT_IN_RING, Fault.UNHEALTHY_IN_RING ->
+              "check that the pod reaches the others on the gossip port, 7946";
+          case Fault.STALE_RING_ENTRY ->
+              "bring that ingester back, or forget it on Loki's /ring page";
+          case "CanaryFailed" ->
+              "fix or revert the last change; the annotation "
+                  + Keys.SKIP_CANARY
+                  + "=true on the stack applies it regardless";
+          case Findings.STORE_FAILING ->
+              "mend the bucket or its credentials, and remove no ingester or volume until then";
+          case "TooFewZones" -> "add nodes and ingesters in another zone";
           case "NotReady" -> "if this lasts, read that pod's log and Events";
           default -> null;
         });

@@ -17,10 +17,12 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.Guard;
 import io.zonestack.health.ClaimVerdicts;
+import io.zonestack.health.Findings;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.NodeStatus;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.BadInputException;
 import java.util.List;
@@ -119,8 +121,14 @@ final class ClusterReader {
         idle.stream().anyMatch(claim -> claim.getSpec().getVolumeName() == null)
             ? ifAllowed(StorageClass.class, () -> list(StorageClass.class, "", "")).orElse(null)
             : null;
-    var nodeLabels = getAll(Node.class, keys(nodes)).map(ClusterReader::labelsByName);
-    return RelatedObjects.of(pods, claims, nodeLabels.orElse(null))
+    Optional<List<Node>> found = getAll(Node.class, keys(nodes));
+    Set<String> lost =
+        found.orElse(List.of()).stream()
+            .filter(node -> NodeStatus.isLost(Json.tree(node)))
+            .map(node -> node.getMetadata().getName())
+            .collect(Collectors.toSet());
+    return RelatedObjects.of(pods, claims, found.map(ClusterReader::labelsByName).orElse(null))
+        .withFindings(Findings.ofNodes(lost))
         .with(getAll(PersistentVolume.class, keys(volumes)).orElse(List.of()))
         .withStorageClasses(classes);
   }

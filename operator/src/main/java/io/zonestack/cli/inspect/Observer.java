@@ -88,6 +88,9 @@ final class Observer {
       var claims = reader.list(PersistentVolumeClaim.class, namespace, Keys.INSTANCE + "=" + name);
       related = reader.explain(pods, claims).withLastZones(reader.lastZones(Key.of(stack)));
     }
+    if (stack.getStatus() != null) {
+      related = related.withFindings(related.findings().withPublished(stack.getStatus()));
+    }
     StackHealth health = StackHealth.of(objects, related);
     Verdict reported =
         SecretRolloutCheck.correct(Verdicts.of(stack, related), rest, stack, objects);

@@ -1,9 +1,8 @@
 package io.zonestack.guard.downscale;
 
-import static java.util.Objects.requireNonNull;
-
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.ledger.RingReader;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
@@ -16,10 +15,8 @@ import io.zonestack.guard.policy.Downscales;
 import io.zonestack.guard.policy.ExpiredReservations;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.UnknownStateException;
-import io.zonestack.loki.LokiClient;
-import io.zonestack.loki.PodEndpoint;
+import io.zonestack.loki.Ring;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,9 +27,7 @@ import java.util.stream.Collectors;
  * others to the zone tracker, and frees a zone once its removed ingesters have left the ring.
  */
 record DownscaleCompleter(
-    LedgerStore ledgers, PodPreparer preparer, LokiClient loki, ZoneTracker tracker) {
-  private static final int RING_TRIES = 3;
-  private static final Duration RING_LIMIT = Duration.ofSeconds(3);
+    LedgerStore ledgers, PodPreparer preparer, RingReader rings, ZoneTracker tracker) {
 
   static boolean hasWork(Ledger ledger) {
     return !ledger.unrecorded().isEmpty() || ledger.hasDownscale();
@@ -96,21 +91,21 @@ record DownscaleCompleter(
         "if they stay, raise the replicas to replay their logs, or forget them on the /ring page");
   }
 
-  /** Asks the first few serving ingesters for the ring, until one shows all of it. */
+  /** The members of the ring as it was read for this state, if it lists every ready ingester. */
   private Set<String> ringMembers(GroupState state) {
-    String problem = "no ingester is ready";
-    List<OrdinalState> serving = state.ordinals().stream().filter(OrdinalState::serving).toList();
-    List<String> names = serving.stream().map(OrdinalState::name).toList();
-    for (OrdinalState ordinal : serving.stream().limit(RING_TRIES).toList()) {
-      PodEndpoint http = ordinal.set().policy().prepare();
-      var pod = new LokiClient.PodAddress(ordinal.name(), requireNonNull(ordinal.pod()).ip());
-      try {
-        if (http != null) {
-          return loki.ring(pod, http.port(), RING_LIMIT).members(names);
-        }
-      } catch (IOException e) {
-        problem = String.valueOf(e.getMessage());
+    Optional<RingReader.Reading> reading = rings.latest(state.group().id());
+    Ring ring = reading.map(RingReader.Reading::ring).orElse(null);
+    String problem = reading.map(RingReader.Reading::problem).orElse("no ingester is ready");
+    try {
+      if (ring != null) {
+        return ring.members(
+            state.ordinals().stream()
+                .filter(OrdinalState::looksReady)
+                .map(OrdinalState::name)
+                .toList());
       }
+    } catch (IOException e) {
+      problem = String.valueOf(e.getMessage());
     }
     throw new UnknownStateException("Loki's ring cannot be read: " + problem);
   }

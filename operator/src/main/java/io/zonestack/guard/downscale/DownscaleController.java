@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.ZoneStackSpec.ManagementState;
+import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
@@ -53,6 +54,7 @@ public final class DownscaleController implements Controller {
   private final OperatorContext context;
   private final GroupCache groups;
   private final LedgerStore ledgers;
+  private final BudgetController budgets;
   private final DownscaleHistoryReader histories;
   private final PodPreparer preparer;
   private final DownscaleCompleter completer;
@@ -66,16 +68,18 @@ public final class DownscaleController implements Controller {
   public DownscaleController(
       OperatorContext context,
       GroupCache groups,
+      BudgetController budgets,
       ZoneTracker tracker,
       LokiClient loki,
       boolean hasWebhook) {
     this.hasWebhook = hasWebhook;
     this.context = context;
     this.groups = groups;
+    this.budgets = budgets;
     this.ledgers = groups.leaderLedgers();
     this.histories = new DownscaleHistoryReader(context.rest(), tracker);
     this.preparer = new PodPreparer(context, ledgers, loki);
-    this.completer = new DownscaleCompleter(ledgers, preparer, loki, tracker);
+    this.completer = new DownscaleCompleter(ledgers, preparer, groups.rings(), tracker);
     this.queue = context.leaderQueue("downscale", 4, groups.caches(), this::reconcile);
   }
 
@@ -93,6 +97,7 @@ public final class DownscaleController implements Controller {
         && stored.downscaleHold() == null
         && groups.group(id).map(Resizes::atGoal).orElse(true)) {
       backoffs.remove(id);
+      groups.downscaleFailed(id, null);
       return;
     }
     DownscaleBackoff backoff = backoffs.computeIfAbsent(id, unused -> new DownscaleBackoff());
@@ -113,6 +118,7 @@ public final class DownscaleController implements Controller {
       held.map(Hold::until).ifPresent(until -> wake(id, until));
     }
     Hold note = hold.or(() -> held).orElse(null);
+    groups.downscaleFailed(id, groups.ledger(id).equals(Ledger.EMPTY) ? note : null);
     if (backoff.shouldNote(seen.ledger().downscaleHold(), note, seen.now())) {
       ledgers.amend(id, ledger -> ledger.withDownscaleHold(note));
     }
@@ -134,12 +140,23 @@ public final class DownscaleController implements Controller {
     if (likely.isEmpty() || likely.get().decision() instanceof Hold) {
       return likely.map(step -> (Hold) step.decision());
     }
+    // The zone tracker may hold this step for hours, and the budgets must not open for it
+    // meanwhile.
+    Decision expected =
+        likely.get().lowers()
+            ? Resizes.next(seen, histories.of(seen))
+                .map(Resize::decision)
+                .orElse(likely.get().decision())
+            : likely.get().decision();
     var chosen = new ArrayList<Resize>();
     LedgerStore.Ruling ruling;
     try {
-      ruling = ledgers.decide(id, state -> choose(state, chosen));
-    } catch (UnknownStateException e) {
-      return Optional.of(failed(id, Hold.unknown(e), backoff));
+      ruling = budgets.decide(seen, expected, state -> choose(state, chosen));
+    } catch (UnknownStateException | KubernetesClientException e) {
+      if (e instanceof KubernetesClientException refusal && !Rest.isRefusal(refusal)) {
+        throw e;
+      }
+      return Optional.of(failed(id, Hold.unknown(Rest.messageOf(e)), backoff));
     }
     if (ruling.decision() instanceof Allow allow && !chosen.isEmpty()) {
       return carryOut(ruling.state(), chosen.get(0), allow).map(hold -> failed(id, hold, backoff));
@@ -159,7 +176,7 @@ public final class DownscaleController implements Controller {
   private Decision choose(GroupState state, List<Resize> chosen) {
     Optional<Resize> next = Resizes.next(state, DownscaleHistory.NONE);
     if (next.isPresent() && next.get().lowers()) {
-      next = Resizes.next(state, histories.of(state, Resizes.shrinking(state)));
+      next = Resizes.next(state, histories.of(state));
     }
     chosen.clear();
     next.ifPresent(chosen::add);

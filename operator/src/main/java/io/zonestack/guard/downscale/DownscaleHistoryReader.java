@@ -28,13 +28,12 @@ record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
    * Call this after reading the ledger. A time leaves the ledger only once the tracker has it, so
    * in that order none is missed.
    *
-   * @param shrinking the sets that may lose pods
    * @throws UnknownStateException if the tracker is unreachable or corrupt
    */
-  DownscaleHistory of(GroupState state, List<GuardedSet> shrinking) {
+  DownscaleHistory of(GroupState state) {
     String namespace = state.group().id().namespace();
     Set<String> used = new HashSet<>();
-    for (GuardedSet set : shrinking) {
+    for (GuardedSet set : state.group().sets()) {
       List<OrdinalState> unknown = DownscaleHistory.ofUnknownPast(state, set);
       if (!unknown.isEmpty() && !set.claimTemplates().isEmpty()) {
         Map<String, Instant> bound = boundClaims(namespace, set);

@@ -134,7 +134,7 @@ public final class DownscaleWebhook {
     int start = isScale ? set.ordinals().start() : spec.at("/ordinals/start").asInt();
     var target = new OrdinalRange(start, spec.path("replicas").asInt());
     boolean loses = set.ordinals().losesAnyTo(target);
-    DownscaleHistory history = loses ? histories.of(state, List.of(set)) : DownscaleHistory.NONE;
+    DownscaleHistory history = loses ? histories.of(state) : DownscaleHistory.NONE;
     return Downscales.decide(state, set, target, history);
   }
 }

@@ -3,8 +3,10 @@ package io.zonestack.guard.eviction;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
+import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
 import io.zonestack.admission.Webhooks;
+import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /** Admits or refuses evictions of guarded pods. A refusal is a 429, on which a drain retries. */
 public final class EvictionWebhook {
-  public static final String NAME = "eviction.zonestack.io";
+  private static final String NAME = "eviction.zonestack.io";
 
   private static final Logger LOG = LoggerFactory.getLogger(EvictionWebhook.class);
 
@@ -48,15 +50,19 @@ public final class EvictionWebhook {
     orphans.onChange(webhooks::changed);
   }
 
-  /** The sets that the webhook should cover, deleted ones included while they still have pods. */
-  public List<Key> coveredSets() {
-    return Stream.concat(groups.guardedSets(GroupId::hasZones).stream(), orphans.sets().stream())
-        .distinct()
-        .toList();
-  }
-
+  /** Covers the pods of guarded sets, and those that a deleted set has left behind. */
   private Optional<Match> match() {
-    return Optional.of(coveredSets()).filter(sets -> !sets.isEmpty()).map(EvictionCoverage::match);
+    List<Key> sets =
+        Stream.concat(groups.guardedSets(GroupId::hasZones).stream(), orphans.sets().stream())
+            .distinct()
+            .toList();
+    return sets.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Match.inNamespaces(
+                    "CREATE", "", List.of("pods/eviction"), MatchConditions.namespaces(sets))
+                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
+                .when("guarded-pod", MatchConditions.condition(sets, "-[0-9]+")));
   }
 
   private Answer admit(Review review) {

@@ -9,6 +9,7 @@ import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.policy.Faults;
 import io.zonestack.guard.policy.GroupReports;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Events;
@@ -19,6 +20,8 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
 import io.zonestack.kube.watch.Watches;
+import io.zonestack.loki.LokiClient;
+import io.zonestack.loki.Ring;
 import io.zonestack.topology.PodName;
 import java.util.HashSet;
 import java.util.List;
@@ -49,13 +52,21 @@ public final class GroupCache {
   /** The pods of groups other than stacks. */
   private final StatefulSetPodCache otherPods;
 
+  private final ZoneBudgets zoneBudgets;
+  private final RingReader rings;
+
+  /** The leader's failures to act on a group, which its ledger may be unable to hold. */
+  private final Map<GroupId, Hold> rolloutFailures = new ConcurrentHashMap<>();
+
+  private final Map<GroupId, Hold> downscaleFailures = new ConcurrentHashMap<>();
+
   private final List<Consumer<GroupId>> listeners = new CopyOnWriteArrayList<>();
   private final Map<GroupId, ReentrantLock> locks = new ConcurrentHashMap<>();
 
   private record Ingester(GroupId stack, PodSnapshot pod) {}
 
   /** Opens the caches, and returns at once. */
-  public GroupCache(OperatorContext context) {
+  public GroupCache(OperatorContext context, LokiClient loki) {
     this.context = context;
     Watches watches = context.watches();
     sets = watches.open(ListSelector.of(Kind.STATEFUL_SET), Snapshots::set);
@@ -67,6 +78,15 @@ public final class GroupCache {
             ListSelector.of(Kind.POD).labelled(GroupReader.INGESTERS + "," + GroupReader.SET_POD),
             GroupCache::ingester);
     otherPods = new StatefulSetPodCache(watches, this::notifyOfPod, this::notifyOfAllIn);
+    zoneBudgets = new ZoneBudgets(context, this::notifyOfAllIn);
+    rings = new RingReader(loki, context.clock(), this::notifyOf);
+    Cache<Boolean> nodes = context.lostNodes();
+    nodes.onChange(
+        (key, before, after) -> {
+          if (nodes.isSynced()) {
+            all().forEach(this::notifyOf);
+          }
+        });
     notifyOnChange(ledgers, StoredLedger::group);
     notifyOnChange(ingesters, Ingester::stack);
     sets.onChange((key, before, after) -> watchPods(key.namespace()));
@@ -82,7 +102,7 @@ public final class GroupCache {
 
   /** The caches that must have synced before the answers here mean anything. */
   public List<Cache<?>> caches() {
-    return List.of(sets, ledgers, ingesters, context.namespaces());
+    return List.of(sets, ledgers, ingesters, context.namespaces(), context.lostNodes());
   }
 
   /** Calls the listener with each group now, and again whenever it changes. It must not block. */
@@ -142,7 +162,37 @@ public final class GroupCache {
     if (members.isEmpty() || !isGuarded(id)) {
       return Optional.empty();
     }
-    return pods(id, members).map(pods -> new Group(id, members, pods));
+    return pods(id, members).map(pods -> observe(new Group(id, members, pods), false));
+  }
+
+  /** Adds the faults and the budgets. A binding decision asks for the ring afresh. */
+  private Group observe(Group group, boolean binding) {
+    Ring ring =
+        (binding ? rings.read(group) : rings.latest(group.id()))
+            .map(RingReader.Reading::ring)
+            .orElse(null);
+    return group.with(
+        Faults.of(group, context::isNodeLost, ring), zoneBudgets.of(group.id(), binding));
+  }
+
+  public RingReader rings() {
+    return rings;
+  }
+
+  /** Shows why a rollout's last attempt failed, or with null that it did not. */
+  public void rolloutFailed(GroupId id, @Nullable Hold why) {
+    note(rolloutFailures, id, why);
+  }
+
+  /** The same for a downscale. */
+  public void downscaleFailed(GroupId id, @Nullable Hold why) {
+    note(downscaleFailures, id, why);
+  }
+
+  private void note(Map<GroupId, Hold> failures, GroupId id, @Nullable Hold why) {
+    if (!Objects.equals(why, why == null ? failures.remove(id) : failures.put(id, why))) {
+      notifyOf(id);
+    }
   }
 
   /** The cached group combined with its cached ledger. */
@@ -152,10 +202,13 @@ public final class GroupCache {
 
   /** What is rolling and what is held. A damaged ledger holds both rollout and downscale. */
   public Optional<GroupReport> report(GroupId id) {
-    Hold held = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
+    Hold damage = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
     return state(id)
         .map(GroupReports::of)
-        .map(report -> held == null ? report : new GroupReport(id, report.zones(), held, held));
+        .map(report -> report.orHeldBy(rolloutFailures.get(id), downscaleFailures.get(id)))
+        .map(
+            report ->
+                damage == null ? report : new GroupReport(id, report.zones(), damage, damage));
   }
 
   /** The ledger as it was last stored; empty if there is none that can be read. */
@@ -165,12 +218,13 @@ public final class GroupCache {
 
   /** A store for webhooks, which every replica serves. */
   public LedgerStore ledgers() {
-    return new LedgerStore(context.rest(), context.clock(), locks);
+    return new LedgerStore(context.rest(), context.clock(), locks, group -> observe(group, true));
   }
 
   /** A store for controllers, which writes only while this replica leads. */
   public LedgerStore leaderLedgers() {
-    return new LedgerStore(context.leaderRest(), context.clock(), locks);
+    return new LedgerStore(
+        context.leaderRest(), context.clock(), locks, group -> observe(group, true));
   }
 
   public static Key key(GuardedSet set) {
@@ -220,8 +274,10 @@ public final class GroupCache {
   private synchronized void watchPods(String namespace) {
     if (isGuarded(namespace) && setsIn(namespace).anyMatch(set -> !set.group().isStack())) {
       otherPods.watch(namespace);
+      zoneBudgets.watch(namespace);
     } else {
       otherPods.stop(namespace);
+      zoneBudgets.stop(namespace);
     }
   }
 

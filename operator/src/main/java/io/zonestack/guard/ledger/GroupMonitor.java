@@ -1,6 +1,5 @@
 package io.zonestack.guard.ledger;
 
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.zonestack.guard.model.Allow;
@@ -14,7 +13,6 @@ import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.guard.policy.Rollouts;
 import io.zonestack.kube.Events;
-import io.zonestack.kube.Key;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
@@ -27,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -42,9 +39,6 @@ public final class GroupMonitor implements Controller {
   /** How long a hold lasts before it raises an Event. A healthy rollout's holds are shorter. */
   private static final Duration LASTING = Duration.ofMinutes(1);
 
-  private static final String BUDGETS =
-      "apis/rollout-operator.grafana.com/v1/namespaces/%s/zoneawarepoddisruptionbudgets";
-
   private record Waiting(List<String> messages, Instant since) {}
 
   private record Series(String name, Tags tags) {}
@@ -54,7 +48,6 @@ public final class GroupMonitor implements Controller {
   private final WorkQueue<GroupId> queue;
   private final Map<GroupId, Map<Series, Integer>> shown = new ConcurrentHashMap<>();
   private final Map<GroupId, Waiting> holds = new ConcurrentHashMap<>();
-  private final Set<String> warnedOfBudgets = ConcurrentHashMap.newKeySet();
 
   public GroupMonitor(OperatorContext context, GroupCache groups) {
     this.context = context;
@@ -97,10 +90,6 @@ public final class GroupMonitor implements Controller {
     warnOfSettings(state.group(), subject);
     reportLongHolds(report, subject, state.now());
     show(id, values(report));
-    if (groups.isGuarded(id.namespace()) && !warnedOfBudgets.contains(id.namespace())) {
-      warnOfBudgets(id.namespace(), subject);
-      warnedOfBudgets.add(id.namespace());
-    }
   }
 
   private void reportLongHolds(GroupReport report, Events.Subject subject, Instant now) {
@@ -131,6 +120,25 @@ public final class GroupMonitor implements Controller {
           .filter(Objects::nonNull)
           .forEach(
               bad -> events.warning(subject, "BadSetting", bad + ", so downscales are refused"));
+      if (set.ordinals().replicas() == 0
+          && group.pods().stream().anyMatch(pod -> pod.serving() && group.wants(pod.id()))) {
+        events.warning(
+            subject,
+            "ZoneScaledToZero",
+            "this set has no replicas while other zones of "
+                + group.id()
+                + " run; it counts as whole, so one more zone may be taken down");
+      }
+      group.zoneBudgets().stream()
+          .filter(budget -> budget.byPartition() && budget.selects(set))
+          .forEach(
+              budget ->
+                  events.warning(
+                      subject,
+                      "SettingIgnored",
+                      "ZoneAwarePodDisruptionBudget "
+                          + budget.name()
+                          + " counts by partition, so it is not read; evictions keep to one zone and to rollout-max-unavailable"));
       if (policy.leader() != null && group.set(policy.leader()).isEmpty()) {
         events.warning(
             subject, "SettingIgnored", "the set that this one follows is not in " + group.id());
@@ -139,22 +147,6 @@ public final class GroupMonitor implements Controller {
     Consumer<String> held = why -> events.warning(first, "RolloutsHeld", why);
     Rollouts.notOnDelete(group).map(Hold::message).ifPresent(held);
     groups.stored(group.id()).map(StoredLedger::damage).ifPresent(held);
-  }
-
-  /** Warns of rollout-operator's budgets, unless their kind is missing or may not be listed. */
-  private void warnOfBudgets(String namespace, Events.Subject subject) {
-    String warning =
-        "ZoneAwarePodDisruptionBudget %s is not read; evictions keep to each set's rollout-max-unavailable annotation";
-    try {
-      context.rest().get(BUDGETS.formatted(namespace)).stream()
-          .flatMap(list -> list.path("items").valueStream())
-          .map(budget -> warning.formatted(Key.of(budget).name()))
-          .forEach(message -> context.events().warning(subject, "SettingIgnored", message));
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != 403) {
-        throw e;
-      }
-    }
   }
 
   private static Map<Series, Integer> values(GroupReport report) {
@@ -182,18 +174,18 @@ public final class GroupMonitor implements Controller {
   private synchronized void show(GroupId id, Map<Series, Integer> values) {
     Map<Series, Integer> now = context.leadership().isLeader() ? values : Map.of();
     Map<Series, Integer> before = now.isEmpty() ? shown.remove(id) : shown.put(id, now);
-    now.keySet().forEach(series -> gauge(id, series));
+    for (Series series : now.keySet()) {
+      if (before == null || !before.containsKey(series)) {
+        Gauge.builder(series.name(), () -> shown.getOrDefault(id, Map.of()).getOrDefault(series, 0))
+            .tags(series.tags())
+            .register(context.metrics());
+      }
+    }
     Stream.ofNullable(before)
         .flatMap(old -> old.keySet().stream())
         .filter(series -> !now.containsKey(series))
-        .forEach(series -> context.metrics().remove(gauge(id, series)));
-  }
-
-  /** Registers the gauge, or returns the one that is registered. */
-  private Gauge gauge(GroupId id, Series series) {
-    return Gauge.builder(
-            series.name(), () -> shown.getOrDefault(id, Map.of()).getOrDefault(series, 0))
-        .tags(series.tags())
-        .register(context.metrics());
+        .flatMap(
+            series -> context.metrics().find(series.name()).tags(series.tags()).gauges().stream())
+        .forEach(context.metrics()::remove);
   }
 }

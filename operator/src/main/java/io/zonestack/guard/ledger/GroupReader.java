@@ -1,6 +1,7 @@
 package io.zonestack.guard.ledger;
 
 import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
@@ -11,6 +12,7 @@ import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.guard.policy.GroupReports;
 import io.zonestack.guard.policy.GroupState;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -30,7 +32,7 @@ public record GroupReader(Rest rest) {
   /** Every pod of a StatefulSet has this label. */
   static final String SET_POD = "statefulset.kubernetes.io/pod-name";
 
-  static final String INGESTERS =
+  public static final String INGESTERS =
       Keys.MANAGED_BY + "=" + Keys.MANAGER + "," + Keys.COMPONENT + "=" + Keys.INGESTER;
 
   private static final int LOOKS = 4;
@@ -42,7 +44,23 @@ public record GroupReader(Rest rest) {
    */
   public GroupReport report(GroupId id, Instant now) {
     Ledger ledger = stored(id).map(StoredLedger::orThrow).orElse(Ledger.EMPTY);
-    return GroupReports.of(GroupState.of(read(id, ledger), ledger, now));
+    return GroupReports.of(
+        GroupState.of(
+            read(id, ledger).with(publishedFaults(id), ZoneBudgets.read(rest, id)), ledger, now));
+  }
+
+  /** The faults in a stack's status, since a command may have no route to the pods. */
+  private List<Fault> publishedFaults(GroupId id) {
+    if (!id.isStack()) {
+      return List.of();
+    }
+    return Rest.unless(
+            403, () -> rest.bounded().get(Kind.STACK, new Key(id.namespace(), id.name())))
+        .flatMap(stack -> stack)
+        .stream()
+        .flatMap(stack -> stack.at("/status/faults").valueStream())
+        .map(fault -> Json.as(fault, Fault.class))
+        .toList();
   }
 
   /** Where each ordinal last ran, by pod name. Empty if the ledger is missing or damaged. */

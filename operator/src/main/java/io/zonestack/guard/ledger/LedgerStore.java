@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
@@ -37,13 +38,18 @@ public final class LedgerStore {
   private final GroupReader reader;
   private final Clock clock;
 
+  /** Adds what the nodes, the ring and the budgets say to a group that was just read. */
+  private final UnaryOperator<Group> observe;
+
   /**
    * A lock for each group, which avoids conflicts within one process. Safety does not rest on it,
    * but on the ConfigMap's resource version.
    */
   private final Map<GroupId, ReentrantLock> locks;
 
-  LedgerStore(Rest rest, Clock clock, Map<GroupId, ReentrantLock> locks) {
+  LedgerStore(
+      Rest rest, Clock clock, Map<GroupId, ReentrantLock> locks, UnaryOperator<Group> observe) {
+    this.observe = observe;
     this.rest = rest.within(CALL);
     this.reader = new GroupReader(this.rest);
     this.clock = clock;
@@ -65,6 +71,11 @@ public final class LedgerStore {
   /** The answer that {@link #decide} would give, with nothing stored. */
   public Ruling preview(GroupId id, Function<GroupState, Decision> rule) {
     return underLock(id, () -> attempt(id, rule, false));
+  }
+
+  /** Reads the state that a decision would be made in, and stores nothing. */
+  public GroupState read(GroupId id) {
+    return preview(id, state -> new Allow(state.ledger(), List.of())).state();
   }
 
   /** Brings the stored ledger up to date, and returns the state that was read for it. */
@@ -109,7 +120,8 @@ public final class LedgerStore {
   private Optional<Ruling> attempt(GroupId id, Function<GroupState, Decision> rule, boolean store) {
     ObjectNode object = rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).orElse(null);
     Ledger before = object == null ? Ledger.EMPTY : StoredLedger.of(id, object).orThrow();
-    GroupState state = GroupState.of(reader.read(id, before), before, clock.instant());
+    GroupState state =
+        GroupState.of(observe.apply(reader.read(id, before)), before, clock.instant());
     var ruling = new Ruling(state, rule.apply(state));
     List<GuardedSet> sets = state.group().sets();
     if (!store || !(ruling.decision() instanceof Allow allow) || allow.ledger().equals(before)) {

@@ -8,11 +8,13 @@ import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.OrdinalRange;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.PodSnapshot.Trouble;
 import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.topology.PodName;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +54,8 @@ final class Snapshots {
         podAnnotations.has(Keys.ZONE_LABELS),
         text(podAnnotations.path(Keys.ZONE)),
         Json.strings(spec.at("/selector/matchLabels")),
+        Json.strings(spec.at("/template/metadata/labels")),
+        Duration.ofSeconds(spec.path("minReadySeconds").asInt()),
         spec.path("volumeClaimTemplates")
             .valueStream()
             .map(claim -> claim.at("/metadata/name").asText())
@@ -73,6 +77,11 @@ final class Snapshots {
   static Optional<PodSnapshot> pod(ObjectNode object) {
     JsonNode metadata = object.path("metadata");
     PodStatus status = Json.as(object.withObjectProperty("status"), PodStatus.class);
+    Instant created = Instant.parse(metadata.path("creationTimestamp").asText());
+    Trouble trouble =
+        PodReadiness.isCrashLooping(status)
+            ? Trouble.CRASH_LOOP
+            : PodReadiness.cannotStart(status) ? Trouble.CANNOT_START : Trouble.NONE;
     return PodName.parse(metadata.path("name").asText())
         .map(
             name ->
@@ -80,13 +89,16 @@ final class Snapshots {
                     name,
                     metadata.path("uid").asText(),
                     metadata.path("resourceVersion").asText(),
-                    Instant.parse(metadata.path("creationTimestamp").asText()),
+                    created,
                     text(metadata.path("annotations").path(Keys.ZONE)),
                     text(metadata.at("/labels/controller-revision-hash")),
                     text(object.at("/status/podIP")),
                     PodReadiness.hasStarted(status),
                     PodReadiness.isReady(status),
-                    metadata.has("deletionTimestamp")));
+                    metadata.has("deletionTimestamp"),
+                    text(object.at("/spec/nodeName")),
+                    PodReadiness.since(status).orElse(created),
+                    trouble));
   }
 
   private static @Nullable String text(JsonNode node) {

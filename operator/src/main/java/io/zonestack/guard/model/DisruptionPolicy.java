@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a StatefulSet's labels and annotations ask of the guards.
  *
  * @param budget how many pods of one zone may be down at once
+ * @param awaitsCanary whether its template is unproven, so that only dead pods get it
  * @param minTime how long other zones wait after this set's downscale
  * @param prepare where pods are told that they will be removed; null if they need not be told
  * @param desired the replica count that the operator brings this set to
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record DisruptionPolicy(
     MaxUnavailable budget,
     boolean paused,
+    boolean awaitsCanary,
     boolean noDownscale,
     Duration minTime,
     @Nullable Instant lastDownscale,

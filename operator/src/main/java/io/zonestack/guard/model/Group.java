@@ -1,15 +1,43 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.topology.PodName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** A group's StatefulSets and pods at one moment, sorted by name. */
-public record Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
+/**
+ * A group's StatefulSets and pods at one moment, sorted by name.
+ *
+ * @param faults the pods and ring entries that are down by their node or by Loki's ring
+ * @param zoneBudgets the ZoneAwarePodDisruptionBudgets of its namespace
+ */
+public record Group(
+    GroupId id,
+    List<GuardedSet> sets,
+    List<PodSnapshot> pods,
+    List<Fault> faults,
+    List<ZoneBudget> zoneBudgets) {
   public Group {
     sets = sets.stream().sorted(Comparator.comparing(GuardedSet::name)).toList();
     pods = pods.stream().sorted(Comparator.comparing(PodSnapshot::name)).toList();
+  }
+
+  /** A group of which only the sets and the pods are known. */
+  public Group(GroupId id, List<GuardedSet> sets, List<PodSnapshot> pods) {
+    this(id, sets, pods, List.of(), List.of());
+  }
+
+  public Group with(List<Fault> found, List<ZoneBudget> budgets) {
+    return new Group(id, sets, pods, found, budgets);
+  }
+
+  /** How many of a set's pods its ZoneAwarePodDisruptionBudgets allow down, if it has any. */
+  public Optional<Integer> zoneBudgetOf(GuardedSet set) {
+    return zoneBudgets.stream()
+        .filter(budget -> budget.selects(set) && !budget.byPartition())
+        .map(budget -> budget.limit(set))
+        .min(Comparator.naturalOrder());
   }
 
   public Optional<GuardedSet> set(String name) {

@@ -37,6 +37,15 @@ public record GroupReport(
       List<String> down,
       @Nullable Hold evictionHold) {}
 
+  /** The same report, with these holds where it has none. */
+  public GroupReport orHeldBy(@Nullable Hold rollout, @Nullable Hold downscale) {
+    return new GroupReport(
+        id,
+        zones,
+        rolloutHold == null ? rollout : rolloutHold,
+        downscaleHold == null ? downscale : downscaleHold);
+  }
+
   /** How many pods a rollout has yet to replace. */
   public int outdated() {
     return zones.stream().mapToInt(ZoneSummary::outdated).sum();

@@ -1,5 +1,6 @@
 package io.zonestack.guard.model;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param zoned whether its pods get a zone annotation
  * @param templateZone the zone annotation of its pod template, if it has one
  * @param podLabels the labels that its selector requires of a pod
+ * @param templateLabels all labels of its pod template
+ * @param minReady how long a pod must have been ready to count as up
  * @param claimTemplates the names of its volume claim templates
  */
 public record GuardedSet(
@@ -26,5 +29,7 @@ public record GuardedSet(
     boolean zoned,
     @Nullable String templateZone,
     Map<String, String> podLabels,
+    Map<String, String> templateLabels,
+    Duration minReady,
     List<String> claimTemplates,
     DisruptionPolicy policy) {}

@@ -26,6 +26,8 @@ public record Hold(Reason reason, String evidence, String next, @Nullable Instan
     BUDGET_SPENT("BudgetSpent"),
     ZONE_RECOVERING("ZoneRecovering"),
     PAUSED("Paused"),
+    /** Only a rollout has this reason, so it is never stored. */
+    CANARY("CanaryPending"),
     TOO_SOON("TooSoon"),
     BUSY("Busy"),
     RETRIED_TOO_LONG("RetriedTooLong"),

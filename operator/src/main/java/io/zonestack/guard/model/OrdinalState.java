@@ -1,6 +1,8 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.topology.PodName;
+import io.zonestack.validation.Durations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,13 +10,17 @@ import org.jspecify.annotations.Nullable;
  * One ordinal of a StatefulSet, with or without a pod.
  *
  * @param reservations the reservations that make it count as down now
+ * @param fault why its node or Loki's ring makes its pod count as down
+ * @param warming whether its pod has been ready for less than the set's minReadySeconds
  */
 public record OrdinalState(
     GuardedSet set,
     PodName id,
     String zone,
     @Nullable PodSnapshot pod,
-    List<Reservation> reservations) {
+    List<Reservation> reservations,
+    @Nullable Fault fault,
+    boolean warming) {
 
   public String name() {
     return id.toString();
@@ -25,14 +31,23 @@ public record OrdinalState(
     return set.ordinals().contains(id.ordinal());
   }
 
-  /** Whether the ordinal is wanted and its pod is ready, reserved or not. */
-  public boolean serving() {
+  /** Whether the ordinal is wanted, and Kubernetes takes its pod for ready. */
+  public boolean looksReady() {
     return wanted() && pod != null && pod.serving();
   }
 
-  /** Whether the pod is missing, unready, terminating, scaled away or reserved. */
+  /** Whether it looks ready and has no fault, reserved or not. */
+  public boolean serving() {
+    return looksReady() && fault == null;
+  }
+
+  /** Whether the pod is not serving, has only just begun to, or is reserved. */
   public boolean down() {
-    return !serving() || !reservations.isEmpty();
+    return !serving() || warming || !reservations.isEmpty();
+  }
+
+  public boolean hasFault(String reason) {
+    return fault != null && fault.reason().equals(reason);
   }
 
   /** Whether a rollout has yet to replace the pod here. */
@@ -55,8 +70,14 @@ public record OrdinalState(
     if (pod == null) {
       return name() + " is missing";
     }
+    if (fault != null) {
+      return fault.message();
+    }
     if (pod.terminating()) {
       return name() + " is terminating";
+    }
+    if (warming) {
+      return name() + " has been ready for less than " + Durations.format(set.minReady());
     }
     return !pod.ready() || reservations.isEmpty()
         ? name() + " is not ready"

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone its zone annotation
  * @param started whether a container of this pod has ever run
+ * @param since when it last turned ready or unready, or else when it was created
  */
 public record PodSnapshot(
     PodName id,
@@ -20,7 +21,18 @@ public record PodSnapshot(
     @Nullable String ip,
     boolean started,
     boolean ready,
-    boolean terminating) {
+    boolean terminating,
+    @Nullable String node,
+    Instant since,
+    Trouble trouble) {
+  /** The evidence in a pod's status that it will not turn ready by itself. */
+  public enum Trouble {
+    NONE,
+    /** It is unschedulable, or its image or a reference is missing. That may yet be mended. */
+    CANNOT_START,
+    CRASH_LOOP
+  }
+
   public String name() {
     return id.toString();
   }

@@ -36,6 +36,17 @@ public final class DisruptionPolicyReader {
   static final String LEADER = "grafana.com/rollout-downscale-leader";
   static final String WAIT_FOR_LEADER = "grafana.com/rollout-upscale-only-when-leader-ready";
   static final String FORCE_REPLICAS = "grafana.com/rollout-force-replicas";
+  private static final List<String> ANNOTATIONS =
+      List.of(
+          PATH,
+          PORT,
+          LAST_DOWNSCALE,
+          MAX_UNAVAILABLE,
+          PAUSED,
+          LEADER,
+          WAIT_FOR_LEADER,
+          FORCE_REPLICAS);
+
   private static final List<String> UNREAD =
       List.of(
           "grafana.com/rollout-mirror-replicas-from-resource-name",
@@ -83,6 +94,7 @@ public final class DisruptionPolicyReader {
     return new DisruptionPolicy(
         budget(Keys.MAX_UNAVAILABLE),
         isTrue(annotations, Keys.PAUSED),
+        isTrue(annotations, Keys.AWAITS_CANARY),
         isTrue(labels, NO_DOWNSCALE),
         minTime(annotations, Keys.MIN_TIME_BETWEEN_DOWNSCALES),
         lastDownscale(),
@@ -102,14 +114,21 @@ public final class DisruptionPolicyReader {
     UNREAD.stream()
         .filter(annotations::containsKey)
         .forEach(key -> notices.add("zonestack does not read " + key + ", so it has no effect"));
+    noticeMisplaced(List.of(GROUP, PREPARE, NO_DOWNSCALE), annotations, labels, "a label");
+    noticeMisplaced(ANNOTATIONS, labels, annotations, "an annotation");
+    boolean follows = annotations.containsKey(LEADER);
+    if (!follows && annotations.containsKey(FORCE_REPLICAS)) {
+      notices.add(FORCE_REPLICAS + " has no effect on a set without " + LEADER);
+    }
     return new DisruptionPolicy(
         budget(MAX_UNAVAILABLE),
         isTrue(annotations, PAUSED),
+        false,
         isTrue(labels, NO_DOWNSCALE),
-        minTime(labels, MIN_TIME),
+        minTime(annotations.containsKey(MIN_TIME) ? annotations : labels, MIN_TIME),
         lastDownscale(),
         isTrue(labels, PREPARE) ? endpoint() : null,
-        count(FORCE_REPLICAS),
+        follows ? count(FORCE_REPLICAS) : null,
         annotations.get(LEADER),
         isTrue(annotations, WAIT_FOR_LEADER),
         0,
@@ -117,6 +136,16 @@ public final class DisruptionPolicyReader {
         badEndpoint,
         badTime,
         List.copyOf(notices));
+  }
+
+  private void noticeMisplaced(
+      List<String> keys, Map<String, String> wrong, Map<String, String> right, String place) {
+    keys.stream()
+        .filter(key -> wrong.containsKey(key) && !right.containsKey(key))
+        .forEach(
+            key ->
+                notices.add(
+                    key + " has no effect where it is; make it " + place + " of the StatefulSet"));
   }
 
   private static boolean isTrue(Map<String, String> keys, String key) {

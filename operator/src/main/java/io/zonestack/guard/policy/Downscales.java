@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Decides whether a StatefulSet may lose pods, and moves their reservations from stage to stage.
@@ -109,13 +110,35 @@ public final class Downscales {
     }
     String zone = losses.get(0).zone();
     Set<PodName> dropped =
-        leavers.stream().filter(not(this::isLoss)).map(OrdinalState::id).collect(toSet());
+        Stream.concat(leavers.stream().filter(not(this::isLoss)), unborn().stream())
+            .map(OrdinalState::id)
+            .collect(toSet());
     return tooFewZones()
         .or(this::tooManyAtOnce)
         .or(() -> history.tooSoon(state, set, zone))
         .or(() -> OneZoneRule.otherZones(state, zone, dropped))
         .or(() -> otherZoneRolling(zone, dropped))
         .or(() -> losses.stream().flatMap(ordinal -> cannotPrepare(ordinal).stream()).findFirst());
+  }
+
+  /**
+   * The ordinals that a serving set has gained and that have never run. They hold no data, so their
+   * zone is whole without them. If they counted, zones that overshot together could never shrink.
+   */
+  private List<OrdinalState> unborn() {
+    Set<String> serving =
+        state.ordinals().stream()
+            .filter(OrdinalState::serving)
+            .map(ordinal -> ordinal.id().set())
+            .collect(toSet());
+    return state.ordinals().stream()
+        .filter(
+            ordinal ->
+                ordinal.wanted()
+                    && ordinal.reservations().isEmpty()
+                    && serving.contains(ordinal.id().set()))
+        .filter(ordinal -> !history.mayHaveRun(ordinal, state.ledger()))
+        .toList();
   }
 
   private Optional<Hold> forbiddenBySettings() {
@@ -157,7 +180,14 @@ public final class Downscales {
   }
 
   Optional<Hold> tooFewZones() {
-    List<String> zones = survivors().stream().map(OrdinalState::zone).distinct().sorted().toList();
+    Set<PodName> unborn = unborn().stream().map(OrdinalState::id).collect(toSet());
+    List<String> zones =
+        survivors().stream()
+            .filter(ordinal -> !unborn.contains(ordinal.id()))
+            .map(OrdinalState::zone)
+            .distinct()
+            .sorted()
+            .toList();
     return zones.size() >= set.policy().factor()
         ? Optional.empty()
         : hold(
@@ -180,8 +210,22 @@ public final class Downscales {
   }
 
   private Optional<Hold> otherZoneRolling(String zone, Set<PodName> dropped) {
+    // Those above the highest loss can be dropped by themselves, which lets the rollout go on.
+    int highestLoss = losses.get(0).id().ordinal();
+    Set<String> overshot =
+        unborn().stream()
+            .filter(
+                ordinal ->
+                    !ordinal.id().set().equals(set.name()) || ordinal.id().ordinal() < highestLoss)
+            .map(OrdinalState::zone)
+            .collect(toSet());
     for (OrdinalState ordinal : state.ordinals()) {
-      if (ordinal.outdated() && !ordinal.zone().equals(zone) && !dropped.contains(ordinal.id())) {
+      // A rollout that waits for another zone's new pods may be waiting for this very downscale.
+      boolean mayRoll = Set.of(ordinal.zone()).containsAll(overshot);
+      if (ordinal.outdated()
+          && mayRoll
+          && !ordinal.zone().equals(zone)
+          && !dropped.contains(ordinal.id())) {
         return hold(
             Reason.OTHER_ZONE_ROLLING,
             "zone " + ordinal.zone() + " is rolling: " + ordinal.name() + " is outdated",

@@ -32,9 +32,9 @@ public final class Evictions {
         : new Allow(state.ledger().reserve(List.of(reservationFor(state, ordinal))), List.of());
   }
 
-  /** Why this ordinal's pod may not be evicted now. A pod that is down may always go. */
+  /** Why this ordinal's pod may not be evicted now. One that is not ready may always go. */
   static Optional<Hold> hold(GroupState state, OrdinalState ordinal) {
-    if (!ordinal.serving()) {
+    if (!ordinal.looksReady()) {
       return Optional.empty();
     }
     List<Purpose> purposes = ordinal.reservations().stream().map(Reservation::purpose).toList();
@@ -45,7 +45,8 @@ public final class Evictions {
     if (purposes.contains(Purpose.UNRECOGNIZED)) {
       return Optional.of(new Hold(Reason.BUSY, ordinal.whyDown(), "try again when that is over"));
     }
-    return OneZoneRule.mayTake(state, ordinal).or(() -> retriedTooLong(state, ordinal.zone()));
+    return OneZoneRule.mayTake(state, ordinal, OneZoneRule.evictionLimit(state, ordinal))
+        .or(() -> retriedTooLong(state, ordinal.zone()));
   }
 
   /**
@@ -55,7 +56,9 @@ public final class Evictions {
   private static Optional<Hold> retriedTooLong(GroupState state, String zone) {
     for (Reservation reserved : state.ledger().reservations(Purpose.EVICTION)) {
       Optional<OrdinalState> survivor =
-          state.ordinal(reserved.pod()).filter(own -> own.serving() && reserved.isFor(own.pod()));
+          state
+              .ordinal(reserved.pod())
+              .filter(own -> own.looksReady() && reserved.isFor(own.pod()));
       if (reserved.zone().equals(zone)
           && reserved.retriesExhausted(state.now())
           && survivor.isPresent()) {
@@ -79,7 +82,7 @@ public final class Evictions {
     PodSnapshot pod = ordinal.pod();
     Instant since =
         state.ledger().reservations(Purpose.EVICTION).stream()
-            .filter(reserved -> reserved.isFor(pod) && ordinal.serving())
+            .filter(reserved -> reserved.isFor(pod) && ordinal.looksReady())
             .map(Reservation::since)
             .findFirst()
             .orElse(null);

@@ -1,5 +1,6 @@
 package io.zonestack.guard.policy;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.GroupReport.RolloutPhase;
 import io.zonestack.guard.model.GroupReport.ZoneSummary;
@@ -8,7 +9,9 @@ import io.zonestack.guard.model.OrdinalState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Sums up the state of a group for status, metrics and the commands. */
 public final class GroupReports {
@@ -17,7 +20,9 @@ public final class GroupReports {
   public static GroupReport of(GroupState state) {
     boolean rolling = state.ordinals().stream().anyMatch(OrdinalState::outdated);
     var zones = new ArrayList<ZoneSummary>();
-    state.zones().forEach((name, ordinals) -> zones.add(zone(state, name, ordinals, rolling)));
+    var byZone = new TreeMap<>(state.zones());
+    state.staleEntries().forEach(entry -> byZone.putIfAbsent(entry.zone(), List.of()));
+    byZone.forEach((name, ordinals) -> zones.add(zone(state, name, ordinals, rolling)));
     return new GroupReport(
         state.group().id(),
         zones,
@@ -39,7 +44,12 @@ public final class GroupReports {
         count(ordinals, OrdinalState::updated),
         count(ordinals, OrdinalState::outdated),
         progress(ordinals, rolling),
-        ordinals.stream().filter(OrdinalState::down).map(OrdinalState::whyDown).toList(),
+        Stream.concat(
+                ordinals.stream().filter(OrdinalState::down).map(OrdinalState::whyDown),
+                state.staleEntries().stream()
+                    .filter(entry -> name.equals(entry.zone()))
+                    .map(Fault::message))
+            .toList(),
         eviction.orElse(null));
   }
 

@@ -3,6 +3,7 @@ package io.zonestack.guard.policy;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
@@ -12,6 +13,7 @@ import io.zonestack.guard.model.Reservation;
 import io.zonestack.topology.OrdinalZones;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,16 +71,34 @@ public record GroupState(
     return zones.keySet().stream().filter(zone -> !down(zone).isEmpty()).toList();
   }
 
+  /** The ring entries that are no ordinal's. Each makes its zone short. */
+  List<Fault> staleEntries() {
+    return group.faults().stream()
+        .filter(
+            fault ->
+                fault.zone() != null
+                    && PodName.parse(fault.name()).flatMap(this::ordinal).isEmpty())
+        .toList();
+  }
+
   /** The next time at which a decision may change by the clock alone, with no watch event. */
   public Optional<Instant> nextDeadline() {
-    return ledger.reservations().stream()
-        .flatMap(
-            reserved ->
-                reserved.repeated()
-                    ? Stream.of(reserved.until(), reserved.cooldownEnd())
-                    : Stream.of(reserved.until()))
-        .filter(now::isBefore)
-        .min(Comparator.naturalOrder());
+    var deadlines = new ArrayList<Instant>();
+    for (Reservation reserved : ledger.reservations()) {
+      deadlines.add(reserved.until());
+      if (reserved.repeated()) {
+        deadlines.add(reserved.cooldownEnd());
+      }
+    }
+    for (OrdinalState ordinal : ordinals) {
+      PodSnapshot pod = ordinal.pod();
+      if (pod != null && ordinal.warming()) {
+        deadlines.add(pod.since().plus(ordinal.set().minReady()));
+      } else if (pod != null && ordinal.outdated() && !ordinal.serving()) {
+        deadlines.add(pod.since().plus(UnreadyPods.STUCK_AFTER));
+      }
+    }
+    return deadlines.stream().filter(now::isBefore).min(Comparator.naturalOrder());
   }
 
   private static Stream<OrdinalState> ordinals(
@@ -97,11 +117,21 @@ public record GroupState(
         .forEach(i -> numbers.add(set.ordinals().start() + i));
     var known = new OrdinalZones(set.policy().pinned(), set.templateZone(), ledger.zones());
     pods.values().forEach(pod -> known.addPod(pod.name(), pod.zone()));
+    var faults = new HashMap<String, Fault>();
+    group.faults().forEach(fault -> faults.put(fault.name(), fault));
     var ordinals = Stream.<OrdinalState>builder();
     for (int number : numbers) {
       var id = new PodName(set.name(), number);
       List<Reservation> reserved = reservations.getOrDefault(number, List.of());
-      ordinals.add(new OrdinalState(set, id, zoneOf(set, id, known), pods.get(number), reserved));
+      PodSnapshot pod = pods.get(number);
+      Fault fault = pod == null ? null : faults.get(pod.name());
+      boolean warming =
+          pod != null
+              && pod.serving()
+              && !set.minReady().isZero()
+              && now.isBefore(pod.since().plus(set.minReady()));
+      ordinals.add(
+          new OrdinalState(set, id, zoneOf(set, id, known), pod, reserved, fault, warming));
     }
     return ordinals.build();
   }

@@ -27,7 +27,15 @@ final class OneZoneRule {
         return Optional.of(new Hold(Hold.Reason.OTHER_ZONE_SHORT, shortage(other, down), next));
       }
     }
-    return Optional.empty();
+    return state.staleEntries().stream()
+        .filter(entry -> !zone.equals(entry.zone()))
+        .findFirst()
+        .map(
+            entry ->
+                new Hold(
+                    Hold.Reason.OTHER_ZONE_SHORT,
+                    "zone " + entry.zone() + " is short: " + entry.message(),
+                    "bring that ingester back, or forget it on Loki's /ring page"));
   }
 
   static Hold noSet(PodName pod) {
@@ -37,10 +45,9 @@ final class OneZoneRule {
         "create the set again, or delete its pods if it is gone for good");
   }
 
-  /** Why this ordinal's serving pod may not be evicted or replaced now. */
-  static Optional<Hold> mayTake(GroupState state, OrdinalState ordinal) {
+  /** Why this ordinal's pod may not go now, if {@code limit} pods of its zone may be down. */
+  static Optional<Hold> mayTake(GroupState state, OrdinalState ordinal, int limit) {
     List<OrdinalState> down = downExcept(state, ordinal.zone(), Set.of(ordinal.id()));
-    int limit = limit(state, ordinal);
     Optional<Hold> other = otherZones(state, ordinal.zone(), Set.of());
     if (other.isPresent() || down.size() < limit) {
       return other;
@@ -49,9 +56,20 @@ final class OneZoneRule {
     return Optional.of(new Hold(Hold.Reason.BUDGET_SPENT, shortage(ordinal.zone(), down), next));
   }
 
-  /** How many more pods of this ordinal's zone may go down. */
-  static int room(GroupState state, OrdinalState ordinal) {
-    return limit(state, ordinal) - state.down(ordinal.zone()).size();
+  /** How many pods of this ordinal's zone a drain may take down. */
+  static int evictionLimit(GroupState state, OrdinalState ordinal) {
+    return state.group().zoneBudgetOf(ordinal.set()).orElseGet(() -> limit(state, ordinal));
+  }
+
+  /** How many a rollout may. A ZoneAwarePodDisruptionBudget of zero stops only evictions. */
+  static int rolloutLimit(GroupState state, OrdinalState ordinal) {
+    int budget =
+        state
+            .group()
+            .zoneBudgetOf(ordinal.set())
+            .filter(pods -> pods > 0)
+            .orElse(Integer.MAX_VALUE);
+    return Math.min(budget, limit(state, ordinal));
   }
 
   private static List<OrdinalState> downExcept(GroupState state, String zone, Set<PodName> pods) {

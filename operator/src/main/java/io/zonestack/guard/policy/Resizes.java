@@ -29,13 +29,6 @@ public final class Resizes {
     return group.sets().stream().allMatch(set -> goal(group, set) == set.ordinals().replicas());
   }
 
-  /** The sets that have more replicas than they should. */
-  public static List<GuardedSet> shrinking(GroupState state) {
-    return state.group().sets().stream()
-        .filter(set -> goal(state.group(), set) < set.ordinals().replicas())
-        .toList();
-  }
-
   /** The first change that is allowed, else the first that is held, else none. */
   public static Optional<Resize> next(GroupState state, DownscaleHistory history) {
     var steps = new ArrayList<Resize>();

@@ -2,6 +2,7 @@ package io.zonestack.guard.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Group;
@@ -40,29 +41,22 @@ public final class Rollouts {
           "the rollout of " + sets + " is paused",
           "resume it to replace the outdated pods");
     }
-    // A pod that is down costs nothing to replace, and its replacement may be the fix.
-    List<OrdinalState> broken =
+    List<OrdinalState> dead =
         active.stream()
-            .filter(ordinal -> !ordinal.serving() && ordinal.reservations().isEmpty())
-            .filter(ordinal -> !requireNonNull(ordinal.pod()).terminating())
-            .filter(ordinal -> !wouldSpreadBrokenRevision(state, ordinal))
+            .filter(
+                ordinal -> UnreadyPods.isReplaceable(ordinal) && UnreadyPods.isDead(state, ordinal))
             .toList();
-    return broken.isEmpty() ? nextBatch(state, active) : replace(state, broken);
-  }
-
-  /**
-   * Whether replacing this unready pod would likely spread a broken revision: the pod has run on
-   * its set's last complete revision, while the new one is down in another zone and serves nowhere
-   * in this set. Such a pod is left to recover.
-   */
-  private static boolean wouldSpreadBrokenRevision(GroupState state, OrdinalState ordinal) {
-    PodSnapshot pod = requireNonNull(ordinal.pod());
-    return pod.started()
-        && Objects.equals(pod.revision(), ordinal.set().currentRevision())
-        && state.ordinalsOf(ordinal.set()).stream().noneMatch(own -> own.updated() && own.serving())
-        && state.ordinals().stream()
-            .filter(other -> !other.zone().equals(ordinal.zone()))
-            .anyMatch(other -> other.updated() && !other.serving());
+    if (!dead.isEmpty()) {
+      return replace(state, dead);
+    }
+    List<OrdinalState> proven =
+        active.stream().filter(ordinal -> !ordinal.set().policy().awaitsCanary()).toList();
+    return proven.isEmpty()
+        ? new Hold(
+            Hold.Reason.CANARY,
+            "the canary has not passed",
+            "only dead pods get the new revision until it does")
+        : nextBatch(state, proven);
   }
 
   /**
@@ -84,8 +78,7 @@ public final class Rollouts {
         .filter(set -> set.onDelete() && set.group().hasZones())
         .filter(set -> set.updateRevision() != null)
         .filter(set -> !Objects.equals(set.updateRevision(), set.currentRevision()))
-        .filter(
-            set -> state.ordinalsOf(set).stream().allMatch(own -> own.updated() && own.serving()))
+        .filter(set -> state.ordinalsOf(set).stream().allMatch(own -> own.updated() && !own.down()))
         .toList();
   }
 
@@ -93,6 +86,11 @@ public final class Rollouts {
     for (GuardedSet set : state.group().sets()) {
       if (set.updateRevision() == null) {
         return Hold.unknown("Kubernetes has not yet seen the latest spec of " + set.name());
+      }
+    }
+    for (OrdinalState ordinal : active) {
+      if (UnreadyPods.isReplaceable(ordinal) && UnreadyPods.mayGoByTheRule(state, ordinal)) {
+        return replace(state, List.of(ordinal));
       }
     }
     String zone = zoneToRoll(state, active);
@@ -104,10 +102,11 @@ public final class Rollouts {
       return OneZoneRule.otherZones(state, zone, Set.of())
           .orElse(new Hold(Hold.Reason.ZONE_RECOVERING, shortage, next));
     }
-    Optional<Hold> hold = OneZoneRule.mayTake(state, waiting.get(0));
+    int limit = OneZoneRule.rolloutLimit(state, waiting.get(0));
+    Optional<Hold> hold = OneZoneRule.mayTake(state, waiting.get(0), limit);
     return hold.isPresent()
         ? hold.get()
-        : replace(state, waiting.stream().limit(OneZoneRule.room(state, waiting.get(0))).toList());
+        : replace(state, waiting.stream().limit(limit - state.down(zone).size()).toList());
   }
 
   /**
@@ -118,13 +117,15 @@ public final class Rollouts {
     List<String> zones = active.stream().map(OrdinalState::zone).distinct().sorted().toList();
     Stream<String> begun =
         state.ordinals().stream().filter(OrdinalState::updated).map(OrdinalState::zone).sorted();
-    return Stream.concat(state.shortZones().stream(), begun)
+    return Stream.of(
+            state.shortZones().stream(), state.staleEntries().stream().map(Fault::zone), begun)
+        .flatMap(names -> names)
         .filter(zones::contains)
         .findFirst()
         .orElse(zones.get(0));
   }
 
-  private static Allow replace(GroupState state, List<OrdinalState> ordinals) {
+  static Allow replace(GroupState state, List<OrdinalState> ordinals) {
     var pods = new ArrayList<PodSnapshot>();
     var reservations = new ArrayList<Reservation>();
     for (OrdinalState ordinal : ordinals) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
@@ -12,12 +13,15 @@ import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
+import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.guard.policy.Rollouts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.kube.controller.Controller;
@@ -31,25 +35,27 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deletes the outdated pods that {@link Rollouts} chooses, whenever their group changes. */
 public final class RolloutController implements Controller {
   private static final Logger LOG = LoggerFactory.getLogger(RolloutController.class);
+  private static final Duration RECHECK = Duration.ofSeconds(1);
   private static final Duration RETRY = Duration.ofSeconds(5);
 
   private final OperatorContext context;
   private final GroupCache groups;
-  private final LedgerStore ledgers;
+  private final BudgetController budgets;
   private final WorkQueue<GroupId> queue;
   private final ExecutorService deleters =
       Threads.pool("rollout-delete", 5, new LinkedBlockingQueue<>());
 
-  public RolloutController(OperatorContext context, GroupCache groups) {
+  public RolloutController(OperatorContext context, GroupCache groups, BudgetController budgets) {
     this.context = context;
     this.groups = groups;
-    this.ledgers = groups.leaderLedgers();
+    this.budgets = budgets;
     this.queue = context.leaderQueue("rollout", 2, groups.caches(), this::reconcile);
   }
 
@@ -61,29 +67,51 @@ public final class RolloutController implements Controller {
   private void reconcile(GroupId id) {
     GroupState seen = groups.state(id).orElse(null);
     if (seen == null) {
+      groups.rolloutFailed(id, null);
       return;
     }
     seen.nextDeadline()
         .ifPresent(deadline -> queue.addAfter(id, Duration.between(seen.now(), deadline)));
+    Hold failure = null;
     if (Rollouts.next(seen) instanceof Allow likely && !likely.pods().isEmpty()) {
-      try {
-        roll(id);
-      } catch (UnknownStateException e) {
-        LOG.warn("The rollout of {} waits: {}", id, e.getMessage());
-        queue.addAfter(id, RETRY);
-      }
+      failure = attempt(seen, likely);
+    } else if (!seen.ledger().reservations(Reservation.Purpose.ROLLOUT).isEmpty()) {
+      // A delete that was refused leaves its reservation, so its failure still stands.
+      return;
     }
+    groups.rolloutFailed(id, failure);
     Rollouts.finished(seen).forEach(this::markFinished);
   }
 
-  private void roll(GroupId id) {
-    LedgerStore.Ruling ruling = ledgers.decide(id, Rollouts::next);
+  /** Returns why the rollout could not go on, if the cause is one that its group does not show. */
+  private @Nullable Hold attempt(GroupState seen, Allow likely) {
+    GroupId id = seen.group().id();
+    try {
+      roll(seen, likely);
+      return null;
+    } catch (UnknownStateException | KubernetesClientException e) {
+      // The API server's other failures pass, and the queue retries them soon.
+      if (e instanceof KubernetesClientException refusal && !Rest.isRefusal(refusal)) {
+        throw e;
+      }
+      LOG.warn("The rollout of {} waits: {}", id, Rest.messageOf(e));
+      queue.addAfter(id, RETRY);
+      return new Hold(Hold.Reason.UNKNOWN, Rest.messageOf(e), "the rollout is tried again");
+    }
+  }
+
+  private void roll(GroupState seen, Allow likely) {
+    GroupId id = seen.group().id();
+    LedgerStore.Ruling ruling = budgets.decide(seen, likely, Rollouts::next);
     GroupMonitor.count(context, "rollout", ruling.decision());
     if (ruling.decision() instanceof Allow allow) {
       Group group = ruling.state().group();
       deleteAll(id, allow.pods()).stream()
           .collect(Collectors.groupingBy(pod -> pod.id().set()))
           .forEach((set, pods) -> announce(group.set(set).orElseThrow(), pods));
+    } else {
+      // The live state is ahead of the caches, and no watch reports on a ring or a budget.
+      queue.addAfter(id, RECHECK);
     }
   }
 

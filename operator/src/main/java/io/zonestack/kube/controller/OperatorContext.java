@@ -12,6 +12,7 @@ import io.zonestack.kube.Generation;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
+import io.zonestack.kube.NodeStatus;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Scope;
 import io.zonestack.kube.Threads;
@@ -139,6 +140,16 @@ public final class OperatorContext implements AutoCloseable {
   /** Each node's labels. Nodes have no namespace, so look them up in "". */
   public Cache<Map<String, String>> nodes() {
     return shared(ListSelector.of(Kind.NODE).metadataOnly(), Trim::labels);
+  }
+
+  /** Whether each node is lost. Unlike {@link #nodes}, this watch has to fetch whole nodes. */
+  public Cache<Boolean> lostNodes() {
+    return shared(ListSelector.of(Kind.NODE), NodeStatus::isLost);
+  }
+
+  /** Whether a node is unreachable or deleted. Only a fresh cache can show that it is deleted. */
+  public boolean isNodeLost(String node) {
+    return lostNodes().get("", node).orElseGet(lostNodes()::isFresh);
   }
 
   /** The labels of every namespace, watched or not. Look them up in "". */

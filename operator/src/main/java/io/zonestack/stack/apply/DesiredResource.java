@@ -3,6 +3,8 @@ package io.zonestack.stack.apply;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
+import io.zonestack.guard.Guard;
+import io.zonestack.kube.Kind;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Digests;
 import io.zonestack.stack.apply.drift.Difference;
@@ -79,7 +81,11 @@ public record DesiredResource(
     return object;
   }
 
+  /** A budget that the guard has opened or closed stays so, until the guard puts it back. */
   boolean isSettled(ObjectNode live) {
+    if (isIngesterBudget() && live.at("/metadata/annotations").has(Guard.OPEN_ZONE)) {
+      return true;
+    }
     return ManagedFields.isIntact(body, live)
         && (!setsReplicas(live) || Objects.equals(replicas, replicasOf(live)));
   }
@@ -97,6 +103,25 @@ public record DesiredResource(
   /** Whether {@link #toUpdate} uses the live replicas, and so must fail if they have changed. */
   boolean dependsOnLiveReplicas() {
     return replicas != null && neverLowers();
+  }
+
+  /** Whether a write must fail if the object has changed since it was read. */
+  boolean needsPrecondition() {
+    return dependsOnLiveReplicas() || isIngesterBudget();
+  }
+
+  private boolean isIngesterBudget() {
+    return ref.kind().equals(Kind.PDB) && component().equals(Keys.INGESTER);
+  }
+
+  /** This StatefulSet with a template that Kubernetes and the guard give to no ready pod. */
+  DesiredResource awaitingCanary() {
+    ObjectNode held = body.deepCopy();
+    held.withObject("/metadata/annotations")
+        .put(Keys.AWAITS_CANARY, "true")
+        .put(ManagedFields.APPLIED, ManagedFields.applied(body) + "-held");
+    held.withObject("/spec/updateStrategy").put("type", "OnDelete");
+    return new DesiredResource(ref, held, replicas, autoscaled);
   }
 
   private boolean setsReplicas(ObjectNode live) {

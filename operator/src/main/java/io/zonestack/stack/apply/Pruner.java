@@ -1,6 +1,8 @@
 package io.zonestack.stack.apply;
 
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.zonestack.api.Keys;
+import io.zonestack.guard.Guard;
 import io.zonestack.kube.Kind;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
@@ -76,7 +78,9 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
     return live != null
         && !stackUid.isEmpty()
         && live.controller().equals(stackUid)
-        && !rendered.contains(ref);
+        && !rendered.contains(ref)
+        && !(ref.kind().equals(Kind.PDB)
+            && ref.name().endsWith(Keys.INGESTER + Guard.OPEN_ZONE_SUFFIX));
   }
 
   static ObjectChange change(ResourceRef ref, ResourceFingerprint live) {

@@ -63,35 +63,36 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
     if (desired.isSettled(live)) {
       return noWrite;
     }
+    ObjectNode next;
     try {
-      ObjectNode next = rest.applyDryRun(ref.kind(), body);
-      String version = "/metadata/resourceVersion";
-      if (rereads > 0 && !next.at(version).equals(live.at(version))) {
-        // Someone wrote between the read and the dry run, and their change would look like ours.
-        return compare(desired, rereads - 1);
-      }
-      List<Difference> differences = ObjectDiff.between(live, next);
-      if (differences.isEmpty()
-          && !refusals.isEmpty()
-          && ManagedFields.applied(live).equals(ManagedFields.applied(body))) {
-        // Only immutable fields differ, so there is nothing to write.
-        return noWrite;
-      }
-      ObjectChange change = desired.change(Action.UPDATE, differences);
-      ArrayNode takeover =
-          FieldTakeover.ofAdopted(live).or(() -> FieldTakeover.ofShared(next, live)).orElse(null);
-      return new ResourceDiff(desired, live, change, body, takeover, refusals);
+      next = rest.applyDryRun(ref.kind(), body);
     } catch (KubernetesClientException e) {
       refusals.add(refusal(ref, e));
       ArrayNode takeover =
           e.getCode() == 422 ? FieldTakeover.ofConflicting(body, live).orElse(null) : null;
       return new ResourceDiff(desired, live, null, null, takeover, refusals);
     }
+    String version = "/metadata/resourceVersion";
+    if (rereads > 0 && !next.at(version).equals(live.at(version))) {
+      // Someone wrote between the read and the dry run, and their change would look like ours.
+      return compare(desired, rereads - 1);
+    }
+    List<Difference> differences = ObjectDiff.between(live, next);
+    if (differences.isEmpty()
+        && !refusals.isEmpty()
+        && ManagedFields.applied(live).equals(ManagedFields.applied(body))) {
+      // Only immutable fields differ, so there is nothing to write.
+      return noWrite;
+    }
+    ObjectChange change = desired.change(Action.UPDATE, differences);
+    ArrayNode takeover =
+        FieldTakeover.ofAdopted(live).or(() -> FieldTakeover.ofShared(next, live)).orElse(null);
+    return new ResourceDiff(desired, live, change, body, takeover, refusals);
   }
 
   /** Describes why the API server refused an object. Rethrows a failure that a retry may fix. */
   static String refusal(ResourceRef ref, KubernetesClientException failure) {
-    if (!List.of(400, 403, 413, 422).contains(failure.getCode())) {
+    if (!Rest.isRefusal(failure)) {
       throw failure;
     }
     return ref + " was refused: " + Rest.messageOf(failure);

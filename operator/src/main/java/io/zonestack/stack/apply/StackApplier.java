@@ -106,7 +106,7 @@ public final class StackApplier {
       }
     }
     prune(ref -> !ref.isAutoscaler());
-    Set<ResourceRef> kept = new HashSet<>(pruner.rendered());
+    Set<ResourceRef> kept = new HashSet<>(resources.stream().map(DesiredResource::ref).toList());
     for (PvcExpansion expansion : PvcExpansion.of(resources, observed)) {
       kept.add(expand(expansion));
     }
@@ -168,7 +168,7 @@ public final class StackApplier {
   }
 
   private ObjectNode apply(DesiredResource desired, ObjectNode body, @Nullable ObjectNode live) {
-    if (live != null && desired.dependsOnLiveReplicas()) {
+    if (live != null && desired.needsPrecondition()) {
       body.withObject("/metadata").set("resourceVersion", live.at("/metadata/resourceVersion"));
     }
     return rest.apply(desired.ref().kind(), body);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMapVolumeSource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -84,6 +85,23 @@ public record ObservedState(
     return Stream.<HasMetadata>concat(sets.stream(), deployments.stream()).toList();
   }
 
+  /** The pods of a workload that are not being deleted. */
+  public List<Pod> podsOf(HasMetadata workload) {
+    LabelSelector selector =
+        workload instanceof StatefulSet set
+            ? set.getSpec().getSelector()
+            : ((Deployment) workload).getSpec().getSelector();
+    return pods.stream()
+        .filter(
+            pod ->
+                !pod.isMarkedForDeletion()
+                    && pod.getMetadata()
+                        .getLabels()
+                        .entrySet()
+                        .containsAll(selector.getMatchLabels().entrySet()))
+        .toList();
+  }
+
   /** The replicas of the largest workload of each component that an autoscaler last scaled. */
   public Map<Component, Integer> autoscaled() {
     Map<Component, Integer> largest = new EnumMap<>(Component.class);
@@ -155,7 +173,7 @@ public record ObservedState(
         .flatMap(template -> configMaps(template.getSpec()));
   }
 
-  private static Stream<String> configMaps(PodSpec spec) {
+  public static Stream<String> configMaps(PodSpec spec) {
     return spec.getVolumes().stream()
         .map(Volume::getConfigMap)
         .filter(Objects::nonNull)

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.health.ConditionHistory;
+import io.zonestack.health.Findings;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.plan.Plan;
@@ -16,11 +17,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides a stack's conditions. */
 public final class StackConditions {
-  private static final String DEGRADED = "Degraded";
+  private static final String ZONE_LOST = "ZoneLost";
   private static final int MAX_MESSAGE = 8000;
   private static final ConditionDetail FINE = new ConditionDetail("AsExpected", "");
 
@@ -37,25 +39,41 @@ public final class StackConditions {
 
   private StackConditions() {}
 
-  public static boolean isDegraded(ZoneStackStatus status) {
+  public static boolean isTrue(ZoneStackStatus status, String type) {
     return stored(status)
-        .anyMatch(each -> DEGRADED.equals(each.getType()) && "True".equals(each.getStatus()));
+        .anyMatch(each -> type.equals(each.getType()) && "True".equals(each.getStatus()));
   }
 
-  /** Ready, Progressing, Degraded and Warning, and then the conditions of any other writer. */
+  /** The true conditions that call for a Warning Event of their own. */
+  public static List<Condition> alarms(ZoneStackStatus status) {
+    return stored(status)
+        .filter(
+            each ->
+                List.of(ZONE_LOST, Findings.STORE_FAILING).contains(each.getType())
+                    && "True".equals(each.getStatus()))
+        .toList();
+  }
+
+  /** Our conditions, Ready first, and then those of any other writer. */
   static List<Condition> of(StatusInputs inputs) {
     Verdict verdict = inputs.health().verdict();
     Optional<ConditionDetail> degraded = degraded(inputs);
     Optional<ConditionDetail> progressing = progressing(inputs);
     Optional<ConditionDetail> unready = degraded.or(() -> progressing);
     Optional<ConditionDetail> warning = warning(inputs);
+    Optional<ConditionDetail> lost = lostZones(inputs);
+    Optional<ConditionDetail> store =
+        Optional.ofNullable(inputs.related().findings().storeError())
+            .map(error -> new ConditionDetail("UploadsFail", error));
     boolean moving = progressing.isPresent() && degraded.isEmpty();
     List<Condition> ours =
         List.of(
             condition(inputs, "Ready", unready.isEmpty(), unready.orElse(detailOf(verdict))),
             condition(inputs, "Progressing", moving, unready.orElse(FINE)),
-            condition(inputs, DEGRADED, degraded.isPresent(), degraded.orElse(FINE)),
-            condition(inputs, "Warning", warning.isPresent(), warning.orElse(FINE)));
+            condition(inputs, "Degraded", degraded.isPresent(), degraded.orElse(FINE)),
+            condition(inputs, "Warning", warning.isPresent(), warning.orElse(FINE)),
+            condition(inputs, ZONE_LOST, lost.isPresent(), lost.orElse(FINE)),
+            condition(inputs, Findings.STORE_FAILING, store.isPresent(), store.orElse(FINE)));
     List<String> ourTypes = ours.stream().map(Condition::getType).toList();
     return Stream.concat(
             ours.stream(),
@@ -114,9 +132,30 @@ public final class StackConditions {
             ? List.of()
             : Stream.concat(applied.warnings().stream(), lateSchemas(applied.plan(), inputs))
                 .toList();
-    return warnings.isEmpty()
+    List<ConditionDetail> all = new ArrayList<>();
+    Optional.ofNullable(inputs.webhookProblem())
+        .ifPresent(problem -> all.add(new ConditionDetail("WebhookUnreachable", problem)));
+    if (!warnings.isEmpty()) {
+      all.add(ConditionDetail.listing("RiskySpec", warnings));
+    }
+    if (Boolean.FALSE.equals(inputs.related().findings().ringRead())) {
+      all.add(
+          new ConditionDetail(
+              "LokiUnreachable",
+              "the operator cannot read Loki's ring, so its guards and this verdict rest on readiness alone; let it reach the pods' HTTP port"));
+    }
+    String message = all.stream().map(ConditionDetail::message).collect(Collectors.joining("; "));
+    return all.stream().findFirst().map(first -> new ConditionDetail(first.reason(), message));
+  }
+
+  private static Optional<ConditionDetail> lostZones(StatusInputs inputs) {
+    List<String> lost =
+        inputs.health().lostZones(inputs.observed().ingesterSets(), inputs.related());
+    String message =
+        "every node of zone %s is unreachable or deleted, so its ingesters are down; take nothing down in other zones until its nodes are back";
+    return lost.isEmpty()
         ? Optional.empty()
-        : Optional.of(ConditionDetail.listing("RiskySpec", warnings));
+        : Optional.of(new ConditionDetail("NodesLost", message.formatted(String.join(", ", lost))));
   }
 
   /** An ingester that still lacks a schema on its first day writes lines that no query finds. */

@@ -10,6 +10,7 @@ import io.zonestack.api.ZoneStackStatus.Change;
 import io.zonestack.api.ZoneStackStatus.ComponentStatus;
 import io.zonestack.api.ZoneStackStatus.Summary;
 import io.zonestack.api.ZoneStackStatus.ZoneStatus;
+import io.zonestack.health.Findings;
 import io.zonestack.health.StackHealth;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
@@ -49,6 +50,7 @@ public final class StackStatusBuilder {
     DesiredState applied = inputs.applied();
     List<Condition> conditions = StackConditions.of(inputs);
     Condition ready = conditions.get(0);
+    Findings findings = inputs.related().findings();
     String image = before.image();
     boolean keepsOldDefault =
         image != null
@@ -84,9 +86,9 @@ public final class StackStatusBuilder {
             .flatMap(TemplateRevision::newer)
             .map(TemplateRevision::number)
             .orElse(null),
-        inputs.allowedLabels().equals(AllowedLabels.ALL)
-            ? null
-            : inputs.allowedLabels().patterns());
+        inputs.allowedLabels().equals(AllowedLabels.ALL) ? null : inputs.allowedLabels().patterns(),
+        findings.ringRead(),
+        findings.faults().isEmpty() ? null : findings.faults());
   }
 
   private static ComponentStatus component(

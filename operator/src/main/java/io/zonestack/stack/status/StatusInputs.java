@@ -1,6 +1,7 @@
 package io.zonestack.stack.status;
 
 import io.zonestack.guard.model.Hold;
+import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.apply.drift.ObjectChange;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting why the workloads do not show the spec yet, if they do not
  * @param hold what keeps the ingesters from rolling or shrinking, if anything does
  * @param changes the writes that the stored status does not show yet
+ * @param webhookProblem why the API server cannot reach the operator's webhooks, if it cannot
  */
 public record StatusInputs(
     StackDocument stack,
@@ -32,4 +34,6 @@ public record StatusInputs(
     List<ObjectChange> changes,
     String defaultImage,
     AllowedLabels allowedLabels,
-    Instant now) {}
+    Instant now,
+    RelatedObjects related,
+    @Nullable String webhookProblem) {}

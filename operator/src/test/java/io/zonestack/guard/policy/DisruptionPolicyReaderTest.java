@@ -119,4 +119,32 @@ class DisruptionPolicyReaderTest {
         .asString()
         .contains("rollout-delayed-downscale");
   }
+
+  @Test
+  void theTimeBetweenZonesIsAnAnnotationOrElseALabel() {
+    Map<String, String> hour = Map.of(DisruptionPolicyReader.MIN_TIME, "1h");
+    Map<String, String> day = Map.of(DisruptionPolicyReader.MIN_TIME, "24h");
+    assertThat(new DisruptionPolicyReader(hour, Map.of()).ofOthers().minTime()).hasHours(1);
+    assertThat(new DisruptionPolicyReader(hour, day).ofOthers().minTime()).hasHours(24);
+  }
+
+  @Test
+  void aSettingInTheWrongPlaceHasNoEffectAndIsNamed() {
+    DisruptionPolicy settings =
+        new DisruptionPolicyReader(
+                Map.of(DisruptionPolicyReader.PAUSED, "true"),
+                Map.of(
+                    DisruptionPolicyReader.PREPARE,
+                    "true",
+                    DisruptionPolicyReader.FORCE_REPLICAS,
+                    "1"))
+            .ofOthers();
+    assertThat(settings.paused()).isFalse();
+    assertThat(settings.desired()).isNull();
+    assertThat(settings.notices())
+        .satisfiesExactly(
+            notice -> assertThat(notice).contains("prepare-downscale", "make it a label"),
+            notice -> assertThat(notice).contains("rollout-paused", "make it an annotation"),
+            notice -> assertThat(notice).contains("rollout-force-replicas has no effect"));
+  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.api.Keys;
 import io.zonestack.guard.model.DisruptionPolicy;
+import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.OrdinalRange;
 import io.zonestack.guard.model.Reservation;
 import java.util.List;
@@ -216,5 +217,25 @@ class DownscalesTest {
     assertThat(group.lower("a", new OrdinalRange(0, 1), oldVolume)).isEqualTo("allow []");
     group.ledger = group.ledger.afterWatchGap(group.group());
     assertThat(group.lower("a", new OrdinalRange(0, 1), oldVolume)).startsWith("POD_NOT_RUNNING");
+  }
+
+  @Test
+  void zonesThatOvershotTogetherShrinkPastOrdinalsThatNeverRan() {
+    World world = World.rolloutGroup(1);
+    for (String set : List.of("a", "b", "c")) {
+      world.set(set).scale(3);
+      world.create(set + "-1");
+      world.create(set + "-2").ready(true);
+    }
+    assertThat(world.release("r2").lower("a", 1)).isEqualTo("allow [a-2]");
+    assertThat(world.lower("b", 1)).startsWith("OTHER_ZONE_SHORT: zone a is short: a-2");
+  }
+
+  @Test
+  void anOrdinalThatNeverRanCoversNoZone() {
+    World world = World.spread("abdc");
+    world.ledger = Ledger.EMPTY;
+    world.create("s-2");
+    assertThat(world.lower("s", 3)).startsWith("TOO_FEW_ZONES");
   }
 }

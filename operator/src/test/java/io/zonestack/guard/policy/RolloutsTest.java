@@ -7,8 +7,11 @@ import io.zonestack.api.Keys;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
+import java.time.Duration;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RolloutsTest {
   private static World outdated(int replicas, String budget) {
@@ -153,20 +156,75 @@ class RolloutsTest {
     assertThat(Rollouts.finished(world.state())).map(GuardedSet::name).containsExactly("a");
   }
 
-  @Test
-  void aBrokenImageDoesNotSpreadToAPodThatIsUnreadyInAnotherZone() {
+  @ParameterizedTest
+  @ValueSource(strings = {"reserved", "terminating", "missing", "unschedulable", "crashing"})
+  void anUnreadyPodElsewhereIsLeftWhileTheFirstNewPodIsUnproven(String first) {
     World world = outdated(2, "1");
-    world.create("a-0");
+    world.roll();
+    switch (first) {
+      case "terminating" -> world.pod("a-0").terminate();
+      case "missing" -> world.pods.remove("a-0");
+      case "unschedulable" -> world.create("a-0").unschedulable();
+      case "crashing" -> world.create("a-0").crash();
+      default -> {}
+    }
+    world.pod("b-1").ready(false);
+    assertThat(world.roll()).startsWith("OTHER_ZONE_SHORT");
+    world.pass(3600);
+    assertThat(world.roll()).startsWith("OTHER_ZONE_SHORT");
+
+    world.pod("b-1").crash();
+    assertThat(world.roll()).isEqualTo("allow [b-1]");
+  }
+
+  @Test
+  void anUnreadyPodInTheRollingZoneKeepsToTheBudget() {
+    World world = outdated(2, "1");
+    world.create("a-0").crash();
+    world.pod("a-1").ready(false);
+    assertThat(world.roll()).startsWith("ZONE_RECOVERING");
+    world.pod("a-0").ready(true);
+    assertThat(world.roll()).isEqualTo("allow [a-1]");
+  }
+
+  @Test
+  void podsThatStayUnreadyInTwoZonesGetTheFixInTheEnd() {
+    World world = outdated(2, "1");
+    world.pod("a-0").ready(false);
     world.pod("b-0").ready(false);
     assertThat(world.roll()).startsWith("OTHER_ZONE_SHORT");
-    assertThat(world.release("r3").roll()).isEqualTo("allow [a-0, b-0]");
+    assertThat(world.state().nextDeadline()).contains(World.START.plusSeconds(300));
+    world.pass(300);
+    assertThat(world.roll()).isEqualTo("allow [a-0, b-0]");
   }
 
   @Test
   void aFixReachesABrokenPodWhileAnotherZoneStaysDown() {
     World world = outdated(2, "1");
-    world.create("b-0").ready(false);
+    world.create("b-0").unschedulable();
     world.release("r3").create("a-0");
     assertThat(world.roll()).isEqualTo("allow [b-0]");
+  }
+
+  @Test
+  void aPodIsUpOnlyAfterMinReadySeconds() {
+    World world = outdated(1, "1");
+    world.pass(60);
+    world.sets.values().forEach(set -> set.minReady = Duration.ofSeconds(30));
+    world.create("a-0").ready(true);
+    assertThat(world.roll()).contains("a-0 has been ready for less than 30s");
+    assertThat(world.evict("b-0")).startsWith("OTHER_ZONE_SHORT");
+    assertThat(world.state().nextDeadline()).contains(world.now.plusSeconds(30));
+    world.pass(30);
+    assertThat(world.roll()).isEqualTo("allow [b-0]");
+  }
+
+  @Test
+  void onlyDeadPodsRollUntilTheCanaryHasPassed() {
+    World world = World.pinned(2).annotateAll(Keys.AWAITS_CANARY, "true").release("r2");
+    world.pod("a-0").ready(false);
+    assertThat(world.roll()).startsWith("CANARY");
+    world.pod("b-1").crash();
+    assertThat(world.roll()).isEqualTo("allow [b-1]");
   }
 }

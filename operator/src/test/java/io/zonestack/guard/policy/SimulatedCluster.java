@@ -1,11 +1,15 @@
 package io.zonestack.guard.policy;
 
+import static java.util.Objects.requireNonNull;
+
 import io.zonestack.api.Keys;
+import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.PodSnapshot.Trouble;
 import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.policy.World.PodState;
 import io.zonestack.guard.policy.World.SetState;
@@ -14,18 +18,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' side of a {@link Simulation}. It judges the guards by what really happens. */
 final class SimulatedCluster {
   private static final int MIN_SECONDS = 20;
 
-  /** A revision whose pods never turn ready. */
+  /** A revision whose pods crash, cannot be scheduled, or are refused when they are created. */
   private static final String BROKEN = "r3";
 
   final World world;
@@ -37,6 +43,13 @@ final class SimulatedCluster {
   private final Set<String> ring = new HashSet<>();
   private final Set<String> everRan = new HashSet<>();
   private final Map<String, Instant> lowered = new HashMap<>();
+
+  /** The UIDs of pods that take long to stop, and the names of pods whose creation is refused. */
+  private final Set<String> stalled = new HashSet<>();
+
+  /** The zones that were out by a node or by the ring when each state was read. */
+  private final Map<GroupState, Set<String>> outWhenRead = new IdentityHashMap<>();
+
   private @Nullable String violation;
 
   /** A set that was deleted without its pods, and is yet to be created again. */
@@ -56,6 +69,8 @@ final class SimulatedCluster {
         .annotateAll(DisruptionPolicyReader.MAX_UNAVAILABLE, budget);
     world.annotateAll(Keys.MIN_TIME_BETWEEN_DOWNSCALES, minTime);
     world.sets.values().forEach(set -> set.label(DisruptionPolicyReader.MIN_TIME, minTime));
+    // Only a follower heeds a forced replica count.
+    world.annotateAll(DisruptionPolicyReader.LEADER, "none");
     if (random.nextBoolean()) {
       world.release("r2");
     }
@@ -116,8 +131,15 @@ final class SimulatedCluster {
     if (isAbsent(id.set()) && (pod == null || (!wanted && !pod.terminating))) {
       return false;
     }
+    if (pod == null
+        ? wanted && stalled.contains(name)
+        : world.lostNodes.contains("node-" + name)
+            || (pod.terminating && stalled.contains(pod.uid))) {
+      return false;
+    }
     if (pod == null && wanted) {
       world.create(name);
+      world.ringStates.remove(name);
     } else if (pod == null) {
       taken.remove(id);
       return ring.remove(name);
@@ -128,7 +150,11 @@ final class SimulatedCluster {
       }
     } else if (!wanted) {
       pod.terminate();
-    } else if (!pod.ready && !pod.revision.equals(BROKEN)) {
+    } else if (pod.trouble != Trouble.NONE) {
+      return false;
+    } else if (!pod.ready && pod.revision.equals(BROKEN)) {
+      breakDown(pod);
+    } else if (!pod.ready) {
       pod.ready(true);
       taken.remove(id);
     } else {
@@ -137,11 +163,32 @@ final class SimulatedCluster {
     return true;
   }
 
-  /** A pod fails by itself, or someone raises a set or releases a new version. */
+  private void breakDown(PodState pod) {
+    if (random.nextBoolean()) {
+      pod.crash();
+    } else {
+      pod.unschedulable();
+    }
+  }
+
+  /** A pod blips or dies, is slow to stop or refused afterwards, or loses its node or the ring. */
+  private void fail(PodState pod) {
+    String name = pod.id.toString();
+    switch (random.nextInt(8)) {
+      case 0 -> pod.crash();
+      case 1 -> stalled.add(pod.uid);
+      case 2 -> stalled.add(name);
+      case 3 -> world.lostNodes.add("node-" + name);
+      case 4 -> world.ringStates.put(name, random.nextBoolean() ? "UNHEALTHY" : "");
+      default -> pod.ready(false);
+    }
+  }
+
+  /** Something happens to a pod, or someone raises a set or releases a new version. */
   void mishap() {
     PodState pod = world.pods.get(anyPod().toString());
     if (pod != null && pod.serving() && random.nextInt(3) > 0) {
-      pod.ready(false);
+      fail(pod);
     } else if (random.nextInt(3) == 0) {
       raise(anySet());
     } else if (random.nextBoolean()) {
@@ -152,9 +199,15 @@ final class SimulatedCluster {
     }
   }
 
-  /** Someone creates the absent set again, and fixes a broken revision. */
+  /** Every fault ends, and someone creates the absent set again and fixes a broken revision. */
   void repair() {
     recreate();
+    stalled.clear();
+    world.lostNodes.clear();
+    world.ringStates.clear();
+    world.pods.values().stream()
+        .filter(pod -> pod.trouble != Trouble.NONE && !pod.revision.equals(BROKEN))
+        .forEach(pod -> pod.touch().trouble = Trouble.NONE);
     if (anySet().revision.equals(BROKEN)) {
       world.release("r4");
     }
@@ -226,10 +279,44 @@ final class SimulatedCluster {
     }
   }
 
+  void noteFaults(GroupState state) {
+    outWhenRead.put(
+        state,
+        world.pods.values().stream()
+            .filter(
+                pod ->
+                    pod.serving()
+                        && (world.lostNodes.contains("node-" + pod.id)
+                            || (world.id.isStack()
+                                && world.ringStates.containsKey(pod.id.toString()))))
+            .map(pod -> zoneOf(pod.id))
+            .collect(Collectors.toSet()));
+  }
+
+  /** A rollout must not take a pod that works while another zone is out, though it looks ready. */
+  void checkNoOtherZoneIsOut(GroupState state, Allow allow) {
+    Set<String> out = requireNonNull(outWhenRead.get(state));
+    for (PodSnapshot pod : allow.pods()) {
+      if (pod.serving() && !out.isEmpty() && !out.contains(zoneOf(pod.id()))) {
+        violation = "two zones down: " + pod.name() + " was chosen while " + out + " was out";
+      }
+    }
+  }
+
+  private String zoneOf(PodName pod) {
+    return world.set(pod.set()).zoneOf(pod.ordinal());
+  }
+
+  /** Deleting a pod that has run, and would have recovered, takes its zone down too. */
   void delete(PodSnapshot seen, boolean conditional) {
     PodState pod = world.pods.get(seen.name());
     if (pod != null && (!conditional || pod.version.equals(seen.resourceVersion()))) {
-      take(pod);
+      if (pod.started
+          && !pod.terminating
+          && pod.trouble == Trouble.NONE
+          && !pod.revision.equals(BROKEN)) {
+        countAsTaken(pod);
+      }
       pod.terminate();
     }
   }
@@ -288,11 +375,14 @@ final class SimulatedCluster {
   }
 
   private void take(PodState pod) {
-    if (!pod.serving()) {
-      return;
+    if (pod.serving()) {
+      countAsTaken(pod);
     }
+  }
+
+  private void countAsTaken(PodState pod) {
     taken.add(pod.id);
-    if (taken.stream().map(id -> world.set(id.set()).zoneOf(id.ordinal())).distinct().count() > 1) {
+    if (taken.stream().map(this::zoneOf).distinct().count() > 1) {
       violation = "two zones down: " + taken;
     }
   }

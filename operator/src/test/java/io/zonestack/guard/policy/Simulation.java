@@ -36,7 +36,12 @@ final class Simulation {
     NO_RESERVATION,
     DECIDE_FROM_CACHE,
     NO_PRECONDITION,
-    LEDGER_LOST_IN_USE
+    LEDGER_LOST_IN_USE,
+    /**
+     * An outdated pod that is not ready is replaced, unless a new pod elsewhere is seen to fail.
+     */
+    UNREADY_IS_DEAD,
+    READINESS_ALONE
   }
 
   private record Step(Instant notBefore, Runnable action) {}
@@ -166,8 +171,9 @@ final class Simulation {
                 Group group =
                     flaw == Flaw.DECIDE_FROM_CACHE
                         ? cache
-                        : new Group(world.id, sets, world.podViews());
+                        : observe(new Group(world.id, sets, world.podViews()));
                 GroupState state = GroupState.of(group, ledger, world.now);
+                cluster.noteFaults(state);
                 if (!cluster.lacksAllTraceOfASet(group)
                     && decide.apply(state) instanceof Allow allow) {
                   then(
@@ -183,6 +189,21 @@ final class Simulation {
         });
   }
 
+  private Group observe(Group group) {
+    return flaw == Flaw.READINESS_ALONE ? group : world.observe(group);
+  }
+
+  private Decision nextToRoll(GroupState state) {
+    boolean seenToFail = state.ordinals().stream().anyMatch(own -> own.updated() && !own.serving());
+    List<OrdinalState> unready =
+        state.ordinals().stream()
+            .filter(own -> own.outdated() && UnreadyPods.isReplaceable(own))
+            .toList();
+    return flaw == Flaw.UNREADY_IS_DEAD && !seenToFail && !unready.isEmpty()
+        ? Rollouts.replace(state, unready)
+        : Rollouts.next(state);
+  }
+
   private void evict(PodName name) {
     transact(
         state -> Evictions.decide(state, name),
@@ -190,7 +211,7 @@ final class Simulation {
           boolean wasServing =
               state
                   .ordinal(name)
-                  .map(OrdinalState::serving)
+                  .map(OrdinalState::looksReady)
                   .orElseGet(
                       () ->
                           state.group().pods().stream()
@@ -203,14 +224,16 @@ final class Simulation {
   }
 
   private void roll() {
-    if (Rollouts.next(GroupState.of(cache, world.ledger, world.now)) instanceof Allow hint
+    if (nextToRoll(GroupState.of(cache, world.ledger, world.now)) instanceof Allow hint
         && !hint.pods().isEmpty()) {
       transact(
-          Rollouts::next,
-          (state, allow) ->
-              allow
-                  .pods()
-                  .forEach(pod -> then(() -> cluster.delete(pod, flaw != Flaw.NO_PRECONDITION))));
+          this::nextToRoll,
+          (state, allow) -> {
+            cluster.checkNoOtherZoneIsOut(state, allow);
+            allow
+                .pods()
+                .forEach(pod -> then(() -> cluster.delete(pod, flaw != Flaw.NO_PRECONDITION)));
+          });
     }
   }
 

@@ -13,13 +13,19 @@ import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.OrdinalRange;
 import io.zonestack.guard.model.PodSnapshot;
+import io.zonestack.guard.model.PodSnapshot.Trouble;
 import io.zonestack.guard.model.Reservation;
+import io.zonestack.guard.model.ZoneBudget;
+import io.zonestack.loki.Ring;
 import io.zonestack.topology.PodName;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster in memory with one group in it, which tests change by hand. */
@@ -29,6 +35,12 @@ final class World {
   final GroupId id;
   final Map<String, SetState> sets = new TreeMap<>();
   final Map<String, PodState> pods = new TreeMap<>();
+  final Set<String> lostNodes = new TreeSet<>();
+
+  /** Ring states by id, where they differ from the pods: an empty one stands for no entry. */
+  final Map<String, String> ringStates = new TreeMap<>();
+
+  List<ZoneBudget> zoneBudgets = List.of();
   Ledger ledger = Ledger.EMPTY;
   Instant now = START;
   private int counter;
@@ -46,6 +58,7 @@ final class World {
     String version = next();
     boolean onDelete = true;
     boolean observed = true;
+    Duration minReady = Duration.ZERO;
     private @Nullable DisruptionPolicy settings;
 
     SetState(String name, int replicas, List<String> zones) {
@@ -96,6 +109,8 @@ final class World {
           !zones.isEmpty(),
           null,
           Map.of(),
+          Map.of("name", name),
+          minReady,
           List.of(),
           settings);
     }
@@ -110,6 +125,8 @@ final class World {
     boolean ready;
     boolean terminating;
     boolean prepared;
+    Trouble trouble = Trouble.NONE;
+    Instant since = now;
 
     PodState(PodName id) {
       this.id = id;
@@ -119,6 +136,18 @@ final class World {
     PodState ready(boolean value) {
       started = true;
       ready = value;
+      since = now;
+      trouble = Trouble.NONE;
+      return touch();
+    }
+
+    PodState crash() {
+      ready(false).trouble = Trouble.CRASH_LOOP;
+      return this;
+    }
+
+    PodState unschedulable() {
+      trouble = Trouble.CANNOT_START;
       return touch();
     }
 
@@ -150,7 +179,10 @@ final class World {
           started ? "127.0.0.1" : null,
           started,
           ready,
-          terminating);
+          terminating,
+          "node-" + id,
+          since,
+          trouble);
     }
   }
 
@@ -260,7 +292,25 @@ final class World {
   }
 
   Group group() {
-    return new Group(id, setViews(), podViews());
+    return observe(new Group(id, setViews(), podViews()));
+  }
+
+  /** Adds what the nodes and, for a stack, the ring say. Each pod has a node of its own. */
+  Group observe(Group group) {
+    Map<String, String> states = new TreeMap<>();
+    group.pods().forEach(pod -> states.put(pod.name(), "ACTIVE"));
+    states.putAll(ringStates);
+    List<Ring.Entry> entries =
+        states.entrySet().stream()
+            .filter(entry -> !entry.getValue().isEmpty())
+            .map(
+                entry ->
+                    new Ring.Entry(
+                        entry.getKey(), entry.getValue(), entry.getKey().substring(0, 1)))
+            .toList();
+    return group.with(
+        Faults.of(group, lostNodes::contains, id.isStack() ? new Ring(entries) : null),
+        zoneBudgets);
   }
 
   GroupState state() {

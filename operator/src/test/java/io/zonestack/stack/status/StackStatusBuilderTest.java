@@ -59,7 +59,7 @@ class StackStatusBuilderTest {
             NOW,
             List.of(new ConditionDetail("First", "one"), new ConditionDetail("Second", "two")));
 
-    assertThat(StackConditions.isDegraded(status)).isTrue();
+    assertThat(StackConditions.isTrue(status, "Degraded")).isTrue();
     assertThat(status.conditions().get(0))
         .returns("False", Condition::getStatus)
         .returns("First", Condition::getReason)
@@ -71,7 +71,14 @@ class StackStatusBuilderTest {
     assertThat(
             build("conditions: [{type: Recovering, status: 'True'}]", NOW, List.of()).conditions())
         .extracting(Condition::getType)
-        .containsExactly("Ready", "Progressing", "Degraded", "Warning", "Recovering");
+        .containsExactly(
+            "Ready",
+            "Progressing",
+            "Degraded",
+            "Warning",
+            "ZoneLost",
+            "StoreFailing",
+            "Recovering");
   }
 
   @Test
@@ -110,6 +117,8 @@ class StackStatusBuilderTest {
             List.of(changes),
             Environment.DEFAULT_IMAGE,
             AllowedLabels.ALL,
-            now));
+            now,
+            RelatedObjects.NONE,
+            null));
   }
 }

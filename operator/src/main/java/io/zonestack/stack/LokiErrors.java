@@ -1,0 +1,112 @@
+package io.zonestack.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.Keys;
+import io.zonestack.health.PodReadiness;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
+import io.zonestack.stack.model.ConditionDetail;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Quotes Loki's own error from one of a stack's pods, without credentials. */
+record LokiErrors(Rest rest, Key secret) {
+  private static final int LONGEST = 500;
+  private static final int LOG_LINES = 300;
+  private static final int LOG_BYTES = 256 << 10;
+  private static final String HIDDEN = "(hidden)";
+
+  /** A URL's user and query, and a value that the YAML parser repeats, may each be a secret. */
+  private static final Pattern SENSITIVE =
+      Pattern.compile("(?<=://)[^/\\s]*(?=@)|(?<=\\?)[^\\s\"]+|(?<=`)[^`\\s]+(?=`)");
+
+  /** The keys of the storage Secret that name the store, and are no credentials. */
+  private static final Pattern PUBLIC_KEY =
+      Pattern.compile(
+          "bucketnames?|container|account_name|endpoint.*|region|environment|forcepathstyle|sse_type");
+
+  /** The words to add to a message. There are none if Loki gave no error, or it may not be read. */
+  String quote(Pod pod) {
+    String output = lastWords(pod).or(() -> log(pod)).orElse("");
+    if (output.isBlank()) {
+      return "";
+    }
+    List<String> credentials = new ArrayList<>();
+    rest.get(Kind.SECRET, secret)
+        .ifPresent(
+            found ->
+                found
+                    .path("data")
+                    .forEachEntry(
+                        (key, value) -> {
+                          if (!PUBLIC_KEY.matcher(key).matches()) {
+                            credentials.add(
+                                new String(Base64.getDecoder().decode(value.asText()), UTF_8));
+                          }
+                        }));
+    return "; Loki says: " + errorIn(output, credentials);
+  }
+
+  /** The last line at the level of an error, or else the end of the output. */
+  static String errorIn(String output, List<String> credentials) {
+    List<String> lines = output.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    String error =
+        lines.stream()
+            .filter(LokiErrors::isError)
+            .reduce((first, second) -> second)
+            .orElse(String.join(" ", lines.subList(Math.max(0, lines.size() - 3), lines.size())));
+    for (String credential : credentials) {
+      error = credential.isBlank() ? error : error.replace(credential, HIDDEN);
+    }
+    // Without its time, a repeated error leaves the status as it is.
+    String plain =
+        error.replaceAll("\\b(level|ts|caller)=\\S+ ?", "").replaceAll("\\p{Cntrl}", " ");
+    return ConditionDetail.abbreviate(SENSITIVE.matcher(plain).replaceAll(HIDDEN), LONGEST);
+  }
+
+  private static boolean isError(String line) {
+    return line.contains("level=error");
+  }
+
+  /** The kubelet keeps the end of a crashed container's output in the pod's status. */
+  private static Optional<String> lastWords(Pod pod) {
+    return pod.getStatus().getContainerStatuses().stream()
+        .filter(
+            container ->
+                container.getName().equals(Keys.LOKI_CONTAINER)
+                    && !Boolean.TRUE.equals(container.getReady()))
+        .flatMap(container -> Stream.of(container.getState(), container.getLastState()))
+        .filter(state -> state != null && state.getTerminated() != null)
+        .flatMap(state -> Stream.ofNullable(state.getTerminated().getMessage()))
+        .findFirst();
+  }
+
+  private Optional<String> log(Pod pod) {
+    if (!PodReadiness.isServing(pod)) {
+      return Optional.empty();
+    }
+    String path =
+        Kind.POD.path(Key.of(pod))
+            + "/log?container=%s&tailLines=%d&limitBytes=%d"
+                .formatted(Keys.LOKI_CONTAINER, LOG_LINES, LOG_BYTES);
+    try {
+      Duration limit = Duration.ofSeconds(3);
+      return Optional.of(
+              rest.within(limit).stream(
+                  path, "*/*", limit, body -> new String(body.readNBytes(LOG_BYTES), UTF_8)))
+          .filter(LokiErrors::isError);
+    } catch (IOException | KubernetesClientException e) {
+      return Optional.empty();
+    }
+  }
+}

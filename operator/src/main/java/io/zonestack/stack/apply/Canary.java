@@ -1,0 +1,113 @@
+package io.zonestack.stack.apply;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.zonestack.api.Keys;
+import io.zonestack.health.PodReadiness;
+import io.zonestack.kube.Json;
+import io.zonestack.plan.Component;
+import io.zonestack.stack.model.ObservedState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds back a new image, configuration or storage Secret until the compactor has proved it. The
+ * compactor reads all three, and no push or query fails while it is down.
+ */
+public record Canary(DesiredState desired, ObservedState observed) {
+  public static final String COMPONENT = Component.COMPACTOR.id();
+
+  /** The parts of a pod that the canary proves. A ConfigMap's name has a digest of its content. */
+  private record Inputs(
+      List<String> images, Set<String> configMaps, @Nullable String secret, @Nullable String ca) {
+    static Inputs of(ObjectMeta metadata, PodSpec spec) {
+      return new Inputs(
+          spec.getContainers().stream()
+              .filter(container -> container.getName().equals(Keys.LOKI_CONTAINER))
+              .map(Container::getImage)
+              .toList(),
+          ObservedState.configMaps(spec).collect(Collectors.toSet()),
+          metadata.getAnnotations().get(Keys.SECRET_DIGEST),
+          metadata.getAnnotations().get(Keys.CA_DIGEST));
+    }
+
+    static Inputs of(PodTemplateSpec template) {
+      return of(template.getMetadata(), template.getSpec());
+    }
+
+    static Inputs of(DesiredResource workload) {
+      return of(Json.as(workload.body().at("/spec/template"), PodTemplateSpec.class));
+    }
+  }
+
+  /** Whether any workload would change in a way that the canary proves. */
+  public boolean isNeeded() {
+    return desired.resources().stream().anyMatch(resource -> unproven(resource).isPresent());
+  }
+
+  /** The compactor's pod, once it has what is to be proved. */
+  public Optional<Pod> pod() {
+    return desired.resources().stream()
+        .filter(resource -> resource.ref().isWorkload() && resource.component().equals(COMPONENT))
+        .map(Inputs::of)
+        .flatMap(
+            wanted ->
+                observed.pods().stream()
+                    .filter(pod -> ObservedState.isOf(COMPONENT, pod) && !pod.isMarkedForDeletion())
+                    .filter(pod -> Inputs.of(pod.getMetadata(), pod.getSpec()).equals(wanted)))
+        .findFirst();
+  }
+
+  /**
+   * What may be applied until the canary passes. A waiting workload is left as it is, so that a pod
+   * that restarts meanwhile comes back as it was. Only dead pods, which the change may mend, get
+   * it.
+   */
+  public DesiredState meanwhile() {
+    List<DesiredResource> allowed = new ArrayList<>();
+    for (DesiredResource resource : desired.resources()) {
+      HasMetadata live = unproven(resource).orElse(null);
+      List<Pod> pods = live == null ? List.of() : observed.podsOf(live);
+      if (live instanceof StatefulSet
+          && (isMarked(live) || pods.stream().anyMatch(PodReadiness::isDead))) {
+        allowed.add(resource.awaitingCanary());
+      } else if (live == null
+          || (!pods.isEmpty() && pods.stream().allMatch(PodReadiness::isDead))) {
+        allowed.add(resource);
+      }
+    }
+    return new DesiredState(desired.plan(), allowed, desired.warnings(), desired.pruner());
+  }
+
+  /** The live workload, if this resource would give it something that it does not run yet. */
+  private Optional<HasMetadata> unproven(DesiredResource resource) {
+    return observed.workloads().stream()
+        .filter(
+            live ->
+                live.getKind().equals(resource.ref().kind().kind())
+                    && live.getMetadata().getName().equals(resource.ref().name()))
+        .filter(live -> !ObservedState.isOf(COMPONENT, live))
+        .filter(live -> isMarked(live) || !Inputs.of(templateOf(live)).equals(Inputs.of(resource)))
+        .findFirst();
+  }
+
+  private static boolean isMarked(HasMetadata workload) {
+    return workload.getMetadata().getAnnotations().containsKey(Keys.AWAITS_CANARY);
+  }
+
+  private static PodTemplateSpec templateOf(HasMetadata workload) {
+    return workload instanceof StatefulSet set
+        ? set.getSpec().getTemplate()
+        : ((Deployment) workload).getSpec().getTemplate();
+  }
+}

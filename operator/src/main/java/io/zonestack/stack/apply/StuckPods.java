@@ -1,0 +1,78 @@
+package io.zonestack.stack.apply;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.zonestack.api.Keys;
+import io.zonestack.health.ClaimVerdicts;
+import io.zonestack.health.PodReadiness;
+import io.zonestack.stack.model.ObservedState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds the pods of a stack's StatefulSets that only a new pod of the same name can mend. */
+public final class StuckPods {
+  /**
+   * This keeps a pod from being replaced again and again if its successor is held just the same.
+   */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private StuckPods() {}
+
+  /**
+   * The dead pods of an outdated revision, but for ingesters, which the guard replaces. Kubernetes
+   * leaves them while their set awaits the canary, and some of its releases always do.
+   */
+  public static List<Pod> outdated(ObservedState observed) {
+    return observed.sets().stream()
+        .filter(
+            set ->
+                !ObservedState.isIngester(set)
+                    && set.getStatus() != null
+                    && Objects.equals(
+                        set.getStatus().getObservedGeneration(), set.getMetadata().getGeneration()))
+        .flatMap(
+            set ->
+                observed.podsOf(set).stream()
+                    .filter(
+                        pod ->
+                            !Objects.equals(
+                                set.getStatus().getUpdateRevision(),
+                                pod.getMetadata().getLabels().get("controller-revision-hash"))))
+        .filter(PodReadiness::isDead)
+        .toList();
+  }
+
+  /**
+   * The pods that a spread constraint keeps from their bound volume. They were created while the
+   * webhook that lifts the constraint was away.
+   */
+  public static List<Pod> heldFromTheirVolumes(ObservedState observed, Instant now) {
+    Set<String> bound =
+        observed.claims().stream()
+            .filter(claim -> claim.getSpec().getVolumeName() != null)
+            .map(claim -> claim.getMetadata().getName())
+            .collect(Collectors.toSet());
+    return observed.sets().stream()
+        .flatMap(set -> observed.podsOf(set).stream())
+        .filter(
+            pod ->
+                pod.getSpec().getNodeName() == null
+                    && pod.getStatus() != null
+                    && ClaimVerdicts.claimNames(pod).anyMatch(bound::contains))
+        .filter(pod -> !pod.getMetadata().getAnnotations().containsKey(Keys.SPREAD_FITTED))
+        .filter(
+            pod ->
+                pod.getStatus().getConditions().stream()
+                    .anyMatch(
+                        condition ->
+                            String.valueOf(condition.getMessage())
+                                .contains("topology spread constraints")))
+        .filter(
+            pod ->
+                now.isAfter(Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(PATIENCE)))
+        .toList();
+  }
+}
