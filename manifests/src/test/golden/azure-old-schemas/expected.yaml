@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-596276fbf2
+  name: logs-config-620c4ff0fb
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -70,12 +70,12 @@ data:
         active_index_directory: /var/loki/boltdb-index
         cache_location: /var/loki/boltdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -561,10 +561,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -592,6 +595,7 @@ spec:
         - -target=distributor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -652,7 +656,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -712,12 +716,13 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/secret-digest: f49da5831ad291b56514630ef29770da7efc6d9d194aba01a18647e2b13104df
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -745,6 +750,7 @@ spec:
         - -target=ingester
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -ingester.unregister-on-shutdown=true
         - -ingester.wal-replay-memory-ceiling=1536MB
         env:
         - name: POD_IP
@@ -811,7 +817,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -845,11 +851,13 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         zonestack.io/secret-digest: f49da5831ad291b56514630ef29770da7efc6d9d194aba01a18647e2b13104df
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -878,6 +886,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -943,7 +952,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -977,10 +986,13 @@ spec:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1009,6 +1021,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1066,7 +1079,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1120,11 +1133,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/secret-digest: f49da5831ad291b56514630ef29770da7efc6d9d194aba01a18647e2b13104df
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 65
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1152,6 +1167,7 @@ spec:
         - -target=index-gateway
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=35s
         env:
         - name: POD_IP
           valueFrom:
@@ -1214,7 +1230,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1267,6 +1283,7 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/secret-digest: f49da5831ad291b56514630ef29770da7efc6d9d194aba01a18647e2b13104df
     spec:
       serviceAccountName: logs-loki
@@ -1299,6 +1316,7 @@ spec:
         - -target=compactor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -compactor.apply-retention-interval=24h
         env:
         - name: POD_IP
           valueFrom:
@@ -1364,7 +1382,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-596276fbf2
+          name: logs-config-620c4ff0fb
       - name: runtime-config
         configMap:
           name: logs-runtime-config

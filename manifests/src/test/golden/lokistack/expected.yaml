@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-dc0660e622
+  name: logs-config-2dec5eac83
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -64,7 +64,7 @@ data:
         active_index_directory: /var/loki/boltdb-index
         cache_location: /var/loki/boltdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -536,10 +536,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -567,6 +570,7 @@ spec:
         - -target=distributor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -627,7 +631,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -687,11 +691,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -790,7 +796,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -829,10 +835,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -861,6 +870,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -931,7 +941,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -971,10 +981,13 @@ spec:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1003,6 +1016,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1060,7 +1074,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1114,10 +1128,13 @@ spec:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 65
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1145,6 +1162,7 @@ spec:
         - -target=index-gateway
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=35s
         env:
         - name: POD_IP
           valueFrom:
@@ -1212,7 +1230,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1271,6 +1289,8 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
@@ -1302,6 +1322,7 @@ spec:
         - -target=compactor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -compactor.apply-retention-interval=24h
         env:
         - name: POD_IP
           valueFrom:
@@ -1372,7 +1393,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-dc0660e622
+          name: logs-config-2dec5eac83
       - name: runtime-config
         configMap:
           name: logs-runtime-config

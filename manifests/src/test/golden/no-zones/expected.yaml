@@ -11,7 +11,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-33093baba8
+  name: logs-config-a22691a95a
   labels:
     app.kubernetes.io/instance: logs
     app.kubernetes.io/managed-by: zonestack
@@ -70,7 +70,7 @@ data:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -522,10 +522,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -553,6 +556,7 @@ spec:
         - -target=distributor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -609,7 +613,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -667,11 +671,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -802,7 +808,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -834,10 +840,13 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -866,6 +875,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -968,7 +978,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1001,10 +1011,13 @@ spec:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1033,6 +1046,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1086,7 +1100,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1138,10 +1152,13 @@ spec:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 65
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1169,6 +1186,7 @@ spec:
         - -target=index-gateway
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=35s
         env:
         - name: POD_IP
           valueFrom:
@@ -1268,7 +1286,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1319,6 +1337,8 @@ spec:
         app.kubernetes.io/managed-by: zonestack
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
@@ -1350,6 +1370,7 @@ spec:
         - -target=compactor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -compactor.apply-retention-interval=24h
         env:
         - name: POD_IP
           valueFrom:
@@ -1452,7 +1473,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-33093baba8
+          name: logs-config-a22691a95a
       - name: runtime-config
         configMap:
           name: logs-runtime-config

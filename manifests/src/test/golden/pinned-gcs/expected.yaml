@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-40691728f2
+  name: logs-config-5f844b7f99
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -67,7 +67,7 @@ data:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -541,11 +541,13 @@ spec:
         loki.grafana.com/gossip: "true"
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -586,6 +588,7 @@ spec:
         - -target=distributor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -651,7 +654,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -716,6 +719,7 @@ spec:
         loki.grafana.com/zone-aware: enabled
         zonestack.io/pinned-to: eu-1a
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,zone-gate
         loki.grafana.com/availability-zone: eu-1a
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
@@ -723,7 +727,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -839,7 +843,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -910,6 +914,7 @@ spec:
         loki.grafana.com/zone-aware: enabled
         zonestack.io/pinned-to: eu-1b
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,zone-gate
         loki.grafana.com/availability-zone: eu-1b
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
@@ -917,7 +922,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1033,7 +1038,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1104,6 +1109,7 @@ spec:
         loki.grafana.com/zone-aware: enabled
         zonestack.io/pinned-to: eu-1c
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,zone-gate
         loki.grafana.com/availability-zone: eu-1c
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
@@ -1111,7 +1117,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1227,7 +1233,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1272,12 +1278,14 @@ spec:
         loki.grafana.com/gossip: "true"
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1319,6 +1327,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1389,7 +1398,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1431,11 +1440,13 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1477,6 +1488,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1539,7 +1551,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1594,12 +1606,14 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 65
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1638,6 +1652,7 @@ spec:
         - -target=index-gateway
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=35s
         env:
         - name: POD_IP
           valueFrom:
@@ -1705,7 +1720,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1764,6 +1779,7 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/secret-digest: "29a19e24c835bb2762157172e8d8abf923a620e3e70c9bdbe1eabaf279672117"
     spec:
       serviceAccountName: logs-loki
@@ -1796,6 +1812,7 @@ spec:
         - -target=compactor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -compactor.apply-retention-interval=24h
         env:
         - name: POD_IP
           valueFrom:
@@ -1861,7 +1878,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-40691728f2
+          name: logs-config-5f844b7f99
       - name: runtime-config
         configMap:
           name: logs-runtime-config

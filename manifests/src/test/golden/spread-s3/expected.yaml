@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-d30e57ea1b
+  name: logs-config-3558a20927
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -76,7 +76,7 @@ data:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
-          server_address: "dns:///logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -580,11 +580,13 @@ spec:
         loki.grafana.com/gossip: "true"
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/region,topology.kubernetes.io/zone
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -634,6 +636,7 @@ spec:
         - -target=distributor
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -714,7 +717,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -778,6 +781,7 @@ spec:
         loki.grafana.com/zone-aware: enabled
         team: obs
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,zone-gate
         example.com/scrape: "true"
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/region,topology.kubernetes.io/zone
         zonestack.io/ca-digest: "7b30aa35f85a70cbeb3b827a3238b761363b5f07fc81bc28944779dd603ba242"
@@ -786,7 +790,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4800
+      terminationGracePeriodSeconds: 600
       priorityClassName: logging
       securityContext:
         runAsNonRoot: true
@@ -938,7 +942,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -952,6 +956,7 @@ spec:
           items:
           - key: service-ca.crt
             path: ca.crt
+  minReadySeconds: 30
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -981,6 +986,7 @@ spec:
         loki.grafana.com/gossip: "true"
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/region,topology.kubernetes.io/zone
         zonestack.io/ca-digest: "7b30aa35f85a70cbeb3b827a3238b761363b5f07fc81bc28944779dd603ba242"
         zonestack.io/secret-digest: "60e9f0b075c9b70274b8f6a0c80eca77d7138eb66d7b6d30392fbf8edcd9d10b"
@@ -988,6 +994,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 120
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -1033,6 +1040,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1126,7 +1134,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1168,11 +1176,13 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,data
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/region,topology.kubernetes.io/zone
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -1223,6 +1233,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -shutdown-delay=10s
         env:
         - name: POD_IP
           valueFrom:
@@ -1300,7 +1311,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1356,6 +1367,7 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/zone-aware: enabled
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/region,topology.kubernetes.io/zone
         zonestack.io/ca-digest: "7b30aa35f85a70cbeb3b827a3238b761363b5f07fc81bc28944779dd603ba242"
         zonestack.io/secret-digest: "60e9f0b075c9b70274b8f6a0c80eca77d7138eb66d7b6d30392fbf8edcd9d10b"
@@ -1363,6 +1375,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 65
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -1408,6 +1421,7 @@ spec:
         - -target=index-gateway
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
+        - -shutdown-delay=35s
         env:
         - name: POD_IP
           valueFrom:
@@ -1498,7 +1512,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1558,6 +1572,7 @@ spec:
         app.kubernetes.io/name: loki
         loki.grafana.com/gossip: "true"
       annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/ca-digest: "7b30aa35f85a70cbeb3b827a3238b761363b5f07fc81bc28944779dd603ba242"
         zonestack.io/secret-digest: "60e9f0b075c9b70274b8f6a0c80eca77d7138eb66d7b6d30392fbf8edcd9d10b"
     spec:
@@ -1676,7 +1691,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-d30e57ea1b
+          name: logs-config-3558a20927
       - name: runtime-config
         configMap:
           name: logs-runtime-config

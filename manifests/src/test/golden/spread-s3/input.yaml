@@ -12,7 +12,7 @@ spec:
     zones:
       - topologyKey: topology.kubernetes.io/region
       - {topologyKey: topology.kubernetes.io/zone, maxSkew: 2}
-  rollout: {maxUnavailable: 2, paused: true, minTimeBetweenZoneDownscales: 90m}
+  rollout: {maxUnavailable: 2, paused: true, minTimeBetweenZoneDownscales: 90m, minReadySeconds: 30}
   proxy:
     httpProxy: http://proxy:3128
     httpsProxy: http://proxy:3128
@@ -61,6 +61,7 @@ spec:
       podAnnotations: {example.com/scrape: "true"}
       env: [{name: GOGC, value: "80"}]
     querier:
+      terminationGracePeriodSeconds: 120
       podAntiAffinity:
         requiredDuringSchedulingIgnoredDuringExecution:
           - topologyKey: kubernetes.io/hostname

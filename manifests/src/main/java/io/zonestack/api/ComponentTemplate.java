@@ -43,6 +43,15 @@ public interface ComponentTemplate {
   @JsonPropertyDescription("The pods' priority class. Kubernetes' system- classes are refused.")
   @Nullable String priorityClassName();
 
+  @JsonPropertyDescription(
+      "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. "
+          + "Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1.")
+  @Min(1)
+  @Max(86400)
+  default @Nullable Integer terminationGracePeriodSeconds() {
+    return null;
+  }
+
   /** The autoscaling range, for a component that can have one. */
   default @Nullable Autoscaling autoscaling() {
     return null;

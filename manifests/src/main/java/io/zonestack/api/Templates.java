@@ -47,8 +47,35 @@ public record Templates(
       @Nullable String priorityClassName,
       @JsonPropertyDescription(
               "Scales the component with a HorizontalPodAutoscaler, in place of replicas.")
-          @Nullable Autoscaling autoscaling)
-      implements ComponentTemplate {}
+          @Nullable Autoscaling autoscaling,
+      @Nullable Integer terminationGracePeriodSeconds)
+      implements ComponentTemplate {
+    /** The constructor of 0.1.0, which leaves the later fields unset. */
+    public Stateless(
+        @Nullable Integer replicas,
+        @Nullable ObjectNode resources,
+        @Nullable Map<String, String> nodeSelector,
+        @Nullable ArrayNode tolerations,
+        @Nullable ObjectNode podAntiAffinity,
+        @Nullable ArrayNode env,
+        @Nullable Map<String, String> podLabels,
+        @Nullable Map<String, String> podAnnotations,
+        @Nullable String priorityClassName,
+        @Nullable Autoscaling autoscaling) {
+      this(
+          replicas,
+          resources,
+          nodeSelector,
+          tolerations,
+          podAntiAffinity,
+          env,
+          podLabels,
+          podAnnotations,
+          priorityClassName,
+          autoscaling,
+          null);
+    }
+  }
 
   /** A component with a volume. */
   @Section
@@ -62,8 +89,35 @@ public record Templates(
       @Nullable Map<String, String> podLabels,
       @Nullable Map<String, String> podAnnotations,
       @Nullable String priorityClassName,
-      @JsonPropertyDescription(STORAGE_SIZE) @Nullable String storageSize)
-      implements ComponentTemplate {}
+      @JsonPropertyDescription(STORAGE_SIZE) @Nullable String storageSize,
+      @Nullable Integer terminationGracePeriodSeconds)
+      implements ComponentTemplate {
+    /** The constructor of 0.1.0, which leaves the later fields unset. */
+    public Stateful(
+        @Nullable Integer replicas,
+        @Nullable ObjectNode resources,
+        @Nullable Map<String, String> nodeSelector,
+        @Nullable ArrayNode tolerations,
+        @Nullable ObjectNode podAntiAffinity,
+        @Nullable ArrayNode env,
+        @Nullable Map<String, String> podLabels,
+        @Nullable Map<String, String> podAnnotations,
+        @Nullable String priorityClassName,
+        @Nullable String storageSize) {
+      this(
+          replicas,
+          resources,
+          nodeSelector,
+          tolerations,
+          podAntiAffinity,
+          env,
+          podLabels,
+          podAnnotations,
+          priorityClassName,
+          storageSize,
+          null);
+    }
+  }
 
   /** The ingesters, whose total is what the stack's scale subresource sets. */
   @Section
@@ -84,6 +138,35 @@ public record Templates(
       @JsonPropertyDescription(
               "Scales the ingesters with an equal share of the range for each zone. "
                   + "Needs replication.zones[].values, and excludes replicas.")
-          @Nullable Autoscaling autoscaling)
-      implements ComponentTemplate {}
+          @Nullable Autoscaling autoscaling,
+      @Nullable Integer terminationGracePeriodSeconds)
+      implements ComponentTemplate {
+    /** The constructor of 0.1.0, which leaves the later fields unset. */
+    public Ingester(
+        @Nullable Integer replicas,
+        @Nullable ObjectNode resources,
+        @Nullable Map<String, String> nodeSelector,
+        @Nullable ArrayNode tolerations,
+        @Nullable ObjectNode podAntiAffinity,
+        @Nullable ArrayNode env,
+        @Nullable Map<String, String> podLabels,
+        @Nullable Map<String, String> podAnnotations,
+        @Nullable String priorityClassName,
+        @Nullable String storageSize,
+        @Nullable Autoscaling autoscaling) {
+      this(
+          replicas,
+          resources,
+          nodeSelector,
+          tolerations,
+          podAntiAffinity,
+          env,
+          podLabels,
+          podAnnotations,
+          priorityClassName,
+          storageSize,
+          autoscaling,
+          null);
+    }
+  }
 }

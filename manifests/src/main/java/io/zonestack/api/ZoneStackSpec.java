@@ -115,9 +115,23 @@ public record ZoneStackSpec(
       @JsonPropertyDescription("Stops the replacement of outdated ingesters. Default: false.")
           @Nullable Boolean paused,
       @JsonPropertyDescription(
-              "The least time between the downscales of two zones, such as 90m or 0s. "
-                  + "Default: 12h.")
-          @Nullable String minTimeBetweenZoneDownscales) {}
+              "The least time between the downscales of two zones, such as 90m. Under 10m "
+                  + "gets a warning. Default: 12h.")
+          @Nullable String minTimeBetweenZoneDownscales,
+      @JsonPropertyDescription(
+              "How long a replaced ingester must stay ready before the rollout goes on. "
+                  + "Default: 0.")
+          @Min(0)
+          @Max(3600)
+          @Nullable Integer minReadySeconds) {
+    /** The constructor of 0.1.0, which leaves the later fields unset. */
+    public Rollout(
+        @Nullable JsonNode maxUnavailable,
+        @Nullable Boolean paused,
+        @Nullable String minTimeBetweenZoneDownscales) {
+      this(maxUnavailable, paused, minTimeBetweenZoneDownscales, null);
+    }
+  }
 
   /** The proxy variables of every container. */
   @Section

@@ -1,9 +1,11 @@
 package io.zonestack.component;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
 import java.util.List;
 import java.util.Set;
 
@@ -30,6 +32,23 @@ final class Compactor extends ComponentDefinition.Core {
       case EXTRA_SMALL -> new Preset(1, "1", "2Gi");
       case SMALL, MEDIUM -> new Preset(1, "2", "4Gi");
     };
+  }
+
+  /**
+   * Without a global period, each pass of retention reads the whole index, and Loki starts one
+   * every 15 minutes. So they become daily. Tenants' rules play no part in this choice, because
+   * editing them must restart nothing.
+   */
+  @Override
+  void customize(LokiPod pod, Plan plan) {
+    JsonNode config = plan.config();
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)
+        && plan.limits().global().retention() == null
+        && !config.path("limits_config").hasNonNull("retention_period")
+        && !config.path("limits_config").hasNonNull("retention_stream")
+        && !config.path("compactor").hasNonNull("apply_retention_interval")) {
+      pod.container.addToArgs("-compactor.apply-retention-interval=24h");
+    }
   }
 
   /**

@@ -10,6 +10,7 @@ import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.validation.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,23 @@ public abstract class ComponentDefinition {
 
   /** The defaults of a size, which are those of a LokiStack. */
   public abstract Preset preset(StackSize size);
+
+  /**
+   * Reports what only the finished plan shows to be wrong or doubtful.
+   *
+   * @param settings the component's entry in {@code spec.template}
+   */
+  public void check(Plan plan, Field spec, Field settings) {
+    new Shutdown(plan, this).check(settings.get("terminationGracePeriodSeconds"));
+  }
+
+  /**
+   * How long a pod serves on after it is told to stop. By default that is long enough for every
+   * node to stop routing a Service's new connections to it.
+   */
+  int shutdownDelaySeconds() {
+    return traits.onRequestPath() ? 10 : 0;
+  }
 
   /** Adds the component's own arguments, volumes and fields to its pod. */
   void customize(LokiPod pod, Plan plan) {}

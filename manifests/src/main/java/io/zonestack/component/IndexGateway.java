@@ -30,4 +30,10 @@ final class IndexGateway extends ComponentDefinition.Core {
       case SMALL, MEDIUM -> new Preset(2, "1", "2Gi");
     };
   }
+
+  /** Queriers look the gateways up every 5 s, and cluster DNS may cache an answer for 30 s. */
+  @Override
+  int shutdownDelaySeconds() {
+    return 35;
+  }
 }

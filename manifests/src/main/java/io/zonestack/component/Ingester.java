@@ -16,6 +16,8 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Layout;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
+import io.zonestack.validation.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +26,16 @@ import java.util.TreeMap;
 
 /** Holds recent lines, with a copy in each zone, and flushes them to the object store. */
 final class Ingester extends ComponentDefinition.Core {
-  /** The grace period is long because an ingester that leaves for good flushes before it exits. */
-  private static final long GRACE_SECONDS = 4800;
+  /**
+   * An ingester that leaves for good flushes before it exits, so it needs long. But Karpenter
+   * deletes a pod, past every guard, once its node has less time left than the pod's grace period.
+   */
+  private static final long GRACE_SECONDS = 600;
+
+  private static final long REVISION_1_GRACE_SECONDS = 4800;
 
   private static final long MIN_REPLAY_MIB = 512;
+  private static final String UNREGISTER = "/ingester/lifecycler/unregister_on_shutdown";
 
   Ingester() {
     super(
@@ -54,8 +62,64 @@ final class Ingester extends ComponentDefinition.Core {
   }
 
   @Override
+  public void check(Plan plan, Field spec, Field settings) {
+    super.check(plan, spec, settings);
+    Field factor = spec.get("replication").get("factor");
+    if (plan.factor() < 3 && mostReplicas(plan) > 1 && !factor.hasProblem()) {
+      factor.warning(
+          "with %d, a write needs %s, so a lost zone or ingester fails writes, and so does each restart of an ingester, %s; use 3"
+              .formatted(
+                  plan.factor(),
+                  plan.factor() == 1 ? "its one ingester" : "both copies",
+                  leavesRing(plan) && hasStandIn(plan)
+                      ? "for a short window"
+                      : "until it is back"));
+    }
+  }
+
+  /** No Service routes to ingesters: their callers follow the ring. */
+  @Override
+  int shutdownDelaySeconds() {
+    return 0;
+  }
+
+  /**
+   * Whether a stopping ingester leaves the ring. Below factor 3 a write needs every copy, and no
+   * other ingester takes the place of one that is still in the ring.
+   */
+  private boolean leavesRing(Plan plan) {
+    JsonNode configured = plan.config().at(UNREGISTER);
+    return configured.isBoolean()
+        ? configured.booleanValue()
+        : plan.templateRevision().atLeast(TemplateRevision.V2)
+            && plan.factor() < 3
+            && mostReplicas(plan) > plan.factor();
+  }
+
+  /** Whether enough ingesters, in enough zones, always remain while one is out of the ring. */
+  private boolean hasStandIn(Plan plan) {
+    boolean needsEveryZone = plan.zoneValues().size() == plan.factor();
+    return plan.component(component).replicas() > plan.factor()
+        && !(needsEveryZone
+            && plan.workloads(component).stream().anyMatch(set -> set.replicas() == 1));
+  }
+
+  private int mostReplicas(Plan plan) {
+    ComponentPlan ingesters = plan.component(component);
+    Autoscaling range = ingesters.autoscaling();
+    return range == null ? ingesters.replicas() : requireNonNull(range.maxReplicas());
+  }
+
+  @Override
   void customize(LokiPod pod, Plan plan) {
-    pod.spec.withTerminationGracePeriodSeconds(GRACE_SECONDS);
+    pod.spec.withTerminationGracePeriodSeconds(
+        plan.templateRevision().atLeast(TemplateRevision.V2)
+            ? GRACE_SECONDS
+            : REVISION_1_GRACE_SECONDS);
+    // This follows the replicas, so it is a flag: in the shared file it would restart every pod.
+    if (leavesRing(plan) && !plan.config().at(UNREGISTER).isBoolean()) {
+      pod.container.addToArgs("-ingester.unregister-on-shutdown=true");
+    }
     if (zoneAware(plan)) {
       // This mount holds the container back until the pod has its zone: the kubelet does not start
       // a container whose subPathExpr expands to nothing.

@@ -11,6 +11,7 @@ import io.zonestack.api.Keys;
 import io.zonestack.api.Storage;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
 import io.zonestack.plan.Trees;
 import io.zonestack.render.Output;
 import io.zonestack.storage.ObjectStore;
@@ -140,6 +141,9 @@ final class LokiConfig {
     Trees.at(config, "common.storage.object_store")
         .set(store, ObjectStore.of(plan.storage().type()).settings(plan));
     ObjectNode storage = config.putObject("storage_config").put("use_thanos_objstore", true);
+    // With "dns+", Loki polls DNS and tries another gateway when one fails. With "dns:///", gRPC
+    // stays on one gateway, and looks for others only after it fails, at most every 30 s.
+    String lookup = plan.templateRevision().atLeast(TemplateRevision.V2) ? "dns+" : "dns:///";
     ArrayNode periods = config.putObject("schema_config").putArray("configs");
     for (Storage.Schema schema : plan.storage().schemas()) {
       boolean tsdb = schema.version() == Storage.SchemaVersion.V13;
@@ -160,7 +164,7 @@ final class LokiConfig {
           .putObject("index_gateway_client")
           .put(
               "server_address",
-              "dns:///" + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
+              lookup + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
     }
   }
 

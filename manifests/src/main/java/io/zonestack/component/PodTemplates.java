@@ -10,20 +10,24 @@ import io.fabric8.kubernetes.api.model.PodAffinityTermBuilder;
 import io.fabric8.kubernetes.api.model.PodAntiAffinityBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
 import io.zonestack.api.Keys;
 import io.zonestack.component.ComponentDefinition.Placement;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.PodPlan;
+import io.zonestack.plan.TemplateRevision;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,10 @@ import org.jspecify.annotations.Nullable;
 record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload workload) {
   /** The user id of Loki's image. */
   private static final long USER = 10001;
+
+  /** cluster-autoscaler never removes a node while a pod on it has an emptyDir not listed here. */
+  private static final String DISPOSABLE_VOLUMES =
+      "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
 
   PodTemplateSpec build(String configName) {
     PodPlan settings = workload.of().pod();
@@ -55,10 +63,12 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
           .forEach((key, maxSkew) -> pod.spec.addToTopologySpreadConstraints(spread(key, maxSkew)));
     }
     definition.customize(pod, plan);
+    new Shutdown(plan, definition).addTo(pod);
+    PodSpec spec = pod.build();
     return new PodTemplateSpecBuilder()
         .withMetadata(
-            new ObjectMetaBuilder().withLabels(labels()).withAnnotations(annotations()).build())
-        .withSpec(pod.build())
+            new ObjectMetaBuilder().withLabels(labels()).withAnnotations(annotations(spec)).build())
+        .withSpec(spec)
         .build();
   }
 
@@ -82,8 +92,16 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
     return labels;
   }
 
-  private Map<String, String> annotations() {
+  private Map<String, String> annotations(PodSpec spec) {
     Map<String, String> annotations = new TreeMap<>(workload.of().pod().annotations());
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      String scratch =
+          spec.getVolumes().stream()
+              .filter(volume -> volume.getEmptyDir() != null)
+              .map(Volume::getName)
+              .collect(Collectors.joining(","));
+      annotations.merge(DISPOSABLE_VOLUMES, scratch, (given, ours) -> given + "," + ours);
+    }
     if (definition.zoneAware(plan)) {
       annotations.put(Keys.ZONE_LABELS, String.join(",", plan.topologyKeys()));
     }

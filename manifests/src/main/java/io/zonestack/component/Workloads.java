@@ -47,8 +47,8 @@ final class Workloads {
       return new DeploymentBuilder().withMetadata(metadata).withSpec(spec.build()).build();
     }
     // With OnDelete, Kubernetes leaves it to the rollout guard to replace pods a zone at a time.
-    String strategy =
-        definition.traits.placement() == Placement.COPY_PER_ZONE ? "OnDelete" : "RollingUpdate";
+    boolean guarded = definition.traits.placement() == Placement.COPY_PER_ZONE;
+    String strategy = guarded ? "OnDelete" : "RollingUpdate";
     var spec =
         new StatefulSetSpecBuilder()
             .withReplicas(workload.replicas())
@@ -59,6 +59,9 @@ final class Workloads {
             .withNewPersistentVolumeClaimRetentionPolicy("Retain", "Retain")
             .withVolumeClaimTemplates(volumeClaim(plan, workload.of()))
             .withTemplate(template);
+    if (guarded && plan.rollout().minReadySeconds() > 0) {
+      spec.withMinReadySeconds(plan.rollout().minReadySeconds());
+    }
     return new StatefulSetBuilder().withMetadata(metadata).withSpec(spec.build()).build();
   }
 

@@ -80,6 +80,11 @@ public final class Planner {
     ConfigRules.check(field.get("config").holding(plan.config()), plan.variables());
     Field templates = field.get("template");
     templates.keys().forEach(key -> SizeLimits.checkTemplate(templates.get(key)));
+    for (ComponentDefinition definition : definitions) {
+      if (plan.runs(definition.component)) {
+        definition.check(plan, field, templates.get(definition.component.field));
+      }
+    }
     return root.result(plan);
   }
 

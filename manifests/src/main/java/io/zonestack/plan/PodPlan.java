@@ -29,7 +29,30 @@ public record PodPlan(
     ArrayNode env,
     Map<String, String> labels,
     Map<String, String> annotations,
-    @Nullable String priorityClassName) {
+    @Nullable String priorityClassName,
+    @Nullable Integer graceSeconds) {
+  /** The constructor of 0.1.0. */
+  public PodPlan(
+      ObjectNode resources,
+      Map<String, String> nodeSelector,
+      ArrayNode tolerations,
+      @Nullable ObjectNode antiAffinity,
+      ArrayNode env,
+      Map<String, String> labels,
+      Map<String, String> annotations,
+      @Nullable String priorityClassName) {
+    this(
+        resources,
+        nodeSelector,
+        tolerations,
+        antiAffinity,
+        env,
+        labels,
+        annotations,
+        priorityClassName,
+        null);
+  }
+
   @Override
   public ObjectNode resources() {
     return resources.deepCopy();
@@ -76,7 +99,8 @@ public record PodPlan(
             requireNonNullElse(template.env(), Trees.array()),
             requireNonNullElse(template.podLabels(), Map.of()),
             requireNonNullElse(template.podAnnotations(), Map.of()),
-            Planner.unlessEmpty(template.priorityClassName()));
+            Planner.unlessEmpty(template.priorityClassName()),
+            template.terminationGracePeriodSeconds());
     PodChecks.check(pod, field);
     return pod;
   }

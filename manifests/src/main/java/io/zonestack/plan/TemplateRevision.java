@@ -9,7 +9,11 @@ import java.util.Optional;
  */
 public enum TemplateRevision {
   V1(1, "Revision 1 has the pod templates of zonestack 0.1.0."),
-  V2(2, "Revision 2 fixes nothing yet: it renders the same objects as revision 1.");
+  V2(
+      2,
+      "Revision 2 lets pods serve on while traffic moves away from them, shortens the ingesters'"
+          + " grace period to 600 s, takes a stopping ingester out of the ring below factor 3, lets"
+          + " cluster-autoscaler remove the pods' nodes, and applies retention daily unless it is global.");
 
   private final int number;
   private final String fixes;
@@ -37,6 +41,11 @@ public enum TemplateRevision {
   /** A sentence for users on what this revision fixes in the one before it. */
   public String fixes() {
     return fixes;
+  }
+
+  /** Whether this revision has the changes of that one. */
+  public boolean atLeast(TemplateRevision other) {
+    return number >= other.number;
   }
 
   /** The latest revision, unless this is the latest. */

@@ -32,10 +32,6 @@ public record ZonePlan(
     // After a bad factor, go on with 1, which causes no further problems.
     int byDefault = size == ZoneStackSpec.StackSize.DEMO || copies.hasProblem() ? 1 : 3;
     int factor = requireNonNullElse(replication.factor(), byDefault);
-    if (factor == 2) {
-      copies.warning(
-          "with 2, a write needs both copies, so one lost zone or ingester fails writes; use 3");
-    }
     Map<String, Integer> maxSkews = new LinkedHashMap<>();
     String pinnedKey = null;
     List<String> values = List.of();

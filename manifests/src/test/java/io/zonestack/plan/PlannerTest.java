@@ -50,10 +50,11 @@ class PlannerTest {
       delimiter = '|',
       value = {
         "replication: {factor: 2} | spec.replication.factor",
+        "rollout: {minTimeBetweenZoneDownscales: 9m59s} | spec.rollout.minTimeBetweenZoneDownscales",
         "template: {ingester: {replicas: 7}} | spec.template.ingester.replicas",
         "template: {ingester: {autoscaling: {maxReplicas: 10}}} | spec.template.ingester.autoscaling",
         "template: {querier: {replicas: 2, autoscaling: {maxReplicas: 9}}} | spec.template.querier.replicas",
-        "{size: 1x.demo, template: {querier: {autoscaling: {maxReplicas: 9}}}} | spec.template.querier.autoscaling",
+        "{size: 1x.demo, replication: {factor: 3}, template: {querier: {autoscaling: {maxReplicas: 9}}}} | spec.template.querier.autoscaling",
         "storage: {schemas: [{version: v12, effectiveDate: 2022-01-01}]} | spec.storage.schemas",
         "proxy: {httpsProxy: http://proxy} | spec.proxy.noProxy",
         "limits: {tenants: {a: {queries: {queryTimeout: 2h}}}} | spec.limits.tenants.a.queries.queryTimeout",

@@ -40,6 +40,8 @@ class RestartsTest {
         "{config: {}, proxy: {}, hashRing: {type: memberlist}, replication: {factor: 3}} | ''",
         "replication: {zones: [{topologyKey: zone, maxSkew: 1, values: [c, b, a]}]} | ''",
         "template: {ingester: {resources: {requests: {memory: 20Gi}}}} | ingester",
+        "rollout: {minReadySeconds: 30} | ''",
+        "template: {compactor: {terminationGracePeriodSeconds: 90}} | compactor",
         "template: {querier: {env: [{name: A, value: b}]}} | querier",
         "limits: {global: {ingestion: {ingestionRate: 99}}} | " + ALL,
         "config: {querier: {max_concurrent: 8}} | " + ALL,
