@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -134,6 +135,36 @@ class BundleE2E {
       drain(stack, pushes);
       downscale(stack, pushes);
     }
+    assertOperatorUntroubled();
+  }
+
+  @Test
+  @Order(6)
+  @EnabledIfSystemProperty(named = "e2e.image.loki", matches = ".+")
+  void aRolloutOfEveryComponentAndADrainFailNoRequest() throws IOException {
+    LiveStack stack = stack("e2e-restarts");
+    stack.startRedundant();
+    DirectClient client = new DirectClient(stack);
+    client.assertNoFailure("at the start");
+
+    Set<String> old = Set.copyOf(stack.podIds().values());
+    // Every pod mounts the configuration. Without the test's own, they have Loki's usual waits.
+    stack.edit("{\"config\": null}");
+    await("no old pod").until(() -> Collections.disjoint(stack.podIds().values(), old));
+    stack.awaitRedundant();
+    client.assertNoFailure("after a rollout");
+
+    // A component's two pods are in two zones, so draining both of these evicts one of each.
+    for (String zone : zones) {
+      if (!zone.equals(client.zone)) {
+        cordon(zone);
+        kubectl("drain --delete-emptydir-data --ignore-daemonsets --timeout 5m " + nodesOf(zone));
+        client.assertNoFailure("with " + zone + " drained");
+        uncordon(zone);
+        stack.awaitRedundant();
+      }
+    }
+    client.assertNoFailure("after the drains");
     assertOperatorUntroubled();
   }
 

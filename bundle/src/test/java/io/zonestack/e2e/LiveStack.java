@@ -3,6 +3,7 @@ package io.zonestack.e2e;
 import static io.zonestack.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,18 +23,31 @@ record LiveStack(String namespace) {
 
   /** Starts a stack with one ingester StatefulSet, and a pod in each zone. */
   void startSpread() {
-    start(SPREAD, 3);
+    start(SPREAD, 3, 1);
   }
 
   /** Starts a stack with a StatefulSet of two ingesters for each zone. */
   void startPinned() {
-    start(pinned(), 6);
+    start(pinned(), 6, 1);
+  }
+
+  /** Starts a pinned stack with an ingester in each zone, and two of all else but the compactor. */
+  void startRedundant() {
+    start(pinned(), 3, 2);
+    awaitRedundant();
+  }
+
+  /** Waits until every pod of {@link #startRedundant} is up, and no other is left. */
+  void awaitRedundant() {
+    Cluster.await("12 pods, all up")
+        .until(this::pods, pods -> pods.size() == 12 && pods.stream().allMatch(Cluster::isUp));
+    awaitSettled(3);
   }
 
   /** Applies a stack whose pods never start: enough for the operator to guard it. */
   void applyWithoutLoki() {
     Cluster.createNamespace(namespace);
-    apply("localhost/absent:1", pinned(), 3);
+    apply("localhost/absent:1", pinned(), 3, 1);
   }
 
   private static String pinned() {
@@ -41,22 +55,23 @@ record LiveStack(String namespace) {
         .formatted(Cluster.ZONE_KEY, Cluster.nodesByZone().keySet());
   }
 
-  private void start(String zones, int ingesters) {
+  private void start(String zones, int ingesters, int readers) {
     Cluster.createNamespace(namespace);
     String minio = System.getProperty("e2e.image.minio");
     assertThat(minio).as("-De2e.image.minio").isNotNull();
     Cluster.apply(namespace, Cluster.fixture("minio.yaml", minio, Probe.IMAGE, PASSWORD));
     Cluster.kubectl("wait pod/minio --for condition=Ready --timeout 5m -n " + namespace);
-    apply(System.getProperty("e2e.image.loki"), zones, ingesters);
+    apply(System.getProperty("e2e.image.loki"), zones, ingesters, readers);
     awaitSettled(ingesters);
   }
 
-  private void apply(String image, String zones, int ingesters) {
+  private void apply(String image, String zones, int ingesters, int readers) {
     String storageClass =
         CLIENT.storage().v1().storageClasses().list().getItems().get(0).getMetadata().getName();
     Cluster.apply(
         namespace,
-        Cluster.fixture("stack.yaml", namespace, PASSWORD, image, storageClass, zones, ingesters));
+        Cluster.fixture(
+            "stack.yaml", namespace, PASSWORD, image, storageClass, zones, ingesters, readers));
   }
 
   /** Runs the manual's procedure, then starts a spread stack on the same bucket and new volumes. */
@@ -69,14 +84,28 @@ record LiveStack(String namespace) {
     String claims = "app.kubernetes.io/instance=logs,app.kubernetes.io/managed-by=zonestack";
     assertThat(Cluster.kubectl("delete pvc -l " + claims + " -n " + namespace))
         .contains("data-logs-ingester-0");
-    apply(System.getProperty("e2e.image.loki"), SPREAD, 3);
+    apply(System.getProperty("e2e.image.loki"), SPREAD, 3, 1);
     awaitSettled(3);
   }
 
-  void editIngesters(String json) {
+  void edit(String spec) {
     Cluster.kubectl(
-        "patch zonestack/logs --type merge -n " + namespace + " -p",
-        "{\"spec\": {\"template\": {\"ingester\": " + json + "}}}");
+        "patch zonestack/logs --type merge -n " + namespace + " -p", "{\"spec\": " + spec + "}");
+  }
+
+  void editIngesters(String json) {
+    edit("{\"template\": {\"ingester\": " + json + "}}");
+  }
+
+  private List<Pod> pods() {
+    return Cluster.pods(namespace, "app.kubernetes.io/instance=logs");
+  }
+
+  /** The UID of each pod, by its name. */
+  Map<String, String> podIds() {
+    return pods().stream()
+        .map(Pod::getMetadata)
+        .collect(Collectors.toMap(ObjectMeta::getName, ObjectMeta::getUid));
   }
 
   List<Pod> ingesters() {

@@ -25,6 +25,9 @@ spec:
   template:
     ingester: {replicas: %6$s}
     distributor: {replicas: 2}
+    queryFrontend: {replicas: %7$s}
+    querier: {replicas: %7$s}
+    indexGateway: {replicas: %7$s}
   # Shorter waits than Loki's own, and nothing else.
   config:
     ingester:
