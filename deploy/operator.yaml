@@ -32,6 +32,12 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - persistentvolumes
+  verbs:
+  - get
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - zonestack
@@ -86,6 +92,12 @@ rules:
   - watch
   - patch
   - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods/log
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:
@@ -195,6 +207,7 @@ rules:
   - zoneawarepoddisruptionbudgets
   verbs:
   - list
+  - watch
 - apiGroups:
   - zonestack.io
   resources:
@@ -399,6 +412,8 @@ spec:
     type: RollingUpdate
   template:
     metadata:
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
       labels:
         app.kubernetes.io/name: zonestack
     spec:

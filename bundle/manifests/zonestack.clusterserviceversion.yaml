@@ -209,12 +209,15 @@ spec:
         description: "The pods of each component."
       - path: conditions
         displayName: Conditions
-        description: "Ready, Progressing, Degraded and Warning."
+        description: "Ready, Progressing, Degraded, Warning, ZoneLost and StoreFailing."
         x-descriptors:
         - "urn:alm:descriptor:io.kubernetes.conditions"
       - path: defaultImage
         displayName: "Default image"
         description: "The operator's default image when the stack was first applied. It is used while the spec names none."
+      - path: faults
+        displayName: Faults
+        description: "The pods and ring entries that are down, by their node or by Loki's ring."
       - path: image
         displayName: Image
         description: "The Loki image in use."
@@ -230,6 +233,9 @@ spec:
       - path: replicas
         displayName: Replicas
         description: "The number of ingester pods, for the scale subresource."
+      - path: ringRead
+        displayName: "Ring read"
+        description: "Whether the operator can read Loki's ring. Unset until it has tried, and while no ingester is ready."
       - path: selector
         displayName: Selector
         description: "The label selector of the ingester pods, for the scale subresource."
@@ -319,6 +325,12 @@ spec:
           - list
           - watch
         - apiGroups:
+          - ""
+          resources:
+          - persistentvolumes
+          verbs:
+          - get
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - zonestack
@@ -351,6 +363,12 @@ spec:
           - watch
           - patch
           - delete
+        - apiGroups:
+          - ""
+          resources:
+          - pods/log
+          verbs:
+          - get
         - apiGroups:
           - ""
           resources:
@@ -460,6 +478,7 @@ spec:
           - zoneawarepoddisruptionbudgets
           verbs:
           - list
+          - watch
         - apiGroups:
           - zonestack.io
           resources:
@@ -508,6 +527,8 @@ spec:
             type: RollingUpdate
           template:
             metadata:
+              annotations:
+                cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
               labels:
                 app.kubernetes.io/name: zonestack
             spec:

@@ -436,8 +436,13 @@ spec:
                     - type: string
                     description: "How many ingesters of one zone may be down at once: a number, or a percentage of the zone that is rounded down but never to zero. Default: 33%."
                     x-kubernetes-int-or-string: true
+                  minReadySeconds:
+                    description: "How long a replaced ingester must stay ready before the rollout goes on. Default: 0."
+                    maximum: 3600
+                    minimum: 0
+                    type: integer
                   minTimeBetweenZoneDownscales:
-                    description: "The least time between the downscales of two zones, such as 90m or 0s. Default: 12h."
+                    description: "The least time between the downscales of two zones, such as 90m. Under 10m gets a warning. Default: 12h."
                     type: string
                   paused:
                     description: "Stops the replacement of outdated ingesters. Default: false."
@@ -762,6 +767,11 @@ spec:
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -1284,6 +1294,11 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -1545,6 +1560,11 @@ spec:
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -2070,6 +2090,11 @@ spec:
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -2595,6 +2620,11 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -3117,6 +3147,11 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
                       tolerations:
                         description: "The pods' tolerations."
                         items:
@@ -3239,7 +3274,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Ready, Progressing, Degraded and Warning."
+                description: "Ready, Progressing, Degraded, Warning, ZoneLost and StoreFailing."
                 items:
                   properties:
                     lastTransitionTime:
@@ -3259,6 +3294,28 @@ spec:
               defaultImage:
                 description: "The operator's default image when the stack was first applied. It is used while the spec names none."
                 type: string
+              faults:
+                description: "The pods and ring entries that are down, by their node or by Loki's ring."
+                items:
+                  properties:
+                    message:
+                      description: "What is wrong."
+                      type: string
+                    name:
+                      description: "The pod, or the id of the ring entry."
+                      type: string
+                    reason:
+                      description: "NodeLost, NotInRing, UnhealthyInRing or StaleRingEntry."
+                      type: string
+                    zone:
+                      description: "The zone of a ring entry that has no pod. Unset for a pod."
+                      type: string
+                  required:
+                  - message
+                  - name
+                  - reason
+                  type: object
+                type: array
               image:
                 description: "The Loki image in use."
                 type: string
@@ -3278,6 +3335,9 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              ringRead:
+                description: "Whether the operator can read Loki's ring. Unset until it has tried, and while no ingester is ready."
+                type: boolean
               selector:
                 description: "The label selector of the ingester pods, for the scale subresource."
                 type: string

@@ -13,7 +13,7 @@ enum CanaryEvidence {
   REFUSED,
   NONE_YET;
 
-  /** A compactor uploads five minutes after its start, and lists the bucket after ten. */
+  /** A compactor with retention switched off first calls the store ten minutes after its start. */
   private static final Duration UNTIL_FIRST_CALL = Duration.ofMinutes(11);
 
   /** How long the canary may not answer while the stack's other pods do. */
@@ -35,9 +35,12 @@ enum CanaryEvidence {
     if (telling.stream().anyMatch(each -> each.isFailing(StoreCalls.NONE, false))) {
       return REFUSED;
     }
-    // A get at its start may fail for a missing object. Any other failure would have crashed it.
+    // The calls at its start may fail for a missing object. Any other failure would have crashed
+    // it.
     boolean called =
-        !calls.getOrDefault("get", StoreCalls.NONE).equals(StoreCalls.NONE)
+        Stream.of("get", "delete")
+                .anyMatch(
+                    name -> !calls.getOrDefault(name, StoreCalls.NONE).equals(StoreCalls.NONE))
             || telling.stream().anyMatch(each -> each.succeeded() > 0);
     return called || calls.isEmpty() || readyFor.compareTo(UNTIL_FIRST_CALL) >= 0
         ? PROVEN

@@ -37,7 +37,7 @@ record LokiErrors(Rest rest, Key secret) {
 
   /** The words to add to a message. There are none if Loki gave no error, or it may not be read. */
   String quote(Pod pod) {
-    String output = lastWords(pod).or(() -> log(pod)).orElse("");
+    String output = log(pod).or(() -> lastWords(pod)).orElse("");
     if (output.isBlank()) {
       return "";
     }
@@ -68,9 +68,13 @@ record LokiErrors(Rest rest, Key secret) {
     for (String credential : credentials) {
       error = credential.isBlank() ? error : error.replace(credential, HIDDEN);
     }
-    // Without its time, a repeated error leaves the status as it is.
+    // Drop the time, which would change the status, and the stack trace after an escaped line
+    // break.
     String plain =
-        error.replaceAll("\\b(level|ts|caller)=\\S+ ?", "").replaceAll("\\p{Cntrl}", " ");
+        error
+            .replaceAll("\\b(level|ts|caller)=\\S+ ?", "")
+            .replaceFirst("\\\\n.*", "\"")
+            .replaceAll("\\p{Cntrl}", " ");
     return ConditionDetail.abbreviate(SENSITIVE.matcher(plain).replaceAll(HIDDEN), LONGEST);
   }
 
@@ -78,7 +82,7 @@ record LokiErrors(Rest rest, Key secret) {
     return line.contains("level=error");
   }
 
-  /** The kubelet keeps the end of a crashed container's output in the pod's status. */
+  /** The kubelet keeps only the very end of a crashed container's output in the pod's status. */
   private static Optional<String> lastWords(Pod pod) {
     return pod.getStatus().getContainerStatuses().stream()
         .filter(
@@ -92,13 +96,11 @@ record LokiErrors(Rest rest, Key secret) {
   }
 
   private Optional<String> log(Pod pod) {
-    if (!PodReadiness.isServing(pod)) {
-      return Optional.empty();
-    }
+
     String path =
         Kind.POD.path(Key.of(pod))
-            + "/log?container=%s&tailLines=%d&limitBytes=%d"
-                .formatted(Keys.LOKI_CONTAINER, LOG_LINES, LOG_BYTES);
+            + "/log?container=%s&tailLines=%d&limitBytes=%d&previous=%b"
+                .formatted(Keys.LOKI_CONTAINER, LOG_LINES, LOG_BYTES, !PodReadiness.isServing(pod));
     try {
       Duration limit = Duration.ofSeconds(3);
       return Optional.of(

@@ -116,9 +116,7 @@ final class StoreWatch {
       case PROVEN -> own;
       case REFUSED -> failed(pod, () -> "the object store refuses " + name + errors.quote(pod));
       case NONE_YET ->
-          Verdict.waiting(
-              Verdict.PROGRESSING,
-              name + " has not called the object store yet, which can take five minutes");
+          Verdict.waiting(Verdict.PROGRESSING, name + " has not called the object store yet");
     };
   }
 

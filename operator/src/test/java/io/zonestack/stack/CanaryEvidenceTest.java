@@ -12,7 +12,7 @@ class CanaryEvidenceTest {
 
   @Test
   void onlyAFailedListOrUploadCountsAgainstTheStore() {
-    assertThat(CanaryEvidence.of(Map.of("get", FAILED), true, Duration.ZERO))
+    assertThat(CanaryEvidence.of(Map.of("delete", FAILED), true, Duration.ZERO))
         .isEqualTo(CanaryEvidence.PROVEN);
     assertThat(CanaryEvidence.of(Map.of("get", FAILED, "iter", FAILED), true, Duration.ofDays(1)))
         .isEqualTo(CanaryEvidence.REFUSED);
