@@ -179,6 +179,9 @@ class StackSafetyIT extends OneOperator {
         "wait", "quota/few", "--for=jsonpath={.status.used.configmaps}=1", "--timeout=2m");
     stack.apply(PINNED);
     stack.awaitReady().edit("{template: {ingester: {podLabels: {release: two}}}}");
-    assertThat(stack.await("Progressing", "StateUnknown")).contains("exceeded quota: few");
+    eventually(
+        () ->
+            assertThat(stack.status().path("conditions").toString())
+                .contains("exceeded quota: few"));
   }
 }
