@@ -1,5 +1,6 @@
 package io.zonestack.storage;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.SecretVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -17,7 +18,16 @@ final class GcsStore extends ObjectStore {
   @Override
   void read(SecretReader secret) {
     secret.read(BUCKET);
-    secret.readJsonObject(KEY_FILE, "must be a service account's key file, in JSON");
+    JsonNode key = secret.readJsonObject(KEY_FILE, "must be a service account's key file, in JSON");
+    // A file that impersonates a service account holds the real credentials one level down.
+    JsonNode account = key.has("source_credentials") ? key.path("source_credentials") : key;
+    if (account.path("type").asText().equals("external_account")
+        && !account.at("/credential_source/file").asText("").isEmpty()) {
+      secret.problem(
+          KEY_FILE,
+          "is an external_account that reads a token from a file, and Loki's pods mount no token;"
+              + " use a service account's key file");
+    }
   }
 
   @Override

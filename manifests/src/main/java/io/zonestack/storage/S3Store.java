@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
+import io.zonestack.plan.TemplateRevision;
 import io.zonestack.plan.Trees;
 import io.zonestack.render.Output;
 import java.util.List;
@@ -28,23 +29,26 @@ final class S3Store extends ObjectStore {
       optional("sse_kms_encryption_context", "sse.kms_encryption_context");
 
   private static final String INSECURE_VARIABLE = VARIABLE_PREFIX + "INSECURE";
+  private static final String LOOKUP = "bucket_lookup_type";
+  private static final String VIRTUAL_HOSTED = "virtual-hosted";
   private static final String CA_DIR = "/etc/loki/ca";
   private static final Pattern URL =
       Pattern.compile("(https?)://(([\\w.-]+|\\[[0-9a-fA-F:]+])(:[0-9]{1,5})?)/?");
 
   @Override
   void read(SecretReader secret) {
-    if (secret.read(BUCKET).contains(",")) {
+    String bucket = secret.read(BUCKET);
+    if (bucket.contains(",")) {
       secret.problem(BUCKET, "names several buckets; Loki's client takes one");
     }
     boolean hasRegion = !secret.read(REGION).isEmpty();
-    readEndpoint(secret, hasRegion);
+    readEndpoint(secret, bucket, hasRegion);
     secret.readCredential(KEY_ID);
     secret.readCredential(KEY_SECRET);
     switch (secret.read(PATH_STYLE)) {
       case "" -> {}
-      case "true" -> secret.set("bucket_lookup_type", "path");
-      case "false" -> secret.set("bucket_lookup_type", "virtual-hosted");
+      case "true" -> secret.set(LOOKUP, "path");
+      case "false" -> secret.set(LOOKUP, VIRTUAL_HOSTED);
       default -> secret.problem(PATH_STYLE, "must be true or false");
     }
     switch (secret.read(SSE_TYPE)) {
@@ -58,7 +62,7 @@ final class S3Store extends ObjectStore {
   }
 
   /** The Secret holds a URL, but Loki takes a host and a flag for plain HTTP. */
-  private static void readEndpoint(SecretReader secret, boolean hasRegion) {
+  private static void readEndpoint(SecretReader secret, String bucket, boolean hasRegion) {
     String endpoint = secret.read(ENDPOINT);
     Matcher url = URL.matcher(endpoint);
     if (url.matches()) {
@@ -66,6 +70,13 @@ final class S3Store extends ObjectStore {
       secret.set("insecure", url.group(1).equals("http") ? "true" : "");
       if (url.group(3).endsWith(".amazonaws.com") && !hasRegion) {
         secret.problem(REGION, "is missing, and AWS needs it");
+      }
+      // Loki compares all that precedes the first dot, which in a name without dots has the port.
+      if (!bucket.isEmpty() && url.group(2).split("\\.", 2)[0].equals(bucket)) {
+        secret.problem(
+            ENDPOINT,
+            "has a host that starts with the bucket's name, which Loki refuses; give the server's"
+                + " address without the bucket, or use another name for the server");
       }
     } else if (!endpoint.isEmpty()) {
       // A malformed URL may hold a password, so it must not stay in the settings.
@@ -110,6 +121,12 @@ final class S3Store extends ObjectStore {
           .set("kms_encryption_context", Output.singleQuoted(KMS_CONTEXT.reference()));
     } else if (settings.has("insecure")) {
       settings.put("insecure", settings.get("insecure").asBoolean());
+    }
+    // Revision 1 takes forcepathstyle: "false" to force the other style, which fails on servers
+    // that have no host name for each bucket. Later revisions let Loki's client choose.
+    if (plan.templateRevision() != TemplateRevision.V1
+        && settings.path(LOOKUP).asText().equals(VIRTUAL_HOSTED)) {
+      settings.remove(LOOKUP);
     }
     if (plan.storage().caName() != null) {
       settings.putObject("http").put("tls_ca_path", CA_DIR + "/ca.crt");

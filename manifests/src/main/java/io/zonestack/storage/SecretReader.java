@@ -4,6 +4,8 @@ import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_READ
 import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.zonestack.api.Storage;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.StorageSecret;
@@ -52,15 +54,18 @@ final class SecretReader {
   }
 
   /** Reads a key that must hold a JSON object, and reports the message if it holds other text. */
-  void readJsonObject(SecretKey key, String message) {
+  JsonNode readJsonObject(SecretKey key, String message) {
     String value = read(key);
     var strict = Trees.mapper().reader(FAIL_ON_TRAILING_TOKENS, FAIL_ON_READING_DUP_TREE_KEY);
     try {
-      if (!value.isEmpty() && !strict.readTree(value).isObject()) {
+      JsonNode json = strict.readTree(value);
+      if (!value.isEmpty() && !json.isObject()) {
         problem(key, message);
       }
+      return json;
     } catch (JsonProcessingException e) {
       problem(key, message);
+      return MissingNode.getInstance();
     }
   }
 

@@ -3,6 +3,7 @@ package io.zonestack.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.api.Storage;
+import io.zonestack.storage.ObjectStore;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,54 @@ class StorageSecretTest {
         .asString()
         .contains(message)
         .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http://loki.minio.svc:9000, true",
+    "https://loki.s3.example.com/, true",
+    "http://loki, true",
+    "http://loki:9000, false",
+    "http://Loki.minio.svc, false",
+    "http://loki-store.minio.svc, false",
+    "http://minio.loki.svc, false"
+  })
+  void anEndpointIsRefusedWhereLokiTakesItForTheBucketsOwn(String endpoint, boolean refused) {
+    assertThat(with("endpoint", endpoint).problems())
+        .hasSize(refused ? 1 : 0)
+        .allMatch(problem -> problem.startsWith("key endpoint has a host that starts with"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, false, virtual-hosted", "2, false, ''", "1, true, path", "2, true, path"})
+  void onlyRevisionOneForcesVirtualHosts(int revision, String pathStyle, String lookup) {
+    Plan plan =
+        Stacks.plan(
+            Stacks.stack("templateRevision: " + revision),
+            Environment.builder().storage(with("forcepathstyle", pathStyle)).build());
+
+    assertThat(ObjectStore.of(Storage.Type.S3).settings(plan).path("bucket_lookup_type").asText())
+        .isEqualTo(lookup);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{'type': 'external_account', 'credential_source': {'file': '/hunter2'}} | true",
+        "{'source_credentials': {'type': 'external_account', 'credential_source': {'file': '/t'}}} | true",
+        "{'type': 'external_account', 'credential_source': {'url': 'http://tokens'}} | false",
+        "{'type': 'service_account'} | false"
+      })
+  void aGoogleKeyThatNeedsATokenFileIsRefused(String key, boolean refused) {
+    var data = Map.of("bucketname", "loki", "key.json", key.replace('\'', '"'));
+
+    assertThat(StorageSecret.read(Storage.Type.GCS, data).problems())
+        .hasSize(refused ? 1 : 0)
+        .allSatisfy(
+            problem ->
+                assertThat(problem).contains("key.json", "no token").doesNotContain("hunter2"));
   }
 
   @Test
