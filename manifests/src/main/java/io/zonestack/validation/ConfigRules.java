@@ -101,6 +101,15 @@ public final class ConfigRules {
                 + " plain text; remove it");
       }
     }
+    Field validation = config.get("server").get("cluster_validation").get("http");
+    if (validation.get("enabled").value().asBoolean()
+        && !validation.get("soft_validation").value().asBoolean()) {
+      validation
+          .get("enabled")
+          .warning(
+              "makes Loki reject the operator's calls, which carry no cluster label, so ingesters"
+                  + " cannot be scaled down; set soft_validation: true beside it");
+    }
     walk(config, "", variables);
   }
 

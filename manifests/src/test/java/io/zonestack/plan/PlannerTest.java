@@ -57,6 +57,7 @@ class PlannerTest {
         "storage: {schemas: [{version: v12, effectiveDate: 2022-01-01}]} | spec.storage.schemas",
         "proxy: {httpsProxy: http://proxy} | spec.proxy.noProxy",
         "limits: {tenants: {a: {queries: {queryTimeout: 2h}}}} | spec.limits.tenants.a.queries.queryTimeout",
+        "config: {server: {cluster_validation: {label: a, http: {enabled: true}}}} | spec.config.server.cluster_validation.http.enabled",
         "config: {a: \"${UNSET}\"} | spec.config.a"
       })
   void aDoubtfulFieldGivesAWarningAndAPlan(String edit, String path) {
@@ -78,6 +79,13 @@ class PlannerTest {
       })
   void aListenerSettingThatKeepsThePodReachableIsAccepted(String config) {
     assertThat(Stacks.planned("config: {" + config + "}").problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"enabled: false", "enabled: true, soft_validation: true"})
+  void clusterValidationThatRejectsNoCallGivesNoWarning(String http) {
+    String config = "config: {server: {cluster_validation: {label: a, http: {" + http + "}}}}";
+    assertThat(Stacks.planned(PINNED, config).warnings()).isEmpty();
   }
 
   @Test
