@@ -57,7 +57,7 @@ class BindingWebhookIT {
     Map<String, String> zones = ZonePods.zonesOfNodes();
 
     // The API server waits two seconds for a webhook, so a larger burst would test the machine's
-    // speed. The benchmark measures that.
+    // speed.
     assertThat(ZonePods.burst(stacks, 10))
         .allSatisfy(
             pod -> assertThat(zoneOf(pod)).isEqualTo(zones.get(pod.getSpec().getNodeName())));

@@ -19,9 +19,9 @@ import io.zonestack.kube.Json;
 import io.zonestack.testing.TestCluster;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Makes and reads pods for the labelling tests. */
 final class ZonePods {
@@ -106,35 +106,33 @@ final class ZonePods {
     try (var quiet = TestCluster.get().kubelets().ignore(Kubelets.in(namespace));
         var watch = client().pods().inNamespace(namespace).withLabel("burst").watch(recorder)) {
       for (int first = 0; first < 200; first += atOnce) {
-        int created = first + atOnce;
-        String pods =
-            IntStream.range(first, created)
-                .mapToObj(
-                    n ->
-                        pod("burst-" + n, BOTH_KEYS, null)
-                            .edit()
-                            .editMetadata()
-                            .addToLabels("burst", "yes")
-                            .endMetadata()
-                            .build())
-                .map(pod -> Json.tree(pod).toString())
-                .collect(Collectors.joining("\n"));
-        TestCluster.get()
-            .kubectlWithInput(pods, "create", "--validate=false", "-n", namespace, "-f", "-")
-            .orThrow();
-        eventually(
-            () ->
-                assertThat(
-                        seen.stream()
-                            .filter(pod -> zoneOf(pod) != null)
-                            .map(pod -> pod.getMetadata().getName())
-                            .distinct())
-                    .hasSize(created));
+        createWave(namespace, first, first + atOnce, seen);
       }
       List<Pod> states = List.copyOf(seen);
       client().pods().inNamespace(namespace).withLabel("burst").withGracePeriod(0).delete();
       return states;
     }
+  }
+
+  /** Creates the pods from {@code first} to before {@code end}, and waits for their zones. */
+  private static void createWave(String namespace, int first, int end, List<Pod> seen) {
+    StringBuilder pods = new StringBuilder();
+    for (int n = first; n < end; n++) {
+      Pod pod = pod("burst-" + n, BOTH_KEYS, null);
+      pod.getMetadata().getLabels().put("burst", "yes");
+      pods.append(Json.tree(pod)).append('\n');
+    }
+    TestCluster.get()
+        .kubectlWithInput(pods.toString(), "create", "--validate=false", "-n", namespace, "-f", "-")
+        .orThrow();
+    eventually(() -> assertThat(namesWithAZone(seen)).hasSize(end));
+  }
+
+  private static Set<String> namesWithAZone(List<Pod> pods) {
+    return pods.stream()
+        .filter(pod -> zoneOf(pod) != null)
+        .map(pod -> pod.getMetadata().getName())
+        .collect(Collectors.toSet());
   }
 
   static List<String> events(String namespace, String pod, String reason) {
