@@ -32,8 +32,7 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
   static Bucket open(TrackerUrl url, Map<String, String> environment, Duration timeout) {
     String key = environment.getOrDefault(KEY_VARIABLE, "");
     String azure = "https://" + url.name() + ".blob.core.windows.net";
-    HttpClient http =
-        new JdkHttpClientBuilder().connectionTimeout(timeout).responseTimeout(timeout).build();
+    HttpClient http = http(environment, timeout);
     BlobServiceClientBuilder builder =
         new BlobServiceClientBuilder()
             .endpoint(url.endpoint() == null ? azure : url.endpoint().toString())
@@ -47,6 +46,15 @@ record AzureBucket(BlobContainerClient container) implements Bucket {
       builder.credential(new StorageSharedKeyCredential(url.name(), key.strip()));
     }
     return new AzureBucket(builder.buildClient().getBlobContainerClient(url.container()));
+  }
+
+  /** The client for both the blobs and the credentials. */
+  static HttpClient http(Map<String, String> environment, Duration timeout) {
+    var jdk = java.net.http.HttpClient.newBuilder().proxy(HttpsProxy.of(environment));
+    return new JdkHttpClientBuilder(jdk)
+        .connectionTimeout(timeout)
+        .responseTimeout(timeout)
+        .build();
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.google.api.client.http.ByteArrayContent;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpResponse;
 import com.google.api.client.http.HttpResponseException;
+import com.google.api.client.http.HttpTransport;
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.storage.Storage;
@@ -12,13 +13,19 @@ import com.google.auth.Credentials;
 import com.google.auth.http.HttpCredentialsAdapter;
 import com.google.auth.oauth2.GoogleCredentials;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.ProxySelector;
+import java.net.URI;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Google Cloud Storage, through Google's client for its JSON API, which needs no gRPC. */
 final class GcsBucket implements Bucket {
+  private final HttpTransport transport;
   private final Storage storage;
   private final String bucket;
   private final CredentialSource source;
@@ -27,15 +34,17 @@ final class GcsBucket implements Bucket {
 
   /** Finds credentials. It is asked at the first request, as it may need a network call. */
   interface CredentialSource {
-    Credentials find() throws IOException;
+    Credentials find(HttpTransport transport) throws IOException;
   }
 
-  GcsBucket(TrackerUrl url, CredentialSource source, Duration timeout) {
+  GcsBucket(TrackerUrl url, CredentialSource source, ProxySelector proxies, Duration timeout) {
     this.bucket = url.name();
     this.source = source;
     this.timeoutMillis = (int) timeout.toMillis();
+    this.transport =
+        new NetHttpTransport.Builder().setConnectionFactory(to -> connect(to, proxies)).build();
     Storage.Builder builder =
-        new Storage.Builder(new NetHttpTransport(), GsonFactory.getDefaultInstance(), this::prepare)
+        new Storage.Builder(transport, GsonFactory.getDefaultInstance(), this::prepare)
             .setApplicationName("zonestack");
     if (url.endpoint() != null) {
       builder.setRootUrl(url.endpoint().toString());
@@ -43,13 +52,19 @@ final class GcsBucket implements Bucket {
     this.storage = builder.build();
   }
 
-  static Bucket open(TrackerUrl url, Duration timeout) {
+  static Bucket open(TrackerUrl url, Map<String, String> environment, Duration timeout) {
     return new GcsBucket(
         url,
-        () ->
-            GoogleCredentials.getApplicationDefault()
+        transport ->
+            GoogleCredentials.getApplicationDefault(() -> transport)
                 .createScoped(StorageScopes.DEVSTORAGE_READ_WRITE),
+        HttpsProxy.of(environment),
         timeout);
+  }
+
+  private static HttpURLConnection connect(URL url, ProxySelector proxies) throws IOException {
+    URI server = URI.create(url.getProtocol() + "://" + url.getAuthority());
+    return (HttpURLConnection) url.openConnection(proxies.select(server).get(0));
   }
 
   @Override
@@ -96,7 +111,7 @@ final class GcsBucket implements Bucket {
   private void prepare(HttpRequest request) throws IOException {
     Credentials found = credentials;
     if (found == null) {
-      found = source.find();
+      found = source.find(transport);
       credentials = found;
     }
     new HttpCredentialsAdapter(found).initialize(request);

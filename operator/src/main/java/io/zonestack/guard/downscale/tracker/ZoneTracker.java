@@ -90,7 +90,7 @@ public final class ZoneTracker {
     return switch (parsed.scheme()) {
       case CONFIG_MAP -> new ConfigMapStore(client, parsed.name());
       case S3 -> new BucketStore(parsed, S3Bucket.open(parsed, System.getenv(), TIMEOUT));
-      case GCS -> new BucketStore(parsed, GcsBucket.open(parsed, TIMEOUT));
+      case GCS -> new BucketStore(parsed, GcsBucket.open(parsed, System.getenv(), TIMEOUT));
       case AZURE -> new BucketStore(parsed, AzureBucket.open(parsed, System.getenv(), TIMEOUT));
     };
   }

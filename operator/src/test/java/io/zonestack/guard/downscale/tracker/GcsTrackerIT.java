@@ -3,6 +3,7 @@ package io.zonestack.guard.downscale.tracker;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.OAuth2Credentials;
 import java.io.IOException;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,6 +33,7 @@ class GcsTrackerIT extends BucketStoreContract {
     TrackerUrl url = TrackerUrl.parse("gs://" + bucket + "/prod/eu?endpoint=" + endpoint);
     var credentials =
         OAuth2Credentials.create(new AccessToken(rightCredentials ? token : "wrong", null));
-    return new BucketStore(url, new GcsBucket(url, () -> credentials, PATIENT));
+    return new BucketStore(
+        url, new GcsBucket(url, transport -> credentials, HttpsProxy.of(Map.of()), PATIENT));
   }
 }
