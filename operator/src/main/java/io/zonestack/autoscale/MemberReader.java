@@ -3,8 +3,6 @@ package io.zonestack.autoscale;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.ListOptions;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -17,6 +15,7 @@ import io.zonestack.autoscale.MemberObservation.Unreachable;
 import io.zonestack.autoscale.MemberObservation.UnschedulablePod;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.ApiDiscovery;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -180,12 +179,13 @@ final class MemberReader {
   }
 
   private List<Pod> livePods(String labels, String fields) {
-    ListOptions options =
-        new ListOptionsBuilder()
-            .withLabelSelector(labels)
-            .withFieldSelector(fields + ",status.phase!=Failed,status.phase!=Succeeded")
-            .build();
-    return rest.client().pods().inNamespace(namespace).list(options).getItems().stream()
+    ListSelector pods =
+        ListSelector.of(Kind.POD)
+            .in(namespace)
+            .labelled(labels)
+            .withFields(fields + ",status.phase!=Failed,status.phase!=Succeeded");
+    return rest.list(pods).stream()
+        .map(pod -> Json.as(pod, Pod.class))
         .filter(pod -> !pod.isMarkedForDeletion())
         .toList();
   }

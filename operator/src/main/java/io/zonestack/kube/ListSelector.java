@@ -33,7 +33,11 @@ public record ListSelector(
   }
 
   public ListSelector named(String name) {
-    return new ListSelector(kind, namespace, labelSelector, "metadata.name=" + name, onlyMetadata);
+    return withFields("metadata.name=" + name);
+  }
+
+  public ListSelector withFields(String selector) {
+    return new ListSelector(kind, namespace, labelSelector, selector, onlyMetadata);
   }
 
   /** Asks a watch cache for PartialObjectMetadata, so the server sends no spec and no status. */

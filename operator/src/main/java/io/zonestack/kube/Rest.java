@@ -1,8 +1,9 @@
 package io.zonestack.kube;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Status;
@@ -17,11 +18,13 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -86,10 +89,62 @@ public final class Rest {
     return unless(404, () -> send(request(path)));
   }
 
-  /** Lists without paging, which suits the few objects of one stack or group. */
+  /**
+   * Lists without paging, which suits the objects of one stack or group. Pods and their claims can
+   * be many, so each is cut by {@link Unread} as it arrives.
+   */
   public List<ObjectNode> list(ListSelector selector) {
-    ObjectNode list = send(request(selector.query(requireNonNullElse(selector.namespace(), ""))));
-    return list.path("items").valueStream().map(ObjectNode.class::cast).collect(toList());
+    String path = selector.query(requireNonNullElse(selector.namespace(), ""));
+    List<ObjectNode> items = new ArrayList<>();
+    try {
+      readList(path, JSON, item -> items.add(cut(selector.kind(), item)));
+    } catch (IOException e) {
+      throw failure(request(path).build(), e);
+    }
+    return items;
+  }
+
+  private static ObjectNode cut(Kind kind, ObjectNode item) {
+    if (kind.equals(Kind.POD)) {
+      return Unread.dropFromPod(item);
+    }
+    return kind.equals(Kind.PVC) ? Unread.dropFromMetadata(item) : item;
+  }
+
+  /**
+   * Hands over a list's items one by one, without holding the list, and returns its metadata. The
+   * headers and the body share the time limit of one call.
+   */
+  public JsonNode readList(String path, String accept, Consumer<ObjectNode> each)
+      throws IOException {
+    long began = System.nanoTime();
+    HttpResponse<InputStream> response = open(path, accept);
+    Duration left = timeout.minusNanos(System.nanoTime() - began);
+    return read(response, left, body -> readItems(body, each));
+  }
+
+  private static JsonNode readItems(InputStream body, Consumer<ObjectNode> each)
+      throws IOException {
+    JsonNode metadata = Json.object();
+    try (JsonParser parser = Json.MAPPER.createParser(body)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw new IOException("the answer is no JSON object");
+      }
+      for (String field; (field = parser.nextFieldName()) != null; ) {
+        if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
+          while (parser.nextToken() != JsonToken.END_ARRAY) {
+            each.accept(Json.MAPPER.readValue(parser, ObjectNode.class));
+          }
+        } else if (field.equals("metadata")) {
+          metadata = Json.MAPPER.readTree(parser);
+        } else {
+          parser.skipChildren();
+        }
+      }
+      // Read to the end, so that the connection can be used again.
+      parser.nextToken();
+    }
+    return metadata;
   }
 
   public ObjectNode create(Kind kind, ObjectNode object) {
@@ -164,12 +219,20 @@ public final class Rest {
   }
 
   /**
-   * Streams a list or a watch, and throws {@link SocketTimeoutException} if it is not over in time.
+   * Streams a watch. Throws {@link SocketTimeoutException} if the headers take longer than a call
+   * may, or the body longer than {@code limit}.
    */
   public <T> T stream(String path, String accept, Duration limit, BodyReader<T> reader)
       throws IOException {
-    HttpRequest request = request(path).setHeader("Accept", accept).build();
-    HttpResponse<InputStream> response = exchange(request, InputStream.class);
+    return read(open(path, accept), limit, reader);
+  }
+
+  private HttpResponse<InputStream> open(String path, String accept) throws IOException {
+    return exchange(request(path).setHeader("Accept", accept).build(), InputStream.class);
+  }
+
+  private static <T> T read(
+      HttpResponse<InputStream> response, Duration limit, BodyReader<T> reader) throws IOException {
     ScheduledFuture<?> timer = Threads.after(limit, () -> Utils.closeQuietly(response.body()));
     try (InputStream body = response.body()) {
       if (!response.isSuccessful()) {
@@ -206,9 +269,13 @@ public final class Rest {
       }
       throw new IOException("the answer is no JSON object");
     } catch (IOException e) {
-      throw new KubernetesClientException(
-          request.method() + " " + request.uri().getPath() + " failed: " + e, e);
+      throw failure(request, e);
     }
+  }
+
+  private static KubernetesClientException failure(HttpRequest request, IOException cause) {
+    return new KubernetesClientException(
+        request.method() + " " + request.uri().getPath() + " failed: " + cause, cause);
   }
 
   private <T> HttpResponse<T> exchange(HttpRequest request, Class<T> body) throws IOException {

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Clients;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -81,9 +82,11 @@ public final class LeaderElection implements AutoCloseable {
     this.client = Clients.within(client, duration.dividedBy(3));
     this.clock = clock;
     this.monotonic = monotonic;
+    // The Lease is cached whole, because a takeover writes it back.
     this.watched =
         watches.open(
-            ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()), Lease.class);
+            ListSelector.of(Kind.LEASE).in(key.namespace()).named(key.name()),
+            lease -> Json.as(lease, Lease.class));
     watched.onChange(
         (changed, before, after) -> {
           lastChange = new LastChange(after, monotonic.nanoTime());

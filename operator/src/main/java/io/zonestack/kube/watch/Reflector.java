@@ -1,7 +1,6 @@
 package io.zonestack.kube.watch;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -16,10 +15,11 @@ import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +33,6 @@ final class Reflector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
   private static final int PAGE_SIZE = 500;
   private static final Duration LIST_LIMIT = Duration.ofMinutes(1);
-  private static final long MAX_PAUSE_MILLIS = 3000;
 
   private final Rest rest;
   private final ListSelector selector;
@@ -41,11 +40,13 @@ final class Reflector implements AutoCloseable {
   private final Cache<?> cache;
   private final Duration period;
   private final MonotonicClock monotonic;
+  private final Backoff backoff;
   private final Thread thread;
   private final CompletableFuture<Void> synced = new CompletableFuture<>();
   private volatile boolean closed;
   private volatile boolean connected;
   private volatile long lastHeard;
+  private OptionalLong watchOpened = OptionalLong.empty();
   private String resourceVersion = "";
   private String lastWarning = "";
 
@@ -62,6 +63,7 @@ final class Reflector implements AutoCloseable {
     this.cache = cache;
     this.period = period;
     this.monotonic = monotonic;
+    this.backoff = new Backoff(period);
     this.lastHeard = monotonic.nanoTime();
     this.thread = Threads.named("watch-" + selector.kind().plural()).newThread(this::run);
   }
@@ -99,31 +101,42 @@ final class Reflector implements AutoCloseable {
   }
 
   private void run() {
-    long pause = 50;
-    while (!closed) {
-      long began = monotonic.nanoTime();
-      try {
-        if (resourceVersion.isEmpty()) {
-          list();
-        }
-        watch();
-        lastHeard = monotonic.nanoTime();
-      } catch (IOException | RuntimeException e) {
-        failed(e);
+    try {
+      while (!closed) {
+        monotonic.sleep(attempt());
       }
-      // Back off only while attempts end at once.
-      boolean lasted = monotonic.nanoTime() - began > TimeUnit.SECONDS.toNanos(1);
-      pause = lasted ? 0 : Math.min(MAX_PAUSE_MILLIS, 2 * pause + 50);
-      try {
-        monotonic.sleep(pause);
-      } catch (InterruptedException e) {
-        return;
-      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
-  private void failed(Exception failure) {
-    int code = failure instanceof KubernetesClientException refusal ? refusal.getCode() : 0;
+  /** Lists if need be, and watches until the watch ends. Returns the milliseconds to pause. */
+  private long attempt() {
+    watchOpened = OptionalLong.empty();
+    try {
+      if (resourceVersion.isEmpty()) {
+        list();
+      }
+      watch();
+      lastHeard = monotonic.nanoTime();
+      return backoff.afterEnd(watchedFor());
+    } catch (IOException | RuntimeException e) {
+      int code = e instanceof KubernetesClientException refusal ? refusal.getCode() : 0;
+      failed(e, code);
+      boolean stalled = watchOpened.isPresent() && e instanceof SocketTimeoutException;
+      return stalled || code == 410
+          ? backoff.afterEnd(watchedFor())
+          : backoff.afterFailure(watchedFor(), code == 429);
+    }
+  }
+
+  /** How long this attempt's watch was open, which is zero if the server never accepted it. */
+  private Duration watchedFor() {
+    long now = monotonic.nanoTime();
+    return Duration.ofNanos(now - watchOpened.orElse(now));
+  }
+
+  private void failed(Exception failure, int code) {
     if (!(failure instanceof SocketTimeoutException)) {
       lastHeard = monotonic.nanoTime();
     }
@@ -139,6 +152,11 @@ final class Reflector implements AutoCloseable {
     if (notInstalled) {
       cache.retain(namespace, Set.of());
       synced.complete(null);
+      // Another project's CRD is optional, so there is nothing to warn of.
+      if (!selector.kind().apiVersion().startsWith("zonestack.io/")) {
+        LOG.debug("Not watching {}, as the kind is not installed", this);
+        return;
+      }
     }
     String warning =
         notInstalled
@@ -152,44 +170,25 @@ final class Reflector implements AutoCloseable {
 
   private void list() throws IOException {
     Set<Key> listed = new HashSet<>();
+    Consumer<ObjectNode> store =
+        item -> {
+          listed.add(Key.of(item));
+          cache.put(item);
+        };
     JsonNode page = Json.object();
     do {
       String from = ListSelector.parameter("continue", page.path("continue").asText(""));
       String path = selector.query(namespace) + from + "limit=" + PAGE_SIZE;
-      page = rest.stream(path, acceptHeader("List"), LIST_LIMIT, body -> readPage(body, listed));
+      page = rest.within(LIST_LIMIT).readList(path, acceptHeader("List"), store);
+      if (!page.has("resourceVersion")) {
+        throw new IOException("the list has no resource version");
+      }
       lastHeard = monotonic.nanoTime();
     } while (!page.path("continue").asText("").isEmpty());
     cache.retain(namespace, listed);
     resourceVersion = page.path("resourceVersion").asText("");
     connected = true;
     synced.complete(null);
-  }
-
-  /** Caches a page's items one by one, without holding the page. Returns the list's metadata. */
-  private JsonNode readPage(InputStream body, Set<Key> listed) throws IOException {
-    JsonNode metadata = Json.object();
-    try (JsonParser parser = Json.MAPPER.createParser(body)) {
-      parser.nextToken();
-      for (String field; (field = parser.nextFieldName()) != null; ) {
-        if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
-          while (parser.nextToken() == JsonToken.START_OBJECT) {
-            ObjectNode item = Json.MAPPER.readTree(parser);
-            listed.add(Key.of(item));
-            cache.put(item);
-          }
-        } else if (field.equals("metadata")) {
-          metadata = Json.MAPPER.readTree(parser);
-        } else {
-          parser.skipChildren();
-        }
-      }
-      // Read to the end, so that the connection can be used again.
-      parser.nextToken();
-    }
-    if (!metadata.has("resourceVersion")) {
-      throw new IOException("the list has no resource version");
-    }
-    return metadata;
   }
 
   private void watch() throws IOException {
@@ -206,6 +205,7 @@ final class Reflector implements AutoCloseable {
 
   /** Applies the events until the server ends the watch. Returns where the next one starts. */
   private String readEvents(InputStream body) throws IOException {
+    watchOpened = OptionalLong.of(monotonic.nanoTime());
     connected = true;
     lastWarning = "";
     try (JsonParser parser = Json.MAPPER.createParser(body)) {

@@ -64,6 +64,14 @@ class LeaderElectionTest {
   }
 
   @Test
+  void aTakeoverKeepsTheLeasesAnnotations() {
+    lease.put("{}");
+
+    assertThat(leads(replica("a"))).isTrue();
+    assertThat(lease.annotations().path("note").asText()).isEqualTo("kept");
+  }
+
+  @Test
   void aFrozenLeadersTermEndsBeforeAStandbyTakesOver() {
     LeaderElection a = replica("a");
     assertThat(leads(a)).isTrue();

@@ -33,6 +33,10 @@ final class StubLease implements Consumer<Call> {
     return lease.path("spec");
   }
 
+  synchronized JsonNode annotations() {
+    return lease.at("/metadata/annotations");
+  }
+
   /** Waits until this many replicas have seen every change. */
   void awaitWatchers(int count) {
     await()
@@ -52,7 +56,8 @@ final class StubLease implements Consumer<Call> {
 
   /** Writes the Lease as another process would. */
   synchronized void put(String spec) {
-    store(parse("{'metadata': {'namespace': 'ns', 'name': 'zonestack'}, 'spec': " + spec + "}"));
+    String metadata = "{'namespace': 'ns', 'name': 'zonestack', 'annotations': {'note': 'kept'}}";
+    store(parse("{'metadata': " + metadata + ", 'spec': " + spec + "}"));
   }
 
   synchronized void delete() {

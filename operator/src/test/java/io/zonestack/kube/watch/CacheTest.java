@@ -3,6 +3,10 @@ package io.zonestack.kube.watch;
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.ManualClock;
@@ -19,8 +23,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** The cache keeps each object's label {@code n}, as a number. */
 class CacheTest {
@@ -168,6 +174,7 @@ class CacheTest {
     assertThat(server.next().uri()).isEqualTo(stalled.uri());
     assertThat(cache.isFresh()).isFalse();
     assertThat(cache.list()).containsExactly(1);
+    assertPausesOfUpTo(0);
   }
 
   @Test
@@ -186,17 +193,63 @@ class CacheTest {
   }
 
   @Test
-  void failuresInARowBackOffButAWatchThatLastedIsReplacedAtOnce() throws Exception {
+  void slowFailuresBackOffTooAndAWatchThatEndedIsReplacedAtOnce() throws Exception {
     open(ListSelector.of(Kind.POD));
     for (int i = 0; i < 6; i++) {
-      server.next().refuse(403);
+      Call list = server.next();
+      clock.advance(Duration.ofSeconds(20));
+      list.refuse(403);
     }
-    Call watch = listThenWatch();
-    clock.advance(PERIOD);
-    watch.answer(200, "");
+    listThenWatch().answer(200, "");
     server.next();
 
-    assertThat(clock.sleeps()).containsExactly(150L, 350L, 750L, 1550L, 3000L, 3000L, 0L);
+    assertPausesOfUpTo(200, 400, 800, 1600, 3000, 3000, 0);
+  }
+
+  @Test
+  void onlyOverloadRaisesTheCeilingAndA410IsFollowedByAListAtOnce() throws Exception {
+    open(ListSelector.of(Kind.POD));
+    Call watch = listThenWatch();
+    for (int code : List.of(429, 429, 429, 429, 429, 429, 429, 429, 429, 500, 410)) {
+      watch.answer(200, event("ERROR", "{'code': " + code + "}"));
+      watch = server.next();
+    }
+
+    assertPausesOfUpTo(200, 400, 800, 1600, 3200, 6400, 12_800, 25_600, 30_000, 3000, 0);
+  }
+
+  @Test
+  void aListMayTakeLongerThanOtherCalls() throws Exception {
+    Rest hasty = new Rest(server.client()).within(Duration.ZERO);
+    watches = new Watches(hasty, new Scope("ns", Set.of()), PERIOD, clock);
+    Cache<Integer> cache = open(ListSelector.of(Kind.POD));
+
+    server.next().answer(200, list(7, object("a", "1")));
+
+    eventually(() -> assertThat(cache.list()).containsExactly(1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"zonestack.io/v1, 1", "rollout-operator.grafana.com/v1, 0"})
+  void onlyAMissingKindOfOursIsWorthAWarning(String apiVersion, int warnings) throws Exception {
+    var log = (Logger) LoggerFactory.getLogger(Reflector.class);
+    var appender = new ListAppender<ILoggingEvent>();
+    appender.start();
+    log.addAppender(appender);
+    log.setLevel(Level.INFO);
+    try {
+      Cache<Integer> cache = open(ListSelector.of(new Kind(apiVersion, "Gap", "gaps", true)));
+      server.next().refuse(404);
+      server.next();
+
+      assertThat(cache.isFresh()).isTrue();
+    } finally {
+      log.setLevel(null);
+      log.detachAppender(appender);
+    }
+    assertThat(appender.list)
+        .filteredOn(line -> line.getFormattedMessage().contains("gaps"))
+        .hasSize(warnings);
   }
 
   @Test
@@ -218,6 +271,14 @@ class CacheTest {
 
     assertThat(cache.isSynced()).isTrue();
     assertThat(cache.byName("ns")).isEqualTo(Map.of("a", 1));
+  }
+
+  /** Jitter takes up to half off each pause. */
+  private void assertPausesOfUpTo(long... longest) {
+    assertThat(clock.sleeps()).hasSize(longest.length);
+    for (int i = 0; i < longest.length; i++) {
+      assertThat(clock.sleeps().get(i)).isBetween(longest[i] / 2, longest[i]);
+    }
   }
 
   private Watches watches(Set<String> namespaces, Duration period) {
