@@ -87,7 +87,7 @@ public record StackHealth(
     // Loki takes each ingester without a zone for a zone of its own.
     List<String> named =
         ingesters.stream().map(OrdinalStatus::zone).filter(Objects::nonNull).toList();
-    long covered = Set.copyOf(named).size() + ingesters.size() - named.size();
+    int covered = Set.copyOf(named).size() + ingesters.size() - named.size();
     if (!named.isEmpty() && covered < ZoneLoss.factor(sets)) {
       String why = "its ingesters are in %d of the %d zones that its replication factor needs";
       return Optional.of(

@@ -21,6 +21,7 @@ public final class Unread {
               "|",
               "zonestack\\.io/.*",
               "loki\\.grafana\\.com/.*",
+              "admissions\\.enforcer/disabled",
               "deployment\\.kubernetes\\.io/revision",
               "volume\\.kubernetes\\.io/selected-node"));
 
