@@ -1109,6 +1109,8 @@ spec:
   serviceName: logs-index-gateway-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1258,6 +1260,8 @@ spec:
   serviceName: logs-compactor-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain

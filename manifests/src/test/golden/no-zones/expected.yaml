@@ -1129,6 +1129,8 @@ spec:
   serviceName: logs-index-gateway-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1313,6 +1315,8 @@ spec:
   serviceName: logs-compactor-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain

@@ -1189,6 +1189,8 @@ spec:
   serviceName: no-index-gateway-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1396,6 +1398,8 @@ spec:
   serviceName: no-compactor-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain

@@ -1581,6 +1581,8 @@ spec:
   serviceName: logs-index-gateway-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1754,6 +1756,8 @@ spec:
   serviceName: logs-compactor-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain

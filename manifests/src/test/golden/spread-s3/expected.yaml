@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-3558a20927
+  name: logs-config-fe8b395eab
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -43,7 +43,6 @@ data:
       storage:
         object_store:
           s3:
-            bucket_lookup_type: virtual-hosted
             bucket_name: loki
             endpoint: s3.eu-west-1.amazonaws.com
             region: eu-west-1
@@ -717,7 +716,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -942,7 +941,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1134,7 +1133,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1311,7 +1310,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1341,6 +1340,8 @@ spec:
   serviceName: logs-index-gateway-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1512,7 +1513,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1546,6 +1547,8 @@ spec:
   serviceName: logs-compactor-grpc
   podManagementPolicy: Parallel
   updateStrategy:
+    rollingUpdate:
+      partition: 0
     type: RollingUpdate
   persistentVolumeClaimRetentionPolicy:
     whenDeleted: Retain
@@ -1691,7 +1694,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-fe8b395eab
       - name: runtime-config
         configMap:
           name: logs-runtime-config

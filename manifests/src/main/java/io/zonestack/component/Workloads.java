@@ -24,6 +24,7 @@ import io.zonestack.api.Keys;
 import io.zonestack.component.ComponentDefinition.Placement;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
 
 /** Builds a component's Deployment or StatefulSets, its disruption budget and its autoscaler. */
 final class Workloads {
@@ -49,13 +50,18 @@ final class Workloads {
     // With OnDelete, Kubernetes leaves it to the rollout guard to replace pods a zone at a time.
     boolean guarded = definition.traits.placement() == Placement.COPY_PER_ZONE;
     String strategy = guarded ? "OnDelete" : "RollingUpdate";
+    var updates = new StatefulSetUpdateStrategyBuilder().withType(strategy);
+    if (strategy.equals("RollingUpdate") && plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      // Without a partition, Kubernetes may make a deleted pod again on its old revision.
+      updates.withNewRollingUpdate().withPartition(0).endRollingUpdate();
+    }
     var spec =
         new StatefulSetSpecBuilder()
             .withReplicas(workload.replicas())
             .withSelector(selector)
             .withServiceName(Services.name(plan, definition.component, Port.GRPC))
             .withPodManagementPolicy("Parallel")
-            .withUpdateStrategy(new StatefulSetUpdateStrategyBuilder().withType(strategy).build())
+            .withUpdateStrategy(updates.build())
             .withNewPersistentVolumeClaimRetentionPolicy("Retain", "Retain")
             .withVolumeClaimTemplates(volumeClaim(plan, workload.of()))
             .withTemplate(template);

@@ -1,10 +1,12 @@
 package io.zonestack.health;
 
 import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Says whether a pod is ready, for the guards, the verdicts and the commands alike. */
 public final class PodReadiness {
+  /** The kubelet forgets a crash after this long too. */
+  private static final Duration CRASH_MEMORY = Duration.ofMinutes(10);
+
   private PodReadiness() {}
 
   /** Whether the pod is ready and is not being deleted. */
@@ -56,7 +61,7 @@ public final class PodReadiness {
         .anyMatch(
             container ->
                 waitingReason(container).equals("CrashLoopBackOff")
-                    || (hasFailed(container.getState()) && hasFailed(container.getLastState())));
+                    || hasJustFailedTwice(container));
   }
 
   /** Whether the scheduler or the kubelet says that the pod cannot start as it is. */
@@ -88,9 +93,20 @@ public final class PodReadiness {
         .orElse("");
   }
 
-  private static boolean hasFailed(@Nullable ContainerState state) {
-    return state != null
-        && state.getTerminated() != null
-        && WorkloadVerdicts.count(state.getTerminated().getExitCode()) != 0;
+  private static boolean hasJustFailedTwice(ContainerStatus container) {
+    return failedAt(container.getState())
+        .flatMap(
+            now ->
+                failedAt(container.getLastState())
+                    .filter(before -> before.plus(CRASH_MEMORY).isAfter(now)))
+        .isPresent();
+  }
+
+  private static Optional<Instant> failedAt(@Nullable ContainerState state) {
+    return Optional.ofNullable(state)
+        .map(ContainerState::getTerminated)
+        .filter(ended -> WorkloadVerdicts.count(ended.getExitCode()) != 0)
+        .map(ContainerStateTerminated::getFinishedAt)
+        .map(Instant::parse);
   }
 }

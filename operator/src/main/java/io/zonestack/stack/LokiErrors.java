@@ -2,10 +2,12 @@ package io.zonestack.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.health.PodReadiness;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,7 +31,7 @@ record LokiErrors(Rest rest, Key secret) {
 
   /** A URL's user and query, and a value that the YAML parser repeats, may each be a secret. */
   private static final Pattern SENSITIVE =
-      Pattern.compile("(?<=://)[^/\\s]*(?=@)|(?<=\\?)[^\\s\"]+|(?<=`)[^`\\s]+(?=`)");
+      Pattern.compile("(?<=://)\\S*(?=@)|(?<=\\?)[^\\s\"]+|(?<=`)[^`]+(?=`)");
 
   /** The keys of the storage Secret that name the store, and are no credentials. */
   private static final Pattern PUBLIC_KEY =
@@ -41,20 +44,31 @@ record LokiErrors(Rest rest, Key secret) {
     if (output.isBlank()) {
       return "";
     }
-    List<String> credentials = new ArrayList<>();
-    rest.get(Kind.SECRET, secret)
-        .ifPresent(
-            found ->
-                found
-                    .path("data")
-                    .forEachEntry(
-                        (key, value) -> {
-                          if (!PUBLIC_KEY.matcher(key).matches()) {
-                            credentials.add(
-                                new String(Base64.getDecoder().decode(value.asText()), UTF_8));
-                          }
-                        }));
-    return "; Loki says: " + errorIn(output, credentials);
+    return "; Loki says: " + errorIn(output, credentials(pod));
+  }
+
+  /** The storage Secret's credentials, and each value that the pod takes from another Secret. */
+  private List<String> credentials(Pod pod) {
+    List<String> values =
+        new ArrayList<>(values(secret.name(), key -> !PUBLIC_KEY.matcher(key).matches()));
+    for (JsonNode reference :
+        rest.get(Kind.POD, Key.of(pod)).orElseGet(Json::object).findValues("secretKeyRef")) {
+      String name = reference.path("name").asText();
+      if (!name.equals(secret.name())) {
+        values.addAll(values(name, reference.path("key").asText()::equals));
+      }
+    }
+    return values;
+  }
+
+  private List<String> values(String secretName, Predicate<String> keys) {
+    return rest.get(Kind.SECRET, new Key(secret.namespace(), secretName)).stream()
+        .flatMap(found -> found.path("data").propertyStream())
+        .filter(entry -> keys.test(entry.getKey()))
+        .map(
+            entry ->
+                new String(Base64.getDecoder().decode(entry.getValue().asText()), UTF_8).strip())
+        .toList();
   }
 
   /** The last line at the level of an error, or else the end of the output. */

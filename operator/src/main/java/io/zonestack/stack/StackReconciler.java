@@ -181,11 +181,12 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
             .viewOf(stack)
             .filter(view -> Boolean.TRUE.equals(view.ringRead()))
             .isPresent();
-    List<Pod> pods = lokiAnswers ? services.caches().observe(stack).pods() : List.of();
-    if (cache
-        .errors(operator.rest())
-        .filter(errors -> cache.store().sample(pods, errors))
-        .isPresent()) {
+    List<Pod> pods = services.caches().observe(stack).pods();
+    if (lokiAnswers
+        && cache
+            .errors(operator.rest())
+            .filter(errors -> cache.store().sample(pods, errors))
+            .isPresent()) {
       changes.trigger(stack);
     }
   }

@@ -110,7 +110,7 @@ final class StackReconciliation {
   private void apply() throws StackRefusedException {
     ObservedState observed = services.caches().observe(stack.key());
     ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
-    StackPlanner.ClusterFacts facts = facts(observed);
+    StackPlanner.ClusterFacts facts = facts();
     DesiredState desired = StackPlanner.plan(context.rest(), stack, observed, secrets, facts);
     SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes()).ifPresent(problems::add);
     if (observed.workloads().isEmpty()
@@ -175,7 +175,7 @@ final class StackReconciliation {
   }
 
   private void replaceStuckPods(ObservedState observed) {
-    List<Pod> stuck = new ArrayList<>(StuckPods.outdated(observed));
+    List<Pod> stuck = new ArrayList<>(StuckPods.outdated(observed, now));
     if (services.webhooks().isEnabled() && services.webhooks().unreachable().isEmpty()) {
       stuck.addAll(StuckPods.heldFromTheirVolumes(observed, now));
     }
@@ -220,8 +220,8 @@ final class StackReconciliation {
               }
             });
     Findings published = Findings.ofNodes(lostNodes).withPublished(stack.status());
-    String storeError =
-        cache.store().hasSampled() ? cache.store().error().orElse(null) : published.storeError();
+    cache.store().inherit(published.storeError());
+    String storeError = cache.store().error().orElse(null);
     Guard.StackView view = services.guard().viewOf(stack.key()).orElse(null);
     if (view == null) {
       return observed.ingesterSets().isEmpty() ? Findings.ofNodes(lostNodes) : published;
@@ -242,7 +242,7 @@ final class StackReconciliation {
         storeError);
   }
 
-  private StackPlanner.ClusterFacts facts(ObservedState observed) {
+  private StackPlanner.ClusterFacts facts() {
     String namespace = stack.key().namespace();
     return new StackPlanner.ClusterFacts(
         services.settings().image(),

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class StoreWatch {
   private static final Duration LIMIT = Duration.ofSeconds(2);
 
+  /** How long a canary may never answer before its readiness alone has to do. */
+  private static final Duration UNTIL_FIRST_ANSWER = Duration.ofSeconds(20);
+
   /** One ingester's uploads, and the error to show if they fail. */
   private record Sample(StoreCalls uploads, Optional<String> error) {}
 
@@ -41,6 +44,8 @@ final class StoreWatch {
 
   private @Nullable Verdict canaryFailure;
   private String failedCanary = "";
+  private String answeredCanary = "";
+  private Map<String, Instant> silentSince = Map.of();
   private volatile boolean sampled;
   private volatile Optional<String> error = Optional.empty();
 
@@ -48,9 +53,11 @@ final class StoreWatch {
     this.loki = loki;
   }
 
-  /** Whether {@link #error} rests on a sample yet. */
-  boolean hasSampled() {
-    return sampled;
+  /** Starts from the error that an earlier leader published, until there is a sample. */
+  void inherit(@Nullable String published) {
+    if (!sampled) {
+      error = Optional.ofNullable(published);
+    }
   }
 
   /** Why the store refuses the ingesters' uploads, if it does. */
@@ -67,10 +74,14 @@ final class StoreWatch {
       if (ObservedState.isIngester(pod)
           && PodReadiness.isServing(pod)
           && zones.add(PodZones.annotated(pod))) {
-        Sample last =
-            byPodUid.getOrDefault(
-                pod.getMetadata().getUid(), new Sample(StoreCalls.NONE, Optional.empty()));
-        StoreCalls uploads = calls(pod).map(all -> all.get("upload")).orElse(last.uploads());
+        Optional<StoreCalls> read = calls(pod).map(all -> all.get("upload"));
+        // An inherited error stands for a pod that has had failures, until it has a new success.
+        Sample first =
+            !sampled && error.isPresent() && read.filter(calls -> calls.failed() == 0).isEmpty()
+                ? new Sample(read.orElse(StoreCalls.NONE), error)
+                : new Sample(StoreCalls.NONE, Optional.empty());
+        Sample last = byPodUid.getOrDefault(pod.getMetadata().getUid(), first);
+        StoreCalls uploads = read.orElse(last.uploads());
         Optional<String> failure =
             uploads.isFailing(last.uploads(), last.error().isPresent())
                 ? last.error()
@@ -106,13 +117,23 @@ final class StoreWatch {
           ? failed(pod, () -> own.message() + (crashes ? errors.quote(pod) : ""))
           : failureOf(pod).orElse(own);
     }
+    Map<String, StoreCalls> calls = calls(pod).orElse(null);
+    String uid = pod.getMetadata().getUid();
+    if (calls == null) {
+      silentSince = silentSince.containsKey(uid) ? silentSince : Map.of(uid, now);
+      boolean unreachable =
+          !uid.equals(answeredCanary)
+              && (!lokiAnswers
+                  || now.isAfter(silentSince.getOrDefault(uid, now).plus(UNTIL_FIRST_ANSWER)));
+      return unreachable
+          ? own
+          : failureOf(pod)
+              .orElse(Verdict.waiting(Verdict.PROGRESSING, name + " does not show its metrics"));
+    }
+    answeredCanary = uid;
     Duration readyFor =
         Duration.between(PodReadiness.since(pod.getStatus()).orElse(Instant.EPOCH), now);
-    Map<String, StoreCalls> calls = calls(pod).orElse(null);
-    if (calls == null && lokiAnswers && failureOf(pod).isPresent()) {
-      return failureOf(pod).get();
-    }
-    return switch (CanaryEvidence.of(calls, lokiAnswers, readyFor)) {
+    return switch (CanaryEvidence.of(calls, readyFor)) {
       case PROVEN -> own;
       case REFUSED -> failed(pod, () -> "the object store refuses " + name + errors.quote(pod));
       case NONE_YET ->

@@ -3,6 +3,7 @@ package io.zonestack.guard;
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Kubelets;
@@ -15,6 +16,7 @@ import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -167,6 +169,21 @@ class StackSafetyIT extends OneOperator {
     } finally {
       cluster.kubectl("taint", "node", zoneC, taint + "-");
       cluster.kubectl("delete", "node", "gpu").orThrow();
+    }
+  }
+
+  @Test
+  void zonesThatGainedIngestersWhichNeverRanCanAllShrink() {
+    Predicate<Pod> gaps =
+        Kubelets.in(stack.namespace)
+            .and(pod -> pod.getMetadata().getName().matches(".*ingester.*-1"));
+    try (var unused = cluster.kubelets().holdPending(gaps)) {
+      stack.apply(
+          PINNED.replace("replicas: 3", "replicas: 9")
+              + "  rollout: {minTimeBetweenZoneDownscales: 0s}\n");
+      eventually(() -> assertThat(stack.component("ingester").path("ready").asInt()).isEqualTo(6));
+      stack.edit("{template: {ingester: {replicas: 3}}}").awaitReady();
+      assertThat(stack.component("ingester").path("desired").asInt()).isEqualTo(3);
     }
   }
 

@@ -12,22 +12,19 @@ class CanaryEvidenceTest {
 
   @Test
   void onlyAFailedListOrUploadCountsAgainstTheStore() {
-    assertThat(CanaryEvidence.of(Map.of("delete", FAILED), true, Duration.ZERO))
+    assertThat(CanaryEvidence.of(Map.of("delete", FAILED), Duration.ZERO))
         .isEqualTo(CanaryEvidence.PROVEN);
-    assertThat(CanaryEvidence.of(Map.of("get", FAILED, "iter", FAILED), true, Duration.ofDays(1)))
+    assertThat(CanaryEvidence.of(Map.of("get", FAILED, "iter", FAILED), Duration.ofDays(1)))
         .isEqualTo(CanaryEvidence.REFUSED);
-    assertThat(CanaryEvidence.of(Map.of("upload", new StoreCalls(1, 1)), true, Duration.ZERO))
+    assertThat(CanaryEvidence.of(Map.of("upload", new StoreCalls(1, 1)), Duration.ZERO))
         .isEqualTo(CanaryEvidence.PROVEN);
   }
 
   @Test
   void readinessDoesOnlyWhereNoEvidenceCanCome() {
     Map<String, StoreCalls> none = Map.of("upload", StoreCalls.NONE);
-    assertThat(CanaryEvidence.of(none, true, Duration.ofMinutes(10)))
-        .isEqualTo(CanaryEvidence.NONE_YET);
-    assertThat(CanaryEvidence.of(none, true, Duration.ofMinutes(11)))
-        .isEqualTo(CanaryEvidence.PROVEN);
-    assertThat(CanaryEvidence.of(null, true, Duration.ZERO)).isEqualTo(CanaryEvidence.NONE_YET);
-    assertThat(CanaryEvidence.of(null, false, Duration.ZERO)).isEqualTo(CanaryEvidence.PROVEN);
+    assertThat(CanaryEvidence.of(none, Duration.ofMinutes(10))).isEqualTo(CanaryEvidence.NONE_YET);
+    assertThat(CanaryEvidence.of(none, Duration.ofMinutes(11))).isEqualTo(CanaryEvidence.PROVEN);
+    assertThat(CanaryEvidence.of(Map.of(), Duration.ZERO)).isEqualTo(CanaryEvidence.PROVEN);
   }
 }

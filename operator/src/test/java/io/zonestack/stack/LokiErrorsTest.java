@@ -11,7 +11,7 @@ class LokiErrorsTest {
     String log =
         """
         level=error ts=1 msg=earlier
-        level=error ts=2 caller=a.go:1 err="key hunter2 refused at https://me:pw@s3/b?sig=abc\\nmain.go:1"
+        level=error ts=2 caller=a.go:1 err="key hunter2 refused at https://me:p/w@s3/b?sig=abc\\nmain.go:1"
         level=info ts=3 msg=later
         """;
     assertThat(LokiErrors.errorIn(log, List.of("hunter2", "")))

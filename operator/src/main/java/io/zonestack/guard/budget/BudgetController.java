@@ -3,6 +3,7 @@ package io.zonestack.guard.budget;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupReader;
@@ -14,6 +15,7 @@ import io.zonestack.guard.policy.GroupState;
 import io.zonestack.guard.policy.Opening;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -21,11 +23,13 @@ import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,13 +93,14 @@ public final class BudgetController implements Controller {
       return ledgers.decide(id, rule);
     }
     synchronized (locks.computeIfAbsent(id, unused -> new Object())) {
-      Optional<Opening> opening = settle(id, Opening.zoneTakenBy(seen, likely).orElse(null));
+      Predicate<String> isClear =
+          settle(id, Opening.zoneTakenBy(seen, likely).orElse(null), Set.of());
       return ledgers.decide(
           id,
           state -> {
             Decision decision = rule.apply(state);
             return Opening.zoneTakenBy(state, decision)
-                .filter(zone -> opening.isPresent() && !opening.get().isOpen(zone))
+                .filter(isClear.negate())
                 .<Decision>map(
                     zone ->
                         Hold.unknown(
@@ -116,24 +121,46 @@ public final class BudgetController implements Controller {
     seen.nextDeadline().ifPresent(time -> queue.addAfter(id, Duration.between(seen.now(), time)));
     if (!budgets.stand(budgets.opening().next(seen, budgets.evicted(), null))) {
       synchronized (locks.computeIfAbsent(id, unused -> new Object())) {
-        settle(id, null);
+        settle(id, null, Set.of());
       }
     }
   }
 
-  /** Moves the budgets by the live state. Returns how they stand, or empty if there are none. */
-  private Optional<Opening> settle(GroupId id, @Nullable String wanted) {
+  /**
+   * Moves the budgets by the live state. Returns which zones they now leave to the operator.
+   *
+   * @param earlier the evictions that a budget had granted when it was closed a moment ago
+   */
+  private Predicate<String> settle(GroupId id, @Nullable String wanted, Set<String> earlier) {
     // Read the budgets first. An eviction that the pods do not show yet has then changed a budget.
     Budgets budgets = Budgets.read(id, key -> context.rest().get(Kind.PDB, key)).orElse(null);
     if (budgets == null) {
-      return Optional.empty();
+      return zone -> true;
     }
-    Opening next = budgets.opening().next(ledgers.read(id), budgets.evicted(), wanted);
-    budgets.move(context.leaderRest(), next);
+    Set<String> evicted = new HashSet<>(budgets.evicted());
+    evicted.addAll(earlier);
+    GroupState state = ledgers.read(id);
+    Opening next = budgets.opening().next(state, evicted, wanted);
+    try {
+      budgets.move(context.leaderRest(), next);
+    } catch (KubernetesClientException e) {
+      if (!Rest.isRefusal(e)) {
+        throw e;
+      }
+      // A policy against such budgets must not stop every rollout. The webhook still guards.
+      String message =
+          "the PodDisruptionBudgets cannot follow the zones, so only the webhook keeps evictions to one: "
+              + Rest.messageOf(e);
+      state.group().sets().stream()
+          .limit(1)
+          .forEach(
+              set -> context.events().warning(GroupCache.subject(set), "BudgetRefused", message));
+      return zone -> true;
+    }
     if (budgets.opening().mode() == Opening.Mode.OPEN && next.equals(Opening.CLOSED)) {
       Threads.pause(CLOSED_FOR);
-      return settle(id, wanted);
+      return settle(id, wanted, evicted);
     }
-    return Optional.of(next);
+    return zone -> next.isOpen(zone) || (next.equals(Opening.CLOSED) && evicted.isEmpty());
   }
 }

@@ -97,8 +97,7 @@ public record Budgets(ObjectNode main, @Nullable ObjectNode ofZone) {
       rest.patch(Kind.PDB.path(Key.of(main)), patch);
     }
     if (open && !zoneStands(wanted)) {
-      // A quota may refuse it. The other zones are closed all the same, so that holds nothing up.
-      Rest.unless(403, () -> rest.apply(Kind.PDB, zoneBudget(wanted)));
+      rest.apply(Kind.PDB, zoneBudget(wanted));
     }
   }
 

@@ -30,6 +30,9 @@ public final class RingReader {
   /** How long a ring that took the whole limit to fail is not asked again. */
   private static final Duration PAUSE = Duration.ofSeconds(30);
 
+  /** How long the last ring stands while none can be read, so that one timeout hides no fault. */
+  private static final Duration REMEMBER_FOR = Duration.ofMinutes(1);
+
   /** A stack's ring, or why it cannot be read. */
   public record Reading(@Nullable Ring ring, String problem) {}
 
@@ -37,6 +40,7 @@ public final class RingReader {
   private final InstantSource clock;
   private final Consumer<GroupId> changed;
   private final Map<GroupId, Optional<Reading>> latest = new ConcurrentHashMap<>();
+  private final Map<GroupId, Instant> readAt = new ConcurrentHashMap<>();
   private final Map<GroupId, Instant> pausedUntil = new ConcurrentHashMap<>();
 
   RingReader(LokiClient loki, InstantSource clock, Consumer<GroupId> changed) {
@@ -63,7 +67,13 @@ public final class RingReader {
       return latest(id);
     }
     Optional<Reading> reading = ask(group);
-    if (reading.map(Reading::ring).isEmpty() && !clock.instant().isBefore(began.plus(LIMIT))) {
+    if (reading.map(Reading::ring).isPresent()) {
+      readAt.put(id, began);
+    } else if (reading.isPresent()
+        && latest(id).isPresent()
+        && began.isBefore(readAt.getOrDefault(id, Instant.MIN).plus(REMEMBER_FOR))) {
+      return latest(id);
+    } else if (!clock.instant().isBefore(began.plus(LIMIT))) {
       pausedUntil.put(id, began.plus(PAUSE));
     }
     if (!reading.equals(latest.put(id, reading))) {
@@ -75,6 +85,7 @@ public final class RingReader {
   void forget(GroupId id) {
     latest.remove(id);
     pausedUntil.remove(id);
+    readAt.remove(id);
   }
 
   /** Asks pods of different zones, so that neither a lost zone nor a cut-off one decides. */

@@ -94,7 +94,7 @@ public record GroupState(
       PodSnapshot pod = ordinal.pod();
       if (pod != null && ordinal.warming()) {
         deadlines.add(pod.since().plus(ordinal.set().minReady()));
-      } else if (pod != null && ordinal.outdated() && !ordinal.serving()) {
+      } else if (pod != null && ordinal.outdated() && !pod.ready()) {
         deadlines.add(pod.since().plus(UnreadyPods.STUCK_AFTER));
       }
     }

@@ -31,9 +31,8 @@ final class UnreadyPods {
   /** Whether it is replaced whatever the state of the other zones. */
   static boolean isDead(GroupState state, OrdinalState ordinal) {
     PodSnapshot pod = requireNonNull(ordinal.pod());
-    boolean outForLong =
-        (!pod.ready() || ordinal.hasFault(Fault.NOT_IN_RING))
-            && !state.now().isBefore(pod.since().plus(STUCK_AFTER));
+    // One reading of the ring is no evidence against a pod that is ready.
+    boolean outForLong = !pod.ready() && !state.now().isBefore(pod.since().plus(STUCK_AFTER));
     boolean stuck = outForLong || (pod.trouble() == Trouble.CANNOT_START && !pod.started());
     return pod.trouble() == Trouble.CRASH_LOOP
         || (stuck && !(hasLastGoodRevision(ordinal) && isUnproven(state, ordinal.zone())));

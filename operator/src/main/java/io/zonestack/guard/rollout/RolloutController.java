@@ -10,6 +10,7 @@ import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
@@ -87,8 +88,9 @@ public final class RolloutController implements Controller {
   private @Nullable Hold attempt(GroupState seen, Allow likely) {
     GroupId id = seen.group().id();
     try {
-      roll(seen, likely);
-      return null;
+      return roll(seen, likely) instanceof Hold hold && hold.reason() == Hold.Reason.UNKNOWN
+          ? hold
+          : null;
     } catch (UnknownStateException | KubernetesClientException e) {
       // The API server's other failures pass, and the queue retries them soon.
       if (e instanceof KubernetesClientException refusal && !Rest.isRefusal(refusal)) {
@@ -100,7 +102,7 @@ public final class RolloutController implements Controller {
     }
   }
 
-  private void roll(GroupState seen, Allow likely) {
+  private Decision roll(GroupState seen, Allow likely) {
     GroupId id = seen.group().id();
     LedgerStore.Ruling ruling = budgets.decide(seen, likely, Rollouts::next);
     GroupMonitor.count(context, "rollout", ruling.decision());
@@ -113,6 +115,7 @@ public final class RolloutController implements Controller {
       // The live state is ahead of the caches, and no watch reports on a ring or a budget.
       queue.addAfter(id, RECHECK);
     }
+    return ruling.decision();
   }
 
   /** Deletes the pods in parallel, and returns those that were deleted. */

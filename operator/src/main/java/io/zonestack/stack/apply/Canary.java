@@ -13,7 +13,6 @@ import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.plan.Component;
 import io.zonestack.stack.model.ObservedState;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,24 +68,34 @@ public record Canary(DesiredState desired, ObservedState observed) {
   }
 
   /**
-   * What may be applied until the canary passes. A waiting workload is left as it is, so that a pod
-   * that restarts meanwhile comes back as it was. Only dead pods, which the change may mend, get
-   * it.
+   * What may be applied until the canary passes. A waiting workload keeps its pod template, so that
+   * a pod that restarts meanwhile comes back as it was. Only dead pods, which the change may mend,
+   * get it.
    */
   public DesiredState meanwhile() {
-    List<DesiredResource> allowed = new ArrayList<>();
-    for (DesiredResource resource : desired.resources()) {
-      HasMetadata live = unproven(resource).orElse(null);
-      List<Pod> pods = live == null ? List.of() : observed.podsOf(live);
-      if (live instanceof StatefulSet
-          && (isMarked(live) || pods.stream().anyMatch(PodReadiness::isDead))) {
-        allowed.add(resource.awaitingCanary());
-      } else if (live == null
-          || (!pods.isEmpty() && pods.stream().allMatch(PodReadiness::isDead))) {
-        allowed.add(resource);
-      }
-    }
+    List<DesiredResource> allowed =
+        desired.resources().stream()
+            .map(
+                resource ->
+                    unproven(resource).map(live -> meanwhile(resource, live)).orElse(resource))
+            .toList();
     return new DesiredState(desired.plan(), allowed, desired.warnings(), desired.pruner());
+  }
+
+  private DesiredResource meanwhile(DesiredResource resource, HasMetadata live) {
+    List<Pod> pods = observed.podsOf(live);
+    if (!(live instanceof StatefulSet)) {
+      return !pods.isEmpty() && pods.stream().allMatch(PodReadiness::isDead)
+          ? resource
+          : resource.withLiveTemplate();
+    }
+    if (pods.stream().anyMatch(PodReadiness::isDead)) {
+      return resource.awaitingCanary();
+    }
+    // The mark also stops an earlier rollout, which this change may be meant to take back.
+    return ObservedState.isIngester(live) || isMarked(live)
+        ? resource.awaitingCanary().withLiveTemplate()
+        : resource.withLiveTemplate();
   }
 
   /** The live workload, if this resource would give it something that it does not run yet. */

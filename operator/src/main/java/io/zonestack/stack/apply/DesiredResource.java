@@ -92,6 +92,14 @@ public record DesiredResource(
 
   /** What to apply over a live object. */
   ObjectNode toUpdate(ObjectNode live) {
+    ObjectNode update = withReplicasFor(live);
+    if (keepsLiveTemplate()) {
+      update.withObject("/spec").set("template", live.at("/spec/template").deepCopy());
+    }
+    return update;
+  }
+
+  private ObjectNode withReplicasFor(ObjectNode live) {
     if (setsReplicas(live)) {
       return withReplicas(replicas);
     }
@@ -114,14 +122,30 @@ public record DesiredResource(
     return ref.kind().equals(Kind.PDB) && component().equals(Keys.INGESTER);
   }
 
-  /** This StatefulSet with a template that Kubernetes and the guard give to no ready pod. */
+  /** This StatefulSet, marked so that Kubernetes and the guard replace none of its ready pods. */
   DesiredResource awaitingCanary() {
-    ObjectNode held = body.deepCopy();
-    held.withObject("/metadata/annotations")
-        .put(Keys.AWAITS_CANARY, "true")
-        .put(ManagedFields.APPLIED, ManagedFields.applied(body) + "-held");
-    held.withObject("/spec/updateStrategy").put("type", "OnDelete");
+    ObjectNode held = variant("-marked");
+    held.withObject("/metadata/annotations").put(Keys.AWAITS_CANARY, "true");
+    held.withObject("/spec").putObject("updateStrategy").put("type", "OnDelete");
     return new DesiredResource(ref, held, replicas, autoscaled);
+  }
+
+  /** This workload with whatever pod template it has now. */
+  DesiredResource withLiveTemplate() {
+    ObjectNode held = variant("-kept");
+    held.withObject("/spec").remove("template");
+    return new DesiredResource(ref, held, replicas, autoscaled);
+  }
+
+  boolean keepsLiveTemplate() {
+    return ref.isWorkload() && !body.path("spec").has("template");
+  }
+
+  private ObjectNode variant(String suffix) {
+    ObjectNode copy = body.deepCopy();
+    copy.withObject("/metadata/annotations")
+        .put(ManagedFields.APPLIED, ManagedFields.applied(body) + suffix);
+    return copy;
   }
 
   private boolean setsReplicas(ObjectNode live) {

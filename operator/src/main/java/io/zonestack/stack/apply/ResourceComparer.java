@@ -85,8 +85,13 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
       return noWrite;
     }
     ObjectChange change = desired.change(Action.UPDATE, differences);
+    // A live template repeats others' fields, which must stay theirs.
     ArrayNode takeover =
-        FieldTakeover.ofAdopted(live).or(() -> FieldTakeover.ofShared(next, live)).orElse(null);
+        desired.keepsLiveTemplate()
+            ? null
+            : FieldTakeover.ofAdopted(live)
+                .or(() -> FieldTakeover.ofShared(next, live))
+                .orElse(null);
     return new ResourceDiff(desired, live, change, body, takeover, refusals);
   }
 

@@ -106,7 +106,7 @@ public final class StackApplier {
       }
     }
     prune(ref -> !ref.isAutoscaler());
-    Set<ResourceRef> kept = new HashSet<>(resources.stream().map(DesiredResource::ref).toList());
+    Set<ResourceRef> kept = new HashSet<>(pruner.rendered());
     for (PvcExpansion expansion : PvcExpansion.of(resources, observed)) {
       kept.add(expand(expansion));
     }

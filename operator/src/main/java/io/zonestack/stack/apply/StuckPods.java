@@ -25,7 +25,7 @@ public final class StuckPods {
    * The dead pods of an outdated revision, but for ingesters, which the guard replaces. Kubernetes
    * leaves them while their set awaits the canary, and some of its releases always do.
    */
-  public static List<Pod> outdated(ObservedState observed) {
+  public static List<Pod> outdated(ObservedState observed, Instant now) {
     return observed.sets().stream()
         .filter(
             set ->
@@ -41,7 +41,7 @@ public final class StuckPods {
                             !Objects.equals(
                                 set.getStatus().getUpdateRevision(),
                                 pod.getMetadata().getLabels().get("controller-revision-hash"))))
-        .filter(PodReadiness::isDead)
+        .filter(pod -> PodReadiness.isDead(pod) && hasWaited(pod, now))
         .toList();
   }
 
@@ -70,9 +70,11 @@ public final class StuckPods {
                         condition ->
                             String.valueOf(condition.getMessage())
                                 .contains("topology spread constraints")))
-        .filter(
-            pod ->
-                now.isAfter(Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(PATIENCE)))
+        .filter(pod -> hasWaited(pod, now))
         .toList();
+  }
+
+  private static boolean hasWaited(Pod pod, Instant now) {
+    return now.isAfter(Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(PATIENCE));
   }
 }

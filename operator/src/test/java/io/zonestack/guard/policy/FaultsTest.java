@@ -34,6 +34,13 @@ class FaultsTest {
   }
 
   @Test
+  void aRingThatLacksTwoZonesGetsNeitherReplaced() {
+    world.ringStates.putAll(Map.of("b-0", "", "c-0", ""));
+    world.pass(3600);
+    assertThat(world.roll()).startsWith("OTHER_ZONE_SHORT");
+  }
+
+  @Test
   void aPodThatOnlyLooksReadyIsNotEvictedWhileAnotherZoneIsShort() {
     world.ringStates.put("b-0", "UNHEALTHY");
     world.pod("a-0").ready(false);

@@ -51,7 +51,7 @@ class CanaryTest {
 
   private List<String> applied() {
     return canary(NEXT).meanwhile().resources().stream()
-        .filter(resource -> resource.ref().isWorkload())
+        .filter(resource -> resource.ref().isWorkload() && !resource.keepsLiveTemplate())
         .map(
             resource ->
                 resource.ref().name()
@@ -69,6 +69,18 @@ class CanaryTest {
     assertThat(canary(PINNED + "  config: {querier: {max_concurrent: 9}}\n").isNeeded()).isTrue();
     assertThat(canary(PINNED).pod()).isPresent();
     assertThat(canary(NEXT).pod()).isEmpty();
+  }
+
+  @Test
+  void meanwhileTheIngestersStopRollingAndTakeTheirOtherSettings() {
+    assertThat(canary(NEXT + "  rollout: {paused: true}\n").meanwhile().resources())
+        .filteredOn(
+            resource -> resource.ref().isWorkload() && resource.component().equals(Keys.INGESTER))
+        .hasSize(3)
+        .allSatisfy(
+            set ->
+                assertThat(Json.strings(set.body().at("/metadata/annotations")))
+                    .containsKeys(Keys.AWAITS_CANARY, Keys.PAUSED));
   }
 
   @Test

@@ -21,6 +21,8 @@ class StuckPodsTest {
   private static final String HELD =
       "conditions: [{reason: Unschedulable, message: match pod topology spread constraints}]";
 
+  private static final Instant LATER = StackFixtures.NOW.plusSeconds(31);
+
   private static ObservedState observed(
       String component, String revision, String annotations, String status) {
     String pod =
@@ -40,16 +42,17 @@ class StuckPodsTest {
 
   @Test
   void aDeadPodOfAnOldRevisionIsReplacedUnlessItIsTheGuards() {
-    assertThat(StuckPods.outdated(observed("compactor", "old", "", CRASHING))).hasSize(1);
-    assertThat(StuckPods.outdated(observed("compactor", "new", "", CRASHING))).isEmpty();
-    assertThat(StuckPods.outdated(observed("compactor", "old", "", "phase: Running"))).isEmpty();
-    assertThat(StuckPods.outdated(observed("ingester", "old", "", CRASHING))).isEmpty();
+    assertThat(StuckPods.outdated(observed("compactor", "old", "", CRASHING), LATER)).hasSize(1);
+    assertThat(StuckPods.outdated(observed("compactor", "new", "", CRASHING), LATER)).isEmpty();
+    assertThat(StuckPods.outdated(observed("compactor", "old", "", "phase: Running"), LATER))
+        .isEmpty();
+    assertThat(StuckPods.outdated(observed("ingester", "old", "", CRASHING), LATER)).isEmpty();
   }
 
   @Test
   void aPodThatTheWebhookMissedIsReplacedOnceItHasWaited() {
-    Instant later = StackFixtures.NOW.plusSeconds(31);
-    assertThat(StuckPods.heldFromTheirVolumes(observed("ingester", "new", "", HELD), later))
+
+    assertThat(StuckPods.heldFromTheirVolumes(observed("ingester", "new", "", HELD), LATER))
         .hasSize(1);
     assertThat(
             StuckPods.heldFromTheirVolumes(
@@ -57,7 +60,7 @@ class StuckPodsTest {
         .isEmpty();
     assertThat(
             StuckPods.heldFromTheirVolumes(
-                observed("ingester", "new", Keys.SPREAD_FITTED + ": 'true'", HELD), later))
+                observed("ingester", "new", Keys.SPREAD_FITTED + ": 'true'", HELD), LATER))
         .isEmpty();
   }
 }

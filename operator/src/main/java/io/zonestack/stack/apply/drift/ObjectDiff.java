@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.zonestack.api.Keys;
 import io.zonestack.stack.transition.SettingsInForce;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -56,6 +57,7 @@ public final class ObjectDiff {
         .remove(
             List.of(
                 ManagedFields.APPLIED,
+                Keys.AWAITS_CANARY,
                 SettingsInForce.APPLIED_ANNOTATION,
                 "kubectl.kubernetes.io/last-applied-configuration"));
     if (content.path("data") instanceof ObjectNode files) {
