@@ -10,7 +10,9 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -166,6 +168,45 @@ class BundleE2E {
     }
     client.assertNoFailure("after the drains");
     assertOperatorUntroubled();
+  }
+
+  @Test
+  @Order(7)
+  @EnabledIfSystemProperty(named = "e2e.image.loki", matches = ".+")
+  void aTypoAndAWrongKeyStopAtTheCanary() throws IOException {
+    LiveStack stack = stack("e2e-canary");
+    stack.startRedundant();
+    DirectClient client = new DirectClient(stack);
+    Map<String, String> others = new HashMap<>(stack.podIds());
+    assertThat(others.remove("logs-compactor-0")).isNotNull();
+
+    stack.edit("{\"config\": {\"querier\": {\"max_concurent\": 8}}}");
+    awaitFailedCanary(stack, "field max_concurent not found");
+    client.assertNoFailure("with a typo");
+    stack.edit("{\"config\": {\"querier\": null}}");
+    stack.awaitRedundant();
+    assertThat(stack.podIds()).containsAllEntriesOf(others);
+
+    stack.breakKey();
+    awaitFailedCanary(stack, "signature we calculated does not match");
+    client.assertNoFailure("with a wrong key");
+    stack.mendKey();
+    stack.awaitRedundant();
+    assertThat(stack.podIds()).containsAllEntriesOf(others);
+
+    assertThat(stack.condition("Degraded")).startsWith("False");
+    client.assertNoFailure("after both reverts");
+    assertOperatorUntroubled();
+  }
+
+  private static void awaitFailedCanary(LiveStack stack, String lokiError) {
+    await("the canary's failure")
+        .untilAsserted(
+            () ->
+                assertThat(stack.condition("Degraded"))
+                    .startsWith("True CanaryFailed")
+                    .contains(lokiError));
+    System.out.println(stack.namespace() + ": Degraded " + stack.condition("Degraded"));
   }
 
   private void killZone(LiveStack stack, SteadyPushes pushes) {

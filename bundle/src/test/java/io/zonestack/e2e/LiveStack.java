@@ -97,6 +97,29 @@ record LiveStack(String namespace) {
     edit("{\"template\": {\"ingester\": " + json + "}}");
   }
 
+  /** Puts a key into the storage Secret that the bucket does not know. */
+  void breakKey() {
+    setKey("wrong-" + PASSWORD);
+  }
+
+  void mendKey() {
+    setKey(PASSWORD);
+  }
+
+  private void setKey(String key) {
+    Cluster.kubectl(
+        "patch secret/bucket -n " + namespace + " -p",
+        "{\"stringData\": {\"access_key_secret\": \"" + key + "\"}}");
+  }
+
+  /** A condition of the stack, as in {@code True Reason: message}. */
+  String condition(String type) {
+    String path = ".status.conditions[?(@.type==\"" + type + "\")]";
+    return Cluster.kubectl(
+        "get zonestack/logs -n " + namespace + " -o",
+        "jsonpath={range " + path + "}{.status} {.reason}: {.message}{end}");
+  }
+
   private List<Pod> pods() {
     return Cluster.pods(namespace, "app.kubernetes.io/instance=logs");
   }
