@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-620c4ff0fb
+  name: logs-config-facbcb7db7
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -62,6 +62,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend_worker:
       frontend_address: "logs-query-frontend-grpc.obs.svc.cluster.local:9095"
     storage_config:
@@ -656,7 +659,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -817,7 +820,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -952,7 +955,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1079,7 +1082,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1230,7 +1233,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1382,7 +1385,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-620c4ff0fb
+          name: logs-config-facbcb7db7
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-2dec5eac83
+  name: logs-config-9d423d65e2
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -54,6 +54,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
     frontend_worker:
@@ -631,7 +634,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -796,7 +799,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -941,7 +944,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1074,7 +1077,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1230,7 +1233,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1393,7 +1396,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-2dec5eac83
+          name: logs-config-9d423d65e2
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -11,7 +11,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-a22691a95a
+  name: logs-config-f1c06b5ea1
   labels:
     app.kubernetes.io/instance: logs
     app.kubernetes.io/managed-by: zonestack
@@ -60,6 +60,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.${POD_NAMESPACE}.svc.cluster.local:3100"
     frontend_worker:
@@ -613,7 +616,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -808,7 +811,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -978,7 +981,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1100,7 +1103,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1286,7 +1289,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1473,7 +1476,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-a22691a95a
+          name: logs-config-f1c06b5ea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-5f844b7f99
+  name: logs-config-ddcd2dcea1
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -57,6 +57,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
     frontend_worker:
@@ -654,7 +657,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -843,7 +846,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1038,7 +1041,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1233,7 +1236,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1398,7 +1401,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1551,7 +1554,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1720,7 +1723,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1878,7 +1881,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-5f844b7f99
+          name: logs-config-ddcd2dcea1
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-3558a20927
+  name: logs-config-9333b0d714
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -43,7 +43,6 @@ data:
       storage:
         object_store:
           s3:
-            bucket_lookup_type: virtual-hosted
             bucket_name: loki
             endpoint: s3.eu-west-1.amazonaws.com
             region: eu-west-1
@@ -66,6 +65,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
     frontend_worker:
@@ -717,7 +719,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -942,7 +944,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1134,7 +1136,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1311,7 +1313,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1512,7 +1514,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1691,7 +1693,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-3558a20927
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config

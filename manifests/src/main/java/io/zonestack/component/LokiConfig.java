@@ -124,6 +124,11 @@ final class LokiConfig {
         .put("readiness_check_ring_health", false)
         .put("unregister_on_shutdown", false)
         .put("tokens_file_path", LokiPod.DATA_DIR + "/tokens");
+    // A failed health check closes the connection under the pushes that use it, which fails them
+    // while another zone is down. So the check gets as long as a push has, not Loki's one second.
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      Trees.at(config, "ingester_client.pool_config").put("remote_timeout", "5s");
+    }
   }
 
   private static void readPath(ObjectNode config, Plan plan) {
