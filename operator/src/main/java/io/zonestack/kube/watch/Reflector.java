@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class Reflector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
   private static final int PAGE_SIZE = 500;
+  private static final int SMALL_PAGE_SIZE = 50;
   private static final Duration LIST_LIMIT = Duration.ofMinutes(1);
 
   private final Rest rest;
@@ -47,6 +48,7 @@ final class Reflector implements AutoCloseable {
   private volatile boolean connected;
   private volatile long lastHeard;
   private OptionalLong watchOpened = OptionalLong.empty();
+  private int pageSize = PAGE_SIZE;
   private String resourceVersion = "";
   private String lastWarning = "";
 
@@ -140,6 +142,10 @@ final class Reflector implements AutoCloseable {
     if (!(failure instanceof SocketTimeoutException)) {
       lastHeard = monotonic.nanoTime();
     }
+    // A full page of large objects may never arrive in time, so ask for less after a broken list.
+    if (resourceVersion.isEmpty() && failure instanceof IOException) {
+      pageSize = SMALL_PAGE_SIZE;
+    }
     // List again if our resourceVersion is of no use: it was compacted away (410), or it is ahead
     // of the server, as after a restore (504).
     if (code == 404 || code == 410 || code == 504) {
@@ -178,13 +184,14 @@ final class Reflector implements AutoCloseable {
     JsonNode page = Json.object();
     do {
       String from = ListSelector.parameter("continue", page.path("continue").asText(""));
-      String path = selector.query(namespace) + from + "limit=" + PAGE_SIZE;
+      String path = selector.query(namespace) + from + "limit=" + pageSize;
       page = rest.within(LIST_LIMIT).readList(path, acceptHeader("List"), store);
       if (!page.has("resourceVersion")) {
         throw new IOException("the list has no resource version");
       }
       lastHeard = monotonic.nanoTime();
     } while (!page.path("continue").asText("").isEmpty());
+    pageSize = PAGE_SIZE;
     cache.retain(namespace, listed);
     resourceVersion = page.path("resourceVersion").asText("");
     connected = true;

@@ -115,13 +115,13 @@ class CacheTest {
   }
 
   @Test
-  void aListThatBreaksOffDropsNothing() throws Exception {
+  void aListThatBreaksOffDropsNothingAndIsRepeatedInSmallerPages() throws Exception {
     Cache<Integer> cache = open(ListSelector.of(Kind.POD));
     listThenWatch(object("a", "1")).refuse(410);
 
     server.next().answer(200, "{'metadata': {'resourceVersion': '9'}, 'items': [");
 
-    assertThat(server.next().uri()).doesNotContain("watch");
+    assertThat(server.next().uri()).isEqualTo("/api/v1/pods?limit=50");
     assertThat(cache.byName("ns")).isEqualTo(Map.of("a", 1));
     assertThat(cache.isFresh()).isFalse();
   }
