@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-fe8b395eab
+  name: logs-config-9333b0d714
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -65,6 +65,9 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+    ingester_client:
+      pool_config:
+        remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
     frontend_worker:
@@ -716,7 +719,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -941,7 +944,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1133,7 +1136,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1310,7 +1313,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1513,7 +1516,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1694,7 +1697,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fe8b395eab
+          name: logs-config-9333b0d714
       - name: runtime-config
         configMap:
           name: logs-runtime-config

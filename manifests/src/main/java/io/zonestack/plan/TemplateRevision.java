@@ -13,7 +13,8 @@ public enum TemplateRevision {
       2,
       "Revision 2 lets pods serve on while traffic moves away from them, shortens the ingesters'"
           + " grace period to 600 s, takes a stopping ingester out of the ring below factor 3, lets"
-          + " cluster-autoscaler remove the pods' nodes, and applies retention daily unless it is global.");
+          + " cluster-autoscaler remove the pods' nodes, applies retention daily unless it is global,"
+          + " and lets Loki choose the bucket's addressing style under forcepathstyle: false.");
 
   private final int number;
   private final String fixes;

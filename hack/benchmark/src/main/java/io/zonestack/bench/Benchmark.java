@@ -82,7 +82,6 @@ public final class Benchmark implements Callable<Integer> {
     try (FaultRun run = new FaultRun(progress)) {
       List<Violation> violations = run.run(count, seed);
       System.out.print(run.table(violations));
-      run.replay().excused.forEach(line -> System.out.println("unguarded: " + line));
       violations.forEach(it -> System.out.println(it.invariant().words + ": " + it.evidence()));
       return violations.isEmpty() ? 0 : 1;
     }
