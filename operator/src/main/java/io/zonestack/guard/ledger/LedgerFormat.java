@@ -72,6 +72,8 @@ public final class LedgerFormat {
     Hold hold = ledger.downscaleHold();
     if (hold == null) {
       root.remove("downscaleHold");
+    } else if (hold.reason() == Hold.Reason.CANARY) {
+      throw new IllegalArgumentException("the canary holds no downscale");
     } else if (!hold.equals(hold(root))) {
       ObjectNode node = root.putObject("downscaleHold").put("reason", hold.reason().name());
       node.put("evidence", hold.evidence()).put("next", hold.next());

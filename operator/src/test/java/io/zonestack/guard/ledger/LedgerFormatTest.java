@@ -79,7 +79,7 @@ class LedgerFormatTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CANARY")
   void everyReasonIsStoredUnderANameThatTheFirstReleaseKnows(Hold.Reason reason)
       throws IOException {
     Ledger ledger = Ledger.EMPTY.withDownscaleHold(new Hold(reason, "why", "wait"));
@@ -88,6 +88,13 @@ class LedgerFormatTest {
         .as("a new reason needs a new field: see LedgerFormat")
         .isIn(RELEASED_REASONS);
     assertThat(LedgerFormat.read(text)).isEqualTo(ledger);
+  }
+
+  @Test
+  void theCanarysReasonIsNeverStored() {
+    Ledger ledger = Ledger.EMPTY.withDownscaleHold(new Hold(Hold.Reason.CANARY, "why", "wait"));
+    assertThatThrownBy(() -> LedgerFormat.write(ledger))
+        .isInstanceOf(IllegalArgumentException.class);
   }
 
   @Test
