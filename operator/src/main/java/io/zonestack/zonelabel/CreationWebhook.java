@@ -2,6 +2,7 @@ package io.zonestack.zonelabel;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
@@ -70,22 +71,36 @@ final class CreationWebhook {
     }
     if (Keys.MANAGER.equals(pod.at("/metadata/labels").path(Keys.MANAGED_BY).asText())
         && pod.at(CONSTRAINTS) instanceof ArrayNode constraints) {
-      String volume = volumeOf(namespace, pod);
-      ArrayNode fitted =
-          (volume.isEmpty()
-                  ? forNewVolume(namespace, pod, constraints)
-                  : forBoundVolume(volume, constraints))
-              .orElse(constraints);
-      patch.addObject().put("op", "replace").put("path", CONSTRAINTS).set("value", fitted);
-      if (!volume.isEmpty()) {
-        patch
-            .addObject()
-            .put("op", "add")
-            .put("path", "/metadata/annotations/" + Keys.SPREAD_FITTED.replace("/", "~1"))
-            .put("value", "true");
-      }
+      fitToVolume(namespace, pod, constraints, patch);
     }
     return patch.isEmpty() ? Answer.allow() : Answer.allow(patch);
+  }
+
+  private void fitToVolume(String namespace, JsonNode pod, ArrayNode constraints, ArrayNode patch) {
+    String volume = volumeOf(namespace, pod);
+    if (!volume.isEmpty()) {
+      forBoundVolume(volume, constraints).ifPresent(fitted -> set(patch, CONSTRAINTS, fitted));
+      set(patch, "/metadata/annotations/" + Keys.SPREAD_FITTED.replace("/", "~1"), "true");
+      return;
+    }
+    forNewVolume(namespace, pod, constraints)
+        .ifPresent(
+            fitted -> {
+              set(patch, CONSTRAINTS, fitted);
+              ObjectNode affinity = pod.deepCopy().withObject("/spec/affinity");
+              affinity.putIfAbsent(
+                  "nodeAffinity",
+                  Json.MAPPER.valueToTree(SpreadConstraints.nodesWithAZone(constraints)));
+              set(patch, "/spec/affinity", affinity);
+            });
+  }
+
+  private static void set(ArrayNode patch, String path, Object value) {
+    patch
+        .addObject()
+        .put("op", "add")
+        .put("path", path)
+        .set("value", Json.MAPPER.valueToTree(value));
   }
 
   /** The name of the pod's volume, or nothing. Its claim may be too new for any cache. */

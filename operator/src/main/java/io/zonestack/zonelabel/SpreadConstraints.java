@@ -3,6 +3,10 @@ package io.zonestack.zonelabel;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.NodeSelectorTermBuilder;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -50,6 +54,15 @@ final class SpreadConstraints {
       }
     }
     return strict;
+  }
+
+  /** A node whose zone label is empty would count as one more zone, and keep the volume. */
+  static NodeAffinity nodesWithAZone(ArrayNode constraints) {
+    var term = new NodeSelectorTermBuilder();
+    for (String key : constraints.findValuesAsText("topologyKey")) {
+      term.addToMatchExpressions(new NodeSelectorRequirement(key, "NotIn", List.of("")));
+    }
+    return new NodeAffinity(List.of(), new NodeSelector(List.of(term.build())));
   }
 
   /**

@@ -23,6 +23,7 @@ import io.zonestack.stack.model.ObservedState;
 import io.zonestack.topology.AllowedLabels;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -116,20 +117,33 @@ public final class StackStatusBuilder {
                                 && !change.differences().isEmpty()),
                 own.stream())
             .toList();
+    Change last =
+        requireNonNullElse(inputs.stack().status().components(), List.<ComponentStatus>of())
+            .stream()
+            .filter(old -> old.name().equals(component))
+            .findFirst()
+            .map(ComponentStatus::lastChange)
+            .orElse(null);
     if (changes.isEmpty()) {
-      return requireNonNullElse(inputs.stack().status().components(), List.<ComponentStatus>of())
-          .stream()
-          .filter(old -> old.name().equals(component))
-          .findFirst()
-          .map(ComponentStatus::lastChange)
-          .orElse(null);
+      return last;
     }
+    boolean restarts = own.stream().anyMatch(ObjectChange::restarts);
     String summary =
         changes.stream().map(ObjectChange::summary).distinct().collect(Collectors.joining(" | "));
+    // A configuration is written before the canary, and reaches the other components after it.
+    if (restarts && last != null && isUnusedConfiguration(last, inputs.stack().generation())) {
+      summary = last.summary() + " | " + summary;
+    }
     return new Change(
         inputs.stack().generation(),
         inputs.now().truncatedTo(ChronoUnit.SECONDS).toString(),
         ConditionDetail.abbreviate(summary, MAX_SUMMARY),
-        own.stream().anyMatch(ObjectChange::restarts));
+        restarts);
+  }
+
+  private static boolean isUnusedConfiguration(Change change, long generation) {
+    return Objects.equals(change.generation(), generation)
+        && Boolean.FALSE.equals(change.restarts())
+        && String.valueOf(change.summary()).startsWith(Kind.CONFIG_MAP.kind());
   }
 }
