@@ -75,6 +75,8 @@ record S3Bucket(S3Client client, String bucket) implements Bucket {
             .contentType(CONTENT_TYPE)
             .ifMatch(version)
             .ifNoneMatch(version == null ? "*" : null)
+            // MinIO drops the connection after a refused write, which would fail the next request.
+            .overrideConfiguration(call -> call.putHeader("Connection", "close"))
             .build();
     try {
       client.putObject(request, RequestBody.fromString(text));

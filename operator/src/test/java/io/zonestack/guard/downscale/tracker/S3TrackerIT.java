@@ -1,5 +1,6 @@
 package io.zonestack.guard.downscale.tracker;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.zonestack.devcluster.Child;
@@ -11,6 +12,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -45,6 +47,17 @@ class S3TrackerIT extends BucketStoreContract {
   @AfterAll
   void stop() {
     minio.close();
+  }
+
+  @Test
+  void aRefusedWriteDoesNotBreakTheNextOne() throws Exception {
+    Bucket bucket = store().bucket();
+    assertThat(bucket.put(namespace, "{}", null)).isTrue();
+
+    // The SDK hides the first few dozen broken connections by retrying.
+    for (int i = 0; i < 200; i++) {
+      assertThat(bucket.put(namespace, "{}", null)).isFalse();
+    }
   }
 
   @Override
