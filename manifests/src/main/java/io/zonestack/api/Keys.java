@@ -68,7 +68,7 @@ public final class Keys {
   /** Annotation on a stack: {@code true} applies its changes without waiting for the canary. */
   public static final String SKIP_CANARY = "zonestack.io/skip-canary";
 
-  /** Pod annotation: the operator has looked at the pod's bound volume, and fitted its spread. */
+  /** Pod annotation: the volume that the pod's spread was fitted to, or empty for a new one. */
   public static final String SPREAD_FITTED = "zonestack.io/spread-fitted";
 
   /** Annotation on a pinned ingester set: the entry of {@code values} that it is pinned to. */

@@ -177,7 +177,7 @@ final class StackReconciliation {
   private void replaceStuckPods(ObservedState observed) {
     List<Pod> stuck = new ArrayList<>(StuckPods.outdated(observed, now));
     if (services.webhooks().isEnabled() && services.webhooks().unreachable().isEmpty()) {
-      stuck.addAll(StuckPods.heldFromTheirVolumes(observed, now));
+      stuck.addAll(StuckPods.heldByUnfittedSpread(observed, now));
     }
     for (Pod pod : stuck) {
       // A pod that has changed since may have recovered. Its event reconciles again.

@@ -78,9 +78,9 @@ final class CreationWebhook {
 
   private void fitToVolume(String namespace, JsonNode pod, ArrayNode constraints, ArrayNode patch) {
     String volume = volumeOf(namespace, pod);
+    set(patch, "/metadata/annotations/" + Keys.SPREAD_FITTED.replace("/", "~1"), volume);
     if (!volume.isEmpty()) {
       forBoundVolume(volume, constraints).ifPresent(fitted -> set(patch, CONSTRAINTS, fitted));
-      set(patch, "/metadata/annotations/" + Keys.SPREAD_FITTED.replace("/", "~1"), "true");
       return;
     }
     forNewVolume(namespace, pod, constraints)

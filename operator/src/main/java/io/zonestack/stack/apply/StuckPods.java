@@ -8,8 +8,8 @@ import io.zonestack.stack.model.ObservedState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds the pods of a stack's StatefulSets that only a new pod of the same name can mend. */
@@ -46,23 +46,29 @@ public final class StuckPods {
   }
 
   /**
-   * The pods that a spread constraint keeps from their bound volume. They were created while the
-   * webhook that lifts the constraint was away.
+   * The pods that wait for a spread constraint which was not fitted to their volume. They were
+   * created while the webhook that fits it was away, or before their claim was bound.
    */
-  public static List<Pod> heldFromTheirVolumes(ObservedState observed, Instant now) {
-    Set<String> bound =
+  public static List<Pod> heldByUnfittedSpread(ObservedState observed, Instant now) {
+    Map<String, String> volumes =
         observed.claims().stream()
-            .filter(claim -> claim.getSpec().getVolumeName() != null)
-            .map(claim -> claim.getMetadata().getName())
-            .collect(Collectors.toSet());
+            .collect(
+                Collectors.toMap(
+                    claim -> claim.getMetadata().getName(),
+                    claim -> Objects.toString(claim.getSpec().getVolumeName(), "")));
     return observed.sets().stream()
         .flatMap(set -> observed.podsOf(set).stream())
+        .filter(pod -> pod.getSpec().getNodeName() == null && pod.getStatus() != null)
         .filter(
             pod ->
-                pod.getSpec().getNodeName() == null
-                    && pod.getStatus() != null
-                    && ClaimVerdicts.claimNames(pod).anyMatch(bound::contains))
-        .filter(pod -> !pod.getMetadata().getAnnotations().containsKey(Keys.SPREAD_FITTED))
+                ClaimVerdicts.claimNames(pod)
+                    .limit(1)
+                    .map(volumes::get)
+                    .filter(Objects::nonNull)
+                    .anyMatch(
+                        volume ->
+                            !volume.equals(
+                                pod.getMetadata().getAnnotations().get(Keys.SPREAD_FITTED))))
         .filter(
             pod ->
                 pod.getStatus().getConditions().stream()

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StuckPodsTest {
   private static final String SET =
@@ -49,18 +51,14 @@ class StuckPodsTest {
     assertThat(StuckPods.outdated(observed("ingester", "old", "", CRASHING), LATER)).isEmpty();
   }
 
-  @Test
-  void aPodThatTheWebhookMissedIsReplacedOnceItHasWaited() {
+  @ParameterizedTest
+  @CsvSource({"v, , 1", "v, '', 1", "v, v, 0", ", , 1", ", '', 0"})
+  void aPodThatTheWebhookMissedIsReplacedOnceItHasWaited(String volume, String fitted, int stuck) {
+    String annotations = fitted == null ? "" : "%s: '%s'".formatted(Keys.SPREAD_FITTED, fitted);
+    ObservedState observed = observed("ingester", "new", annotations, HELD);
+    observed.claims().get(0).getSpec().setVolumeName(volume);
 
-    assertThat(StuckPods.heldFromTheirVolumes(observed("ingester", "new", "", HELD), LATER))
-        .hasSize(1);
-    assertThat(
-            StuckPods.heldFromTheirVolumes(
-                observed("ingester", "new", "", HELD), StackFixtures.NOW))
-        .isEmpty();
-    assertThat(
-            StuckPods.heldFromTheirVolumes(
-                observed("ingester", "new", Keys.SPREAD_FITTED + ": 'true'", HELD), LATER))
-        .isEmpty();
+    assertThat(StuckPods.heldByUnfittedSpread(observed, StackFixtures.NOW)).isEmpty();
+    assertThat(StuckPods.heldByUnfittedSpread(observed, LATER)).hasSize(stuck);
   }
 }
