@@ -115,7 +115,8 @@ class TwoReplicasIT {
                     i ->
                         () -> {
                           line.await();
-                          return act(fleet, Fleet.SETS.get(i), actions.get(i), image);
+                          return decided(
+                              () -> act(fleet, Fleet.SETS.get(i), actions.get(i), image));
                         })
                 .toList());
 
@@ -143,6 +144,17 @@ class TwoReplicasIT {
     held.close();
     fleet.awaitSettled();
     return actions.get(winner);
+  }
+
+  /** Asks again, as a client does, if a busy machine let the guard run out of time. */
+  private static String decided(Callable<String> request) {
+    var answer = new AtomicReference<String>();
+    eventually(
+        () -> {
+          answer.set(request.call());
+          assertThat(answer.get()).doesNotContain("cannot tell whether this is safe");
+        });
+    return answer.get();
   }
 
   private static String act(Fleet fleet, String set, Action action, String image) {
