@@ -129,10 +129,11 @@ class DownscaleIT extends OneOperator {
 
     var pending = fleet.rule(kubelets -> kubelets.holdPending(fleet.all()));
     assertThat(fleet.scale("a", 3)).isEqualTo("ok");
-    assertThat(fleet.scale("b", 1)).contains("zone a is short: a-2 is");
+    assertThat(fleet.scale("b", 1, true)).as("a-2 has never run").isEqualTo("ok");
     assertThat(fleet.scale("a", 2)).isEqualTo("ok");
 
     fleet.cluster.client().pods().inNamespace(fleet.namespace).withName("a-1").delete();
+    assertThat(fleet.scale("b", 1)).contains("zone a is short: a-1 is");
     assertThat(fleet.scale("a", 1)).contains("it has run and may own a write-ahead log");
     assertThat(fleet.stubs.calls).isEmpty();
     pending.close();
