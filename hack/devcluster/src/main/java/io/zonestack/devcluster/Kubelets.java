@@ -198,7 +198,9 @@ public final class Kubelets implements AutoCloseable {
       return;
     }
     stop(sandbox);
-    if (!Long.valueOf(0).equals(pod.getMetadata().getDeletionGracePeriodSeconds())) {
+    // The API server stores a grace period of 0 and then removes the pod, and can die in between.
+    if (pod.getFinalizers().isEmpty()
+        || !Long.valueOf(0).equals(pod.getMetadata().getDeletionGracePeriodSeconds())) {
       // The client's own delete can't carry both a grace period and a precondition.
       var options =
           new DeleteOptionsBuilder()
