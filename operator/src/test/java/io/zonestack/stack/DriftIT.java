@@ -274,7 +274,8 @@ class DriftIT {
   @Test
   void revertingAnImageGoesBackToTheStacksDefault() {
     String image = image();
-    stack.edit("{image: 'loki:missing'}").await("Degraded", "ImageNotFound");
+    assertThat(stack.edit("{image: 'loki:missing'}").await("Degraded", "CanaryFailed"))
+        .contains("cannot get the image loki:missing");
 
     stack.edit("{image: null}").awaitReady();
 
