@@ -85,13 +85,15 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
       return noWrite;
     }
     ObjectChange change = desired.change(Action.UPDATE, differences);
-    // A live template repeats others' fields, which must stay theirs.
+    // A live template repeats others' fields, and sharing those is no reason to take them over.
     ArrayNode takeover =
-        desired.keepsLiveTemplate()
-            ? null
-            : FieldTakeover.ofAdopted(live)
-                .or(() -> FieldTakeover.ofShared(next, live))
-                .orElse(null);
+        FieldTakeover.ofAdopted(live)
+            .or(
+                () ->
+                    desired.keepsLiveTemplate()
+                        ? Optional.empty()
+                        : FieldTakeover.ofShared(next, live))
+            .orElse(null);
     return new ResourceDiff(desired, live, change, body, takeover, refusals);
   }
 
