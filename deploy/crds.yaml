@@ -403,6 +403,9 @@ spec:
                     maximum: 100
                     minimum: 1
                     type: integer
+                  keepTrafficInZone:
+                    description: "Sends pushes and queries to pods in the client's own zone, and raises the default replicas of the components that serve them to the factor. Default: true with zones from template revision 2, else false."
+                    type: boolean
                   zones:
                     description: "The node labels whose values, joined in this order, name a pod's zone. The keys cannot change on a live stack."
                     items:

@@ -36,6 +36,7 @@ spec:
     querier:
       replicas: 3
       resources: {requests: {cpu: 50m, memory: 128Mi}}
+    # Without `replicas`, these two get a pod in each zone too, so that queries outlive any zone.
     queryFrontend:
       replicas: 2
       resources: {requests: {cpu: 50m, memory: 128Mi}}

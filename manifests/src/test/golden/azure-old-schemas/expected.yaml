@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-facbcb7db7
+  name: logs-config-7835417104
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -74,11 +74,15 @@ data:
         cache_location: /var/loki/boltdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -659,7 +663,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -820,7 +824,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -889,6 +893,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -distributor.client-cleanup-period=1s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -955,7 +960,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1024,6 +1029,8 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -server.grpc.keepalive.time=2s
+        - -server.grpc.keepalive.timeout=3s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1082,7 +1089,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1235,7 +1242,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1389,7 +1396,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-facbcb7db7
+          name: logs-config-7835417104
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-9d423d65e2
+  name: logs-config-f5ffaf757a
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -68,6 +68,8 @@ data:
         cache_location: /var/loki/boltdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -634,7 +636,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -799,7 +801,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -873,6 +875,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -distributor.client-cleanup-period=1s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -944,7 +947,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1019,6 +1022,8 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -server.grpc.keepalive.time=2s
+        - -server.grpc.keepalive.timeout=3s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1077,7 +1082,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1235,7 +1240,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1400,7 +1405,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9d423d65e2
+          name: logs-config-f5ffaf757a
       - name: runtime-config
         configMap:
           name: logs-runtime-config

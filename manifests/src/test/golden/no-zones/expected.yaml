@@ -11,7 +11,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-f1c06b5ea1
+  name: logs-config-122ae6edc0
   labels:
     app.kubernetes.io/instance: logs
     app.kubernetes.io/managed-by: zonestack
@@ -74,6 +74,8 @@ data:
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -616,7 +618,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -811,7 +813,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -878,6 +880,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -distributor.client-cleanup-period=1s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -981,7 +984,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1049,6 +1052,8 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -server.grpc.keepalive.time=2s
+        - -server.grpc.keepalive.timeout=3s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1103,7 +1108,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1291,7 +1296,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1480,7 +1485,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f1c06b5ea1
+          name: logs-config-122ae6edc0
       - name: runtime-config
         configMap:
           name: logs-runtime-config

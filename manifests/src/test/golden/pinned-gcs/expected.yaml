@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-ddcd2dcea1
+  name: logs-config-2511ef3764
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -71,6 +71,8 @@ data:
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -166,6 +168,7 @@ spec:
     port: 3100
     protocol: TCP
     targetPort: 3100
+  trafficDistribution: PreferClose
 ---
 apiVersion: v1
 kind: Service
@@ -301,6 +304,7 @@ spec:
     port: 3100
     protocol: TCP
     targetPort: 3100
+  trafficDistribution: PreferClose
 ---
 apiVersion: v1
 kind: Service
@@ -527,7 +531,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: distributor
@@ -657,7 +661,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -846,7 +850,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1041,7 +1045,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1236,7 +1240,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1330,6 +1334,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -distributor.client-cleanup-period=1s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1401,7 +1406,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1427,7 +1432,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: query-frontend
@@ -1491,6 +1496,8 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -server.grpc.keepalive.time=2s
+        - -server.grpc.keepalive.timeout=3s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1554,7 +1561,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1574,7 +1581,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: index-gateway
@@ -1725,7 +1732,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1885,7 +1892,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-ddcd2dcea1
+          name: logs-config-2511ef3764
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-9333b0d714
+  name: logs-config-cef28d1331
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -79,6 +79,8 @@ data:
         cache_location: /var/loki/tsdb-cache
         index_gateway_client:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
+          grpc_client_config:
+            connect_timeout: "1s"
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -204,6 +206,7 @@ spec:
     port: 3100
     protocol: TCP
     targetPort: 3100
+  trafficDistribution: PreferClose
 ---
 apiVersion: v1
 kind: Service
@@ -339,6 +342,7 @@ spec:
     port: 3100
     protocol: TCP
     targetPort: 3100
+  trafficDistribution: PreferClose
 ---
 apiVersion: v1
 kind: Service
@@ -565,7 +569,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: distributor
@@ -719,7 +723,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -944,7 +948,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -971,7 +975,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: querier
@@ -1042,6 +1046,7 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -distributor.client-cleanup-period=1s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1136,7 +1141,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1162,7 +1167,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: query-frontend
@@ -1235,6 +1240,8 @@ spec:
         - -config.file=/etc/loki/config/config.yaml
         - -config.expand-env=true
         - -compactor.retention-enabled=false
+        - -server.grpc.keepalive.time=2s
+        - -server.grpc.keepalive.timeout=3s
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1313,7 +1320,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1333,7 +1340,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 spec:
-  replicas: 2
+  replicas: 3
   selector:
     matchLabels:
       app.kubernetes.io/component: index-gateway
@@ -1516,7 +1523,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1697,7 +1704,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9333b0d714
+          name: logs-config-cef28d1331
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -21,7 +21,17 @@ public record Replication(
             "The node labels whose values, joined in this order, name a pod's zone. "
                 + "The keys cannot change on a live stack.")
         @Size(max = 8)
-        @Nullable List<Zone> zones) {
+        @Nullable List<Zone> zones,
+    @JsonPropertyDescription(
+            "Sends pushes and queries to pods in the client's own zone, and raises the default "
+                + "replicas of the components that serve them to the factor. Default: true with "
+                + "zones from template revision 2, else false.")
+        @Nullable Boolean keepTrafficInZone) {
+  /** The constructor of 0.1.0, which leaves {@code keepTrafficInZone} unset. */
+  public Replication(@Nullable Integer factor, @Nullable List<Zone> zones) {
+    this(factor, zones, null);
+  }
+
   /** One node label of a zone's name. */
   @Section
   public record Zone(

@@ -1,8 +1,10 @@
 package io.zonestack.component;
 
+import io.fabric8.kubernetes.api.model.Service;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
 import java.util.List;
 import java.util.Set;
 
@@ -29,5 +31,10 @@ final class Distributor extends ComponentDefinition.Core {
       case EXTRA_SMALL -> new Preset(2, "1", "1Gi");
       case SMALL, MEDIUM -> new Preset(2, "2", "2Gi");
     };
+  }
+
+  @Override
+  List<Service> services(Plan plan) {
+    return List.of(Services.forClients(plan, component), Services.of(plan, component, Port.GRPC));
   }
 }

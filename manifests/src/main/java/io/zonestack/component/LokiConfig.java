@@ -162,14 +162,19 @@ final class LokiConfig {
           .put("prefix", "index_")
           .put("period", "24h");
       String index = tsdb ? "tsdb" : "boltdb";
-      storage
-          .putObject(index + "_shipper")
-          .put("active_index_directory", LokiPod.DATA_DIR + "/" + index + "-index")
-          .put("cache_location", LokiPod.DATA_DIR + "/" + index + "-cache")
-          .putObject("index_gateway_client")
-          .put(
-              "server_address",
-              lookup + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
+      ObjectNode gateways =
+          storage
+              .putObject(index + "_shipper")
+              .put("active_index_directory", LokiPod.DATA_DIR + "/" + index + "-index")
+              .put("cache_location", LokiPod.DATA_DIR + "/" + index + "-cache")
+              .putObject("index_gateway_client")
+              .put(
+                  "server_address",
+                  lookup + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
+      // Each lookup that picks a gateway in a lost zone waits this long before it tries another.
+      if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+        gateways.putObject("grpc_client_config").put("connect_timeout", "1s");
+      }
     }
   }
 

@@ -113,6 +113,14 @@ final class LokiPod {
     return new VolumeMountBuilder().withName(volume).withMountPath(path);
   }
 
+  /** Adds a flag, unless {@code spec.config} has the setting that the flag would override. */
+  void addUnlessConfigured(String flag, String settingPointer) {
+    JsonNode setting = plan.config().at(settingPointer);
+    if (setting.isMissingNode() || setting.isNull()) {
+      container.addToArgs(flag);
+    }
+  }
+
   void addEmptyDir(VolumeMountBuilder mount) {
     container.addToVolumeMounts(mount.build());
     spec.addNewVolume().withName(mount.getName()).withNewEmptyDir().endEmptyDir().endVolume();

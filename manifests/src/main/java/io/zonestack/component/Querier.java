@@ -4,6 +4,7 @@ import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
 import java.util.List;
 import java.util.Set;
 
@@ -37,8 +38,17 @@ final class Querier extends ComponentDefinition.Core {
     };
   }
 
+  /**
+   * A query that reads from an ingester in a lost zone hangs until a health check closes the
+   * connection, so queriers check often. Despite its name, the flag sets their own pool's period.
+   */
   @Override
   void customize(LokiPod pod, Plan plan) {
     Compactor.skipDeletionLookups(pod, plan);
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      pod.addUnlessConfigured(
+          "-distributor.client-cleanup-period=1s",
+          "/ingester_client/pool_config/client_cleanup_period");
+    }
   }
 }

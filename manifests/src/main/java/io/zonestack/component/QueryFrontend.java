@@ -5,6 +5,7 @@ import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.TemplateRevision;
 import java.util.List;
 import java.util.Set;
 
@@ -33,9 +34,19 @@ final class QueryFrontend extends ComponentDefinition.Core {
     };
   }
 
+  /**
+   * A frontend hands queries to every querier that is connected, also to one in a lost zone. Short
+   * keep-alives close that connection, and the frontend then repeats its queries on other queriers.
+   */
   @Override
   void customize(LokiPod pod, Plan plan) {
     Compactor.skipDeletionLookups(pod, plan);
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      pod.addUnlessConfigured(
+          "-server.grpc.keepalive.time=2s", "/server/grpc_server_keepalive_time");
+      pod.addUnlessConfigured(
+          "-server.grpc.keepalive.timeout=3s", "/server/grpc_server_keepalive_timeout");
+    }
   }
 
   /** A frontend is ready only once a querier has connected, so queriers must find unready ones. */
@@ -43,6 +54,6 @@ final class QueryFrontend extends ComponentDefinition.Core {
   List<Service> services(Plan plan) {
     Service grpc = Services.of(plan, component, Port.GRPC);
     grpc.getSpec().setPublishNotReadyAddresses(true);
-    return List.of(Services.of(plan, component, Port.HTTP), grpc);
+    return List.of(Services.forClients(plan, component), grpc);
   }
 }

@@ -19,6 +19,18 @@ final class Services {
     return service(Metadata.of(plan, name(plan, component, port), labels), labels, port);
   }
 
+  /**
+   * An HTTP Service that Loki's clients call. PreferSameZone is a newer name for PreferClose, which
+   * Kubernetes refuses by default before 1.34.
+   */
+  static Service forClients(Plan plan, Component component) {
+    Service service = of(plan, component, Port.HTTP);
+    if (plan.zones().keepTrafficInZone()) {
+      service.getSpec().setTrafficDistribution("PreferClose");
+    }
+    return service;
+  }
+
   /** The Service through which members find the gossip ring, before they are ready. */
   static Service gossip(Plan plan) {
     Map<String, String> members = plan.labels();

@@ -64,10 +64,11 @@ public record ComponentPlan(
       Field selector = field.get("nodeSelector").get(pinnedKey);
       selector.problem("is set for each zone from spec.replication.zones; remove it");
     }
-    Autoscaling range = scaling.range(template, preset.replicas(), pod);
+    int byDefault = scaling.defaultReplicas(preset.replicas());
+    Autoscaling range = scaling.range(template, byDefault, pod);
     int replicas =
         range == null
-            ? scaling.replicas(template.replicas(), preset.replicas())
+            ? scaling.replicas(template.replicas(), byDefault)
             : requireNonNull(range.minReplicas());
     boolean keepsReplicas =
         range != null

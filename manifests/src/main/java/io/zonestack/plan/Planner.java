@@ -100,7 +100,9 @@ public final class Planner {
     String image = unlessEmpty(spec.image());
     Syntax.IMAGE.check(image, field.get("image"));
     StoragePlan storage = StoragePlan.of(spec, environment.now(), field);
-    ZonePlan zones = ZonePlan.of(spec.replication(), size, field.get("replication"));
+    TemplateRevision revision =
+        revision(spec.templateRevision(), environment, field.get("templateRevision"));
+    ZonePlan zones = ZonePlan.of(spec.replication(), size, revision, field.get("replication"));
     Templates templates = Binder.orEmpty(spec.template(), Templates.class);
     List<ComponentPlan> components =
         definitions.stream()
@@ -119,7 +121,7 @@ public final class Planner {
         components,
         spec.config() == null || field.get("config").hasProblem() ? Trees.object() : spec.config(),
         environment,
-        revision(spec.templateRevision(), environment, field.get("templateRevision")));
+        revision);
   }
 
   private static TemplateRevision revision(

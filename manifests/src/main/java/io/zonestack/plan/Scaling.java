@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param template the component's entry in {@code spec.template}
  */
 record Scaling(ComponentDefinition definition, ZonePlan zones, Field template) {
+  /** The size's replicas, raised to one for each of the factor's zones if traffic stays in them. */
+  int defaultReplicas(int preset) {
+    boolean inEachZone = zones.keepTrafficInZone() && definition.traits.onRequestPath();
+    return inEachZone ? Math.max(preset, zones.factor()) : preset;
+  }
+
   int replicas(@Nullable Integer given, int preset) {
     if (given == null || given == 0) {
       return roundUp(Math.max(preset, least()));

@@ -11,7 +11,8 @@ public enum TemplateRevision {
   V1(1, "Revision 1 has the pod templates of zonestack 0.1.0."),
   V2(
       2,
-      "Revision 2 lets pods serve on while traffic moves away from them, shortens the ingesters'"
+      "Revision 2 keeps traffic in its zone, gives up on a lost zone's pods within seconds,"
+          + " lets pods serve on while traffic moves away from them, shortens the ingesters'"
           + " grace period to 600 s, takes a stopping ingester out of the ring below factor 3, lets"
           + " cluster-autoscaler remove the pods' nodes, applies retention daily unless it is global,"
           + " and lets Loki choose the bucket's addressing style under forcepathstyle: false.");

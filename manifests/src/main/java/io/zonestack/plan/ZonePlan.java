@@ -21,12 +21,27 @@ import org.jspecify.annotations.Nullable;
  * @param maxSkews the skew allowed for each topology key, in the keys' order
  * @param pinnedKey the key that has values, if one does
  * @param values that key's values, sorted, so that their order in the spec means nothing
+ * @param keepTrafficInZone whether clients are routed to pods in their own zone
  * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
 public record ZonePlan(
-    int factor, Map<String, Integer> maxSkews, @Nullable String pinnedKey, List<String> values) {
-  static ZonePlan of(@Nullable Replication given, ZoneStackSpec.StackSize size, Field field) {
+    int factor,
+    Map<String, Integer> maxSkews,
+    @Nullable String pinnedKey,
+    List<String> values,
+    boolean keepTrafficInZone) {
+  /** The constructor of 0.1.0, which lets traffic cross zones. */
+  public ZonePlan(
+      int factor, Map<String, Integer> maxSkews, @Nullable String pinnedKey, List<String> values) {
+    this(factor, maxSkews, pinnedKey, values, false);
+  }
+
+  static ZonePlan of(
+      @Nullable Replication given,
+      ZoneStackSpec.StackSize size,
+      TemplateRevision revision,
+      Field field) {
     Replication replication = Binder.orEmpty(given, Replication.class);
     Field copies = field.get("factor");
     // After a bad factor, go on with 1, which causes no further problems.
@@ -56,7 +71,11 @@ public record ZonePlan(
         list.problem("only one key may have values, and " + Text.quote(pinnedKey) + " has them");
       }
     }
-    return new ZonePlan(factor, Collections.unmodifiableMap(maxSkews), pinnedKey, values);
+    boolean inZone =
+        requireNonNullElse(
+            replication.keepTrafficInZone(),
+            !zones.isEmpty() && revision.atLeast(TemplateRevision.V2));
+    return new ZonePlan(factor, Collections.unmodifiableMap(maxSkews), pinnedKey, values, inZone);
   }
 
   private static List<String> values(Field list, int factor) {

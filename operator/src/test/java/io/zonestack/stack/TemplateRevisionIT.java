@@ -94,6 +94,19 @@ class TemplateRevisionIT {
   }
 
   @Test
+  void trafficStaysInItsZoneByDefaultOnlyFromRevisionTwo() {
+    stack = TestStack.ready(PINNED.replace("keepTrafficInZone: false", ""));
+    stack.awaitSettled();
+    assertThat(trafficDistributions()).containsExactly("PreferClose", "PreferClose");
+    assertThat(stack.pods().keySet()).filteredOn(pod -> pod.contains("distributor")).hasSize(3);
+
+    stack.edit("{templateRevision: 1}");
+    assertRevision(1);
+    assertThat(trafficDistributions()).isEmpty();
+    assertThat(stack.get(Kind.DEPLOYMENT, "logs-distributor").at("/spec/replicas").asInt()).isOne();
+  }
+
+  @Test
   void aRevisionThatThisReleaseLacksIsRefused() {
     stack = TestStack.of(SECRET, PINNED + "  templateRevision: 999\n");
 
@@ -116,6 +129,11 @@ class TemplateRevisionIT {
                   .isEqualTo(revision);
               assertThat(workload.path("spec").toString()).doesNotContain(ANNOTATION);
             });
+  }
+
+  private Stream<String> trafficDistributions() {
+    return stack.list(Kind.SERVICE).stream()
+        .flatMap(service -> service.path("spec").findValuesAsText("trafficDistribution").stream());
   }
 
   private void assertOnlyStatusWrittenSince(int mark) {

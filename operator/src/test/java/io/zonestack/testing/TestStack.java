@@ -47,6 +47,7 @@ public final class TestStack {
           secret: {name: bucket, type: s3}
         replication:
           factor: 3
+          keepTrafficInZone: false
           zones:
             - {topologyKey: topology.kubernetes.io/region}
             - {topologyKey: topology.kubernetes.io/zone, values: [eu-1a, eu-1b, eu-1c]}

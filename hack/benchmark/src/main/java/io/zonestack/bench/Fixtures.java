@@ -47,6 +47,7 @@ final class Fixtures {
           secret: {name: %1$s, type: s3}
         replication:
           factor: 3
+          keepTrafficInZone: false
           zones:
             - {topologyKey: topology.kubernetes.io/region}
             - {topologyKey: topology.kubernetes.io/zone%2$s}
