@@ -3185,6 +3185,23 @@ spec:
             - size
             - storage
             type: object
+            x-kubernetes-validations:
+            - fieldPath: ".replication.zones"
+              message: "values lists fewer zones than spec.replication.factor (default: 3, or 1 for 1x.demo); add zones or lower the factor"
+              optionalOldSelf: true
+              rule: "self.?managementState.orValue('') == 'Unmanaged' || !has(self.replication) || !has(self.replication.zones) || self.replication.zones == oldSelf.?replication.?zones.orValue([]) && self.replication.?factor.orValue(self.size == '1x.demo' ? 1 : 3) == oldSelf.?replication.?factor.orValue(oldSelf.?size.orValue('') == '1x.demo' ? 1 : 3) || self.replication.zones.all(z, !has(z.values) || size(z.values) == 0 || size(z.values) >= self.replication.?factor.orValue(self.size == '1x.demo' ? 1 : 3))"
+            - fieldPath: ".replication.zones"
+              message: "a value is repeated; list each of values once"
+              optionalOldSelf: true
+              rule: "self.?managementState.orValue('') == 'Unmanaged' || !has(self.replication) || !has(self.replication.zones) || self.replication.zones == oldSelf.?replication.?zones.orValue([]) || self.replication.zones.all(z, !has(z.values) || z.values.all(a, z.values.exists_one(b, a in [b])))"
+            - fieldPath: ".replication.zones"
+              message: "a topologyKey is repeated; list each key once"
+              optionalOldSelf: true
+              rule: "self.?managementState.orValue('') == 'Unmanaged' || !has(self.replication) || !has(self.replication.zones) || self.replication.zones == oldSelf.?replication.?zones.orValue([]) || self.replication.zones.all(a, self.replication.zones.exists_one(b, a.topologyKey in [b.topologyKey]))"
+            - fieldPath: ".replication.zones"
+              message: "only one key may have values; remove them from the others"
+              optionalOldSelf: true
+              rule: "self.?managementState.orValue('') == 'Unmanaged' || !has(self.replication) || !has(self.replication.zones) || self.replication.zones == oldSelf.?replication.?zones.orValue([]) || size(self.replication.zones.filter(z, has(z.values) && size(z.values) > 0)) <= 1"
           status:
             properties:
               allowedNodeLabels:
@@ -3397,6 +3414,13 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - fieldPath: ".spec.replication.zones"
+          message: "the topology keys cannot change while ingesters run; restore those in status.applied.topologyKeys, or create a new stack"
+          rule: "self.spec.?managementState.orValue('') == 'Unmanaged' || !self.?status.?applied.?layout.hasValue() || !has(self.status.components) || !self.status.components.exists(c, c.name == 'ingester' && c.ready > 0) || (has(self.spec.replication) && has(self.spec.replication.zones) ? self.spec.replication.zones.map(z, z.topologyKey) : []) in [has(oldSelf.spec.replication) && has(oldSelf.spec.replication.zones) ? oldSelf.spec.replication.zones.map(z, z.topologyKey) : [], self.status.applied.?topologyKeys.orValue([])]"
+        - fieldPath: ".spec.replication.zones"
+          message: "the ingester layout cannot change from Pinned to Spread while ingesters run; keep values, or create a new stack"
+          rule: "self.spec.?managementState.orValue('') == 'Unmanaged' || !self.?status.?applied.?layout.hasValue() || !has(self.status.components) || !self.status.components.exists(c, c.name == 'ingester' && c.ready > 0) || self.status.applied.layout != 'Pinned' || has(dyn(self.status).transition) || has(self.spec.replication) && has(self.spec.replication.zones) && self.spec.replication.zones.exists(z, has(z.values) && size(z.values) > 0) || !(has(oldSelf.spec.replication) && has(oldSelf.spec.replication.zones) && oldSelf.spec.replication.zones.exists(z, has(z.values) && size(z.values) > 0))"
     served: true
     storage: true
     subresources:

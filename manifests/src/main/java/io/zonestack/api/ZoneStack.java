@@ -2,6 +2,7 @@ package io.zonestack.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -27,6 +28,18 @@ import io.fabric8.kubernetes.model.annotation.Version;
     jsonPath = ".status.summary.zones",
     type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "Size", jsonPath = ".spec.size")
+@ValidationRule(
+    value = ZoneRules.SAME_KEYS,
+    fieldPath = ".spec.replication.zones",
+    message =
+        "the topology keys cannot change while ingesters run; "
+            + "restore those in status.applied.topologyKeys, or create a new stack")
+@ValidationRule(
+    value = ZoneRules.STAYS_PINNED,
+    fieldPath = ".spec.replication.zones",
+    message =
+        "the ingester layout cannot change from Pinned to Spread while ingesters run; "
+            + "keep values, or create a new stack")
 public class ZoneStack extends CustomResource<ZoneStackSpec, ZoneStackStatus>
     implements Namespaced {
   public static final String API_VERSION = "zonestack.io/v1";

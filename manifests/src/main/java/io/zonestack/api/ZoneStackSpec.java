@@ -8,11 +8,34 @@ import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
 /** What a stack's author asks for. The planner's defaults are never written back here. */
 @Section
+@ValidationRule(
+    value = ZoneRules.ENOUGH_VALUES,
+    optionalOldSelf = true,
+    fieldPath = ".replication.zones",
+    message =
+        "values lists fewer zones than spec.replication.factor (default: 3, or 1 for 1x.demo); "
+            + "add zones or lower the factor")
+@ValidationRule(
+    value = ZoneRules.DISTINCT_VALUES,
+    optionalOldSelf = true,
+    fieldPath = ".replication.zones",
+    message = "a value is repeated; list each of values once")
+@ValidationRule(
+    value = ZoneRules.DISTINCT_KEYS,
+    optionalOldSelf = true,
+    fieldPath = ".replication.zones",
+    message = "a topologyKey is repeated; list each key once")
+@ValidationRule(
+    value = ZoneRules.ONE_PINNED_KEY,
+    optionalOldSelf = true,
+    fieldPath = ".replication.zones",
+    message = "only one key may have values; remove them from the others")
 public record ZoneStackSpec(
     @JsonPropertyDescription(
             "Unmanaged makes the operator leave the stack's objects as they are. "

@@ -35,10 +35,18 @@ class SchemaRulesTest {
           "x-kubernetes-int-or-string",
           "x-kubernetes-preserve-unknown-fields");
 
-  /** A spec that breaks each CEL rule. The planner must check these by hand. */
+  /** A spec that breaks each CEL rule, by its cause. The planner must check these by hand. */
   private static final Map<String, String> CEL_VIOLATIONS =
       Map.of(
-          "!has(self.autoscaling) || !has(self.replicas)",
+          "values lists fewer zones",
+          "{replication: {factor: 3, zones: [{topologyKey: z, values: [a, b]}]}}",
+          "a value is repeated",
+          "{replication: {zones: [{topologyKey: z, values: [a, b, c, a]}]}}",
+          "a topologyKey is repeated",
+          "{replication: {zones: [{topologyKey: z}, {topologyKey: z}]}}",
+          "only one key may have values",
+          "{replication: {factor: 1, zones: [{topologyKey: y, values: [a]}, {topologyKey: z, values: [a]}]}}",
+          "replicas and autoscaling exclude each other",
           "{replication: {zones: [{topologyKey: z, values: [a, b, c]}]},"
               + " template: {ingester: {replicas: 3, autoscaling: {maxReplicas: 9}}}}");
 
@@ -113,8 +121,7 @@ class SchemaRulesTest {
                   Trees.array().addAll(Collections.nCopies(rule.intValue() + 1, Trees.object()));
               expectProblem(spec.apply(tooMany), path, keyword, "entries, but may have");
             }
-            case "x-kubernetes-validations" ->
-                rule.findValuesAsText("rule").forEach(cel -> expectRefusal(cel, path));
+            case "x-kubernetes-validations" -> rule.forEach(cel -> expectRefusal(cel, path));
             default -> {
               if (!STRUCTURE.contains(keyword)) {
                 ignored.add(path + " " + keyword);
@@ -133,10 +140,16 @@ class SchemaRulesTest {
     }
   }
 
-  private void expectRefusal(String cel, String path) {
-    if (Stacks.planned(CEL_VIOLATIONS.getOrDefault(cel, "{}")).problems().stream()
-        .noneMatch(problem -> problem.path().startsWith(path))) {
-      ignored.add(path + " " + cel);
+  private void expectRefusal(JsonNode cel, String path) {
+    String spec =
+        CEL_VIOLATIONS.keySet().stream()
+            .filter(cel.path("message").asText()::startsWith)
+            .findFirst()
+            .map(CEL_VIOLATIONS::get)
+            .orElse("{}");
+    if (Stacks.planned(spec).problems().stream()
+        .noneMatch(problem -> problem.path().startsWith(path + cel.path("fieldPath").asText()))) {
+      ignored.add(path + " " + cel.path("rule").asText());
     }
   }
 }

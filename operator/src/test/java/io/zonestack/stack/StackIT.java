@@ -5,6 +5,7 @@ import static io.zonestack.testing.TestStack.PINNED;
 import static io.zonestack.testing.TestStack.SECRET;
 import static io.zonestack.testing.TestStack.SPREAD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
@@ -213,15 +214,16 @@ class StackIT {
                 .await("Degraded", "InvalidSpec"))
         .contains("spec.template.ingester.replicas");
     stack.edit("{template: {ingester: {replicas: 3}, querier: null}}");
-    stack.apply(SPREAD);
+    assertThatThrownBy(() -> stack.apply(SPREAD)).hasMessageContaining("from Pinned to Spread");
+    applyPastTheCrd(SPREAD);
     assertThat(stack.await("Degraded", "ChangeRefused")).contains("spec.replication.zones");
-    stack.apply(TestStack.withoutRegion(PINNED));
+    applyPastTheCrd(TestStack.withoutRegion(PINNED));
     assertThat(stack.await("Degraded", "ChangeRefused")).contains("spec.replication.zones");
     stack.apply(PINNED.replace("2024-01-01", "2023-01-01"));
     assertThat(stack.await("Degraded", "ChangeRefused")).contains("spec.storage.schemas");
 
     // A restore from a backup has no status to compare with.
-    stack.apply(SPREAD);
+    applyPastTheCrd(SPREAD);
     stack.await("Degraded", "ChangeRefused");
     stack.kubectl(
         "patch",
@@ -332,6 +334,12 @@ class StackIT {
               assertThat(wide.kubectl("get", "zonestack", name, messages)).contains("JSON tokens"));
     }
     wide.kubectl("delete", "zonestack", "--all");
+  }
+
+  /** The CRD's rules pass any zones of an Unmanaged stack, and then the same zones again. */
+  private void applyPastTheCrd(String yaml) {
+    stack.apply(yaml + "  managementState: Unmanaged\n");
+    stack.apply(yaml);
   }
 
   private static void label(String zone, String label) {
