@@ -3361,6 +3361,11 @@ spec:
               selector:
                 description: "The label selector of the ingester pods, for the scale subresource."
                 type: string
+              stillRunning:
+                description: "The ingesters that Loki's ring shows as ACTIVE although their pod has no living node."
+                items:
+                  type: string
+                type: array
               summary:
                 description: "The columns of kubectl get."
                 properties:
@@ -3384,6 +3389,26 @@ spec:
                 maximum: 1000
                 minimum: 1
                 type: integer
+              transition:
+                description: "The change of zones, or the recovery from a lost volume, that is under way."
+                properties:
+                  message:
+                    description: "What it waits for."
+                    type: string
+                  next:
+                    description: "What comes next, or what to do."
+                    type: string
+                  phase:
+                    description: "Joining, Leaving or Stranded for zones; Flushing, Syncing or Recoverable for a lost volume."
+                    type: string
+                  until:
+                    description: "When the wait ends, in RFC 3339, if that is known."
+                    type: string
+                required:
+                - message
+                - next
+                - phase
+                type: object
               zones:
                 description: "The ingesters of each zone."
                 items:

@@ -239,12 +239,18 @@ spec:
       - path: selector
         displayName: Selector
         description: "The label selector of the ingester pods, for the scale subresource."
+      - path: stillRunning
+        displayName: "Still running"
+        description: "The ingesters that Loki's ring shows as ACTIVE although their pod has no living node."
       - path: summary
         displayName: Summary
         description: "The columns of kubectl get."
       - path: templateRevision
         displayName: "Template revision"
         description: "The version of the pod templates that is in force."
+      - path: transition
+        displayName: Transition
+        description: "The change of zones, or the recovery from a lost volume, that is under way."
       - path: zones
         displayName: Zones
         description: "The ingesters of each zone."

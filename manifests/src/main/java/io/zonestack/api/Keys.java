@@ -74,6 +74,21 @@ public final class Keys {
   /** Annotation on a pinned ingester set: the entry of {@code values} that it is pinned to. */
   public static final String PINNED_TO = "zonestack.io/pinned-to";
 
+  /**
+   * Annotation on an ingester set that the spec no longer has: the names of the sets that stay,
+   * comma-separated. It loses no ingester until those are whole.
+   */
+  public static final String REPLACED_BY = "zonestack.io/replaced-by";
+
+  /**
+   * Annotation on an ingester set: how often readers look for new index files, if not Loki's
+   * default.
+   */
+  public static final String INDEX_RESYNC = "zonestack.io/index-resync";
+
+  /** Annotation on an ingester set: how long a line can stay unflushed, if not Loki's default. */
+  public static final String UNFLUSHED_FOR = "zonestack.io/unflushed-for";
+
   /** Pod annotation with a digest of the storage Secret, so that a rotation restarts the pod. */
   public static final String SECRET_DIGEST = "zonestack.io/secret-digest";
 
@@ -91,6 +106,12 @@ public final class Keys {
 
   /** The name of the container that runs Loki in a stack's pods. */
   public static final String LOKI_CONTAINER = "loki";
+
+  /**
+   * The name of the volume claim template of a stack's StatefulSets. A claim is named after it and
+   * its pod.
+   */
+  public static final String DATA_VOLUME = "data";
 
   /** The name of that container's HTTP port, which serves Loki's API, probes and metrics. */
   public static final String HTTP_PORT_NAME = "metrics";

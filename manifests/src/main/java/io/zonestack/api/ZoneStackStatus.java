@@ -56,7 +56,13 @@ public record ZoneStackStatus(
         @Nullable Boolean ringRead,
     @JsonPropertyDescription(
             "The pods and ring entries that are down, by their node or by Loki's ring.")
-        @Nullable List<Fault> faults) {
+        @Nullable List<Fault> faults,
+    @JsonPropertyDescription(
+            "The ingesters that Loki's ring shows as ACTIVE although their pod has no living node.")
+        @Nullable List<String> stillRunning,
+    @JsonPropertyDescription(
+            "The change of zones, or the recovery from a lost volume, that is under way.")
+        @Nullable Transition transition) {
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
@@ -82,6 +88,8 @@ public record ZoneStackStatus(
         replicas,
         selector,
         summary,
+        null,
+        null,
         null,
         null,
         null,
@@ -137,6 +145,25 @@ public record ZoneStackStatus(
     public static final String NOT_IN_RING = "NotInRing";
     public static final String UNHEALTHY_IN_RING = "UnhealthyInRing";
     public static final String STALE_RING_ENTRY = "StaleRingEntry";
+  }
+
+  /** How far a change of zones, or the recovery from a lost volume, has come. */
+  @Section
+  public record Transition(
+      @JsonPropertyDescription(
+              "Joining, Leaving or Stranded for zones; Flushing, Syncing or Recoverable for a lost volume.")
+          @Required
+          String phase,
+      @JsonPropertyDescription("What it waits for.") @Required String message,
+      @JsonPropertyDescription("What comes next, or what to do.") @Required String next,
+      @JsonPropertyDescription("When the wait ends, in RFC 3339, if that is known.")
+          @Nullable String until) {
+    public static final String JOINING = "Joining";
+    public static final String LEAVING = "Leaving";
+    public static final String STRANDED = "Stranded";
+    public static final String FLUSHING = "Flushing";
+    public static final String SYNCING = "Syncing";
+    public static final String RECOVERABLE = "Recoverable";
   }
 
   /** Short values for a table. */

@@ -12,6 +12,7 @@ import io.zonestack.api.ZoneAutoscalerSpec;
 import io.zonestack.api.ZoneAutoscalerSpec.Member;
 import io.zonestack.api.ZoneAutoscalerSpec.Target;
 import io.zonestack.api.ZoneStackSpec.StackSize;
+import io.zonestack.component.ComponentDefinition.Placement;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Layout;
@@ -150,6 +151,17 @@ final class Ingester extends ComponentDefinition.Core {
     }
     if (workload.pinnedTo() != null) {
       settings.put(Keys.PINNED_TO, workload.pinnedTo());
+    }
+    List<String> staying = plan.workloads(component).stream().map(Plan.Workload::name).toList();
+    if (!staying.contains(workload.name())) {
+      settings.put(Keys.REPLACED_BY, String.join(",", staying));
+    }
+    FlushTimes times = FlushTimes.of(plan.config());
+    if (!times.resync().equals(FlushTimes.DEFAULT.resync())) {
+      settings.put(Keys.INDEX_RESYNC, times.resync().toSeconds() + "s");
+    }
+    if (!times.unflushedFor().equals(FlushTimes.DEFAULT.unflushedFor())) {
+      settings.put(Keys.UNFLUSHED_FOR, times.unflushedFor().toSeconds() + "s");
     }
     return settings;
   }

@@ -27,7 +27,7 @@ import java.util.Map;
 
 /** A pod's spec under construction, with Loki's container and the volumes that it mounts. */
 final class LokiPod {
-  static final String DATA_VOLUME = "data";
+
   static final String DATA_DIR = "/var/loki";
   static final String RUNTIME_DIR = "/etc/loki/runtime";
   private static final String CONFIG_DIR = "/etc/loki/config";
@@ -74,9 +74,9 @@ final class LokiPod {
         RUNTIME_DIR, configMapVolume("runtime-config", StackObjects.runtimeConfigName(plan)));
     addEmptyDir(mount("tmp", "/tmp"));
     if (definition.stateful()) {
-      container.addToVolumeMounts(mount(DATA_VOLUME, DATA_DIR).build());
+      container.addToVolumeMounts(mount(Keys.DATA_VOLUME, DATA_DIR).build());
     } else {
-      addEmptyDir(mount(DATA_VOLUME, DATA_DIR));
+      addEmptyDir(mount(Keys.DATA_VOLUME, DATA_DIR));
     }
   }
 

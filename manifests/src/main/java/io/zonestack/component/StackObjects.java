@@ -59,7 +59,11 @@ public final class StackObjects {
         budgets.add(Workloads.disruptionBudget(plan, definition));
       }
 
-      for (Plan.Workload workload : plan.workloads(component)) {
+      List<Plan.Workload> all = new ArrayList<>(plan.workloads(component));
+      if (component == Component.INGESTER) {
+        all.addAll(plan.leavingWorkloads());
+      }
+      for (Plan.Workload workload : all) {
         workloads.add(Workloads.of(plan, definition, workload, config.getMetadata().getName()));
       }
       Autoscaling range = plan.component(component).autoscaling();

@@ -82,7 +82,7 @@ final class Workloads {
             .withStorageClassName(plan.storage().className())
             .withResources(resources.build());
     return new PersistentVolumeClaimBuilder()
-        .withMetadata(new ObjectMetaBuilder().withName(LokiPod.DATA_VOLUME).build())
+        .withMetadata(new ObjectMetaBuilder().withName(Keys.DATA_VOLUME).build())
         .withSpec(spec.build())
         .build();
   }

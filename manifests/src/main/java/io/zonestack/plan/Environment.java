@@ -1,6 +1,7 @@
 package io.zonestack.plan;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *     autoscaler has set
  * @param now the current time; without it, schema dates are not compared with today
  * @param defaultTemplateRevision the template revision of a stack whose spec names none
+ * @param ingesterSets the names of the live ingester sets that may hold lines. Those that the spec
+ *     no longer has are rendered as leaving.
  */
 public record Environment(
     String defaultImage,
@@ -26,13 +29,15 @@ public record Environment(
     boolean evictionGuard,
     Map<Component, Integer> autoscaled,
     @Nullable Instant now,
-    int defaultTemplateRevision) {
+    int defaultTemplateRevision,
+    List<String> ingesterSets) {
   /** The Loki that this release is tested with. */
   public static final String DEFAULT_IMAGE = "docker.io/grafana/loki:3.7.6";
 
-  /** Copies the map, so that the caller cannot change a plan through it. */
+  /** Copies the collections, so that the caller cannot change a plan through them. */
   public Environment {
     autoscaled = Map.copyOf(autoscaled);
+    ingesterSets = List.copyOf(ingesterSets);
   }
 
   /** The constructor of 0.1.0. It takes revision 1, so that its callers' pods do not restart. */
@@ -44,7 +49,16 @@ public record Environment(
       boolean evictionGuard,
       Map<Component, Integer> autoscaled,
       @Nullable Instant now) {
-    this(defaultImage, assignsUserIds, storage, caDigest, evictionGuard, autoscaled, now, 1);
+    this(
+        defaultImage,
+        assignsUserIds,
+        storage,
+        caDigest,
+        evictionGuard,
+        autoscaled,
+        now,
+        1,
+        List.of());
   }
 
   /** Starts from {@link #offline()}. */
@@ -72,6 +86,8 @@ public record Environment(
     private Map<Component, Integer> autoscaled = Map.of();
     private @Nullable Instant now;
     private int defaultTemplateRevision = TemplateRevision.latest().number();
+
+    private List<String> ingesterSets = List.of();
 
     private Builder() {}
 
@@ -115,6 +131,11 @@ public record Environment(
       return this;
     }
 
+    public Builder ingesterSets(List<String> value) {
+      ingesterSets = value;
+      return this;
+    }
+
     public Environment build() {
       return new Environment(
           defaultImage,
@@ -124,7 +145,8 @@ public record Environment(
           evictionGuard,
           autoscaled,
           now,
-          defaultTemplateRevision);
+          defaultTemplateRevision,
+          ingesterSets);
     }
   }
 }

@@ -158,6 +158,27 @@ public record Plan(
   }
 
   /**
+   * The live ingester sets that the spec no longer has, with no replicas. They follow the spec's
+   * other changes until the guard has emptied them, since that can take days.
+   */
+  public List<Workload> leavingWorkloads() {
+    String spread = nameOf(Component.INGESTER);
+    List<String> staying = workloads(Component.INGESTER).stream().map(Workload::name).toList();
+    ComponentPlan ingesters = component(Component.INGESTER);
+    var fixed =
+        new ComponentPlan(
+            Component.INGESTER, 0, null, false, ingesters.storageSize(), ingesters.pod());
+    return environment.ingesterSets().stream()
+        .filter(set -> layout() == Layout.PINNED && !staying.contains(set))
+        .filter(set -> set.equals(spread) || set.startsWith(spread + "-"))
+        .map(
+            set ->
+                new Workload(
+                    set, fixed, 0, set.equals(spread) ? null : set.substring(spread.length() + 1)))
+        .toList();
+  }
+
+  /**
    * The names of the workloads that an autoscaler owns. Their rendered replicas are only a start.
    */
   public Set<String> autoscaledWorkloads() {

@@ -46,16 +46,8 @@ public final class Transitions {
     if (!keys.equals(plan.topologyKeys())) {
       problems.add(changed(ZONES, "the topology keys", keys, plan.topologyKeys()));
     }
-    if (!plan.layout().id().equals(before.layout())) {
+    if (plan.layout() == Layout.SPREAD && !Layout.SPREAD.id().equals(before.layout())) {
       problems.add(changed(ZONES, "the ingester layout", before.layout(), plan.layout().id()));
-      return;
-    }
-    List<String> removed = new ArrayList<>(requireNonNullElse(before.zoneValues(), List.of()));
-    removed.removeAll(plan.zoneValues());
-    if (!removed.isEmpty()) {
-      String message =
-          "the values %s cannot be removed from a live stack, as their ingesters hold lines that are not flushed";
-      problems.add(new Problem(ZONES, message.formatted(removed) + UNDO));
     }
   }
 

@@ -26,6 +26,7 @@ class TransitionsTest {
   @ValueSource(
       strings = {
         "{size: 1x.medium, storageClassName: other}",
+        "replication: {zones: [{topologyKey: zone, values: [a, b, d]}]}",
         "replication: {zones: [{topologyKey: zone, maxSkew: 2, values: [d, c, b, a]}]}",
         "storage: {schemas: [" + V12 + "]}",
         "storage: {schemas: [{version: v13, effectiveDate: 2025-03-12}, " + V12 + "]}"
@@ -40,7 +41,6 @@ class TransitionsTest {
       value = {
         "replication: {zones: [{topologyKey: zone}]} | layout of a live stack cannot change from Pinned to Spread",
         "replication: {zones: [{topologyKey: rack, values: [a, b, c]}]} | from [zone] to [rack]",
-        "replication: {zones: [{topologyKey: zone, values: [a, b, d]}]} | the values [c] cannot be removed",
         "storage: {secret: {type: gcs}} | from s3 to gcs",
         "storage: {schemas: [{version: v13, effectiveDate: 2022-01-01}]} | schemas in effect cannot change",
         "storage: {schemas: ["

@@ -118,6 +118,7 @@ final class DiffCommand extends Subcommand implements Callable<Integer> {
     }
     preview.refusals().forEach(refusal -> out.println("refuse " + refusal));
     preview.warnings().forEach(warning -> out.println("warn   " + warning));
+    preview.steps().forEach(step -> out.println("step   " + step));
     print("RESTARTS", preview.restarts());
     print("REMOVES", preview.removals());
   }

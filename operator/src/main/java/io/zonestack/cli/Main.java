@@ -43,6 +43,7 @@ public final class Main {
           ConvertCommand.class,
           DiffCommand.class,
           InstallCommand.class,
+          RecoverCommand.class,
           RunCommand.class,
           StatusCommand.class,
           WaitCommand.class,

@@ -2,6 +2,7 @@ package io.zonestack.guard;
 
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.budget.Budgets;
 import io.zonestack.guard.downscale.DownscaleController;
@@ -15,10 +16,20 @@ import io.zonestack.guard.ledger.GroupReader;
 import io.zonestack.guard.ledger.LedgerController;
 import io.zonestack.guard.ledger.RingMonitor;
 import io.zonestack.guard.ledger.RingReader;
+import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.Loss;
+import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.policy.DisruptionPolicyReader;
+import io.zonestack.guard.policy.Faults;
+import io.zonestack.guard.policy.GroupReports;
+import io.zonestack.guard.policy.GroupState;
+import io.zonestack.guard.policy.LostVolumes;
+import io.zonestack.guard.recovery.RecoveryController;
 import io.zonestack.guard.rollout.RolloutController;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
@@ -71,6 +82,7 @@ public final class Guard implements Controller {
             new LedgerController(context, groups),
             new GroupMonitor(context, groups),
             new RingMonitor(context, groups),
+            new RecoveryController(context, groups, loki),
             budgets,
             new RolloutController(context, groups, budgets),
             new DownscaleController(context, groups, budgets, tracker, loki, webhooks.isEnabled()));
@@ -120,8 +132,14 @@ public final class Guard implements Controller {
    * What the guards see of a stack beyond its pods' readiness.
    *
    * @param ringRead null while no ingester is ready to be asked
+   * @param stillRunning the ingesters that have a heartbeat in the ring, but no pod on a living
+   *     node
    */
-  public record StackView(List<Fault> faults, @Nullable Boolean ringRead) {}
+  public record StackView(
+      List<Fault> faults,
+      @Nullable Boolean ringRead,
+      List<String> stillRunning,
+      @Nullable Transition transition) {}
 
   /**
    * Empty until this replica has looked at the stack's ring, as just after it has begun to lead.
@@ -135,7 +153,13 @@ public final class Guard implements Controller {
         .map(
             group ->
                 new StackView(
-                    group.faults(), reading.map(last -> last.ring() != null).orElse(null)));
+                    group.faults(),
+                    reading.map(last -> last.ring() != null).orElse(null),
+                    reading
+                        .map(RingReader.Reading::ring)
+                        .map(ring -> Faults.stillRunning(group, context::isNodeLost, ring))
+                        .orElse(List.of()),
+                    groups.report(id).map(GroupReport::transition).orElse(null)));
   }
 
   /** Where each of a stack's ingesters last ran, by pod name, from the cached ledger. */
@@ -143,9 +167,31 @@ public final class Guard implements Controller {
     return groups.ledger(GroupId.stack(stack.namespace(), stack.name())).zones();
   }
 
-  /** Answers as {@link #lastZones} does, from one read of the ledger. */
-  public static Map<String, String> readLastZones(Rest rest, Key stack) {
-    return new GroupReader(rest).lastZones(GroupId.stack(stack.namespace(), stack.name()));
+  /** Reads a stack's ledger. It is empty if it is missing or damaged. */
+  public static Ledger readLedger(Rest rest, Key stack) {
+    return new GroupReader(rest).ledger(GroupId.stack(stack.namespace(), stack.name()));
+  }
+
+  /** A stack's ingesters and its ledger, as the guards would decide on them now. */
+  public record Ingesters(
+      Group group, List<OrdinalState> ordinals, Ledger ledger, @Nullable Transition transition) {}
+
+  public static Ingesters readIngesters(Rest rest, Key stack, Instant now) {
+    GroupState state =
+        new GroupReader(rest).state(GroupId.stack(stack.namespace(), stack.name()), now);
+    return new Ingesters(
+        state.group(), state.ordinals(), state.ledger(), GroupReports.of(state).transition());
+  }
+
+  /**
+   * Records that these volumes are about to be deleted, so that the operator flushes the others.
+   */
+  public static void declareLost(Rest rest, Key stack, List<Loss> losses) {
+    new GroupReader(rest)
+        .ledgers()
+        .decide(
+            GroupId.stack(stack.namespace(), stack.name()),
+            state -> new Allow(LostVolumes.declare(state.ledger(), losses), List.of()));
   }
 
   /** The group that a StatefulSet's labels put it in. Only a stack's needs no namespace opt-in. */

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.zonestack.api.Keys;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -87,7 +88,9 @@ public final class ClaimVerdicts {
     Optional<String> pinnedPod = PodZones.annotated(pod);
     String node = firstNode(claim);
     // The scheduler checks a pod's own affinity first, and may then never mention the volume.
-    boolean confined = node != null && schedulerSays.contains("node affinity/selector");
+    boolean fitted =
+        !pod.getMetadata().getAnnotations().getOrDefault(Keys.SPREAD_FITTED, "").isEmpty();
+    boolean confined = (node != null || fitted) && schedulerSays.contains("node affinity/selector");
     if (pinnedVolume.isEmpty()
         && pinnedPod.isEmpty()
         && !confined

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,19 +21,23 @@ import org.jspecify.annotations.Nullable;
  * @param ringRead whether the faults include those of Loki's ring; null if no ingester could be
  *     asked
  * @param storeError why the object store refuses writes, if it does
+ * @param stillRunning the ingesters that have a heartbeat in the ring, but no pod on a living node
+ * @param transition the change of zones, or the recovery, that is under way
  */
 public record Findings(
     List<Fault> faults,
     Set<String> lostNodes,
     @Nullable Boolean ringRead,
-    @Nullable String storeError) {
+    @Nullable String storeError,
+    List<String> stillRunning,
+    @Nullable Transition transition) {
   public static final Findings NONE = ofNodes(Set.of());
 
   /** The condition that is true while the store refuses writes. It is that verdict's status too. */
   public static final String STORE_FAILING = "StoreFailing";
 
   public static Findings ofNodes(Set<String> lostNodes) {
-    return new Findings(List.of(), lostNodes, null, null);
+    return new Findings(List.of(), lostNodes, null, null, List.of(), null);
   }
 
   /** The same nodes, with what the operator has published in a stack's status. */
@@ -45,7 +50,22 @@ public record Findings(
             .findFirst()
             .orElse(null);
     return new Findings(
-        requireNonNullElse(status.faults(), List.of()), lostNodes, status.ringRead(), store);
+        requireNonNullElse(status.faults(), List.of()),
+        lostNodes,
+        status.ringRead(),
+        store,
+        requireNonNullElse(status.stillRunning(), List.of()),
+        status.transition());
+  }
+
+  public Findings withTransition(@Nullable Transition current) {
+    return new Findings(faults, lostNodes, ringRead, storeError, stillRunning, current);
+  }
+
+  /** The recovery from a lost volume, while a query may still miss some of its lines. */
+  Optional<Transition> linesAtRisk() {
+    return Optional.ofNullable(transition)
+        .filter(each -> List.of(Transition.FLUSHING, Transition.SYNCING).contains(each.phase()));
   }
 
   public static Fault nodeLost(String pod, String node) {

@@ -93,9 +93,14 @@ public record StackHealth(
       return Optional.of(
           Verdict.failed("TooFewZones", why.formatted(covered, ZoneLoss.factor(sets))));
     }
-    return findings.faults().stream()
-        .findFirst()
-        .map(fault -> Verdict.waiting(fault.reason(), fault.message()))
+    return findings
+        .linesAtRisk()
+        .map(risk -> Verdict.waiting(risk.phase(), TransitionText.of(risk)))
+        .or(
+            () ->
+                findings.faults().stream()
+                    .findFirst()
+                    .map(fault -> Verdict.waiting(fault.reason(), fault.message())))
         .or(
             () ->
                 loss.serving()

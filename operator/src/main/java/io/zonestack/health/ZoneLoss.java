@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.health.StackHealth.ZoneHealth;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,10 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     boolean serving = spare >= 0 && absent.isEmpty();
     BiFunction<String, String, ZoneLoss> unsafe =
         (why, fix) -> new ZoneLoss(serving, false, why, fix);
+    Optional<Transition> atRisk = findings.linesAtRisk();
+    if (atRisk.isPresent()) {
+      return unsafe.apply(atRisk.get().message(), atRisk.get().next());
+    }
     if (!sets.stream().allMatch(set -> template(set).getLabels().containsKey(Keys.ZONE_AWARE))) {
       return unsafe.apply(
           "it has no zones, so all copies of a line can be in one",

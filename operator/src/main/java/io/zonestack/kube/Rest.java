@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -182,6 +183,11 @@ public final class Rest {
     ObjectNode options = Json.object().put("propagationPolicy", propagationPolicy);
     options.putObject("preconditions").put("uid", uid);
     unless(404, () -> write("DELETE", kind.path(key), JSON, options));
+  }
+
+  /** Deletes with these options. It is no error if the object is gone already. */
+  public void delete(Kind kind, Key key, DeleteOptions options) {
+    unless(404, () -> write("DELETE", kind.path(key), JSON, Json.tree(options)));
   }
 
   /** Deletes the object only if it is exactly as it was seen; fails with 409 otherwise. */

@@ -39,12 +39,13 @@ public final class Unread {
   }
 
   /**
-   * Cuts a pod or a pod template. The labels and status stay, as do the node, container names and
-   * ports, PVCs, ConfigMaps and the zone gate's mount.
+   * Cuts a pod or a pod template. The labels and status stay, as do the node and its selector,
+   * container names and ports, PVCs, ConfigMaps and the zone gate's mount.
    */
   public static ObjectNode dropFromPod(ObjectNode pod) {
     if (pod.path("spec") instanceof ObjectNode spec) {
-      spec.retain("nodeName", "containers", "volumes", "terminationGracePeriodSeconds");
+      spec.retain(
+          "nodeName", "nodeSelector", "containers", "volumes", "terminationGracePeriodSeconds");
       for (JsonNode container : spec.path("containers")) {
         ((ObjectNode) container).retain("name", "image", "ports", "volumeMounts");
         keepOnly(container.path("volumeMounts"), mount -> mount.has("subPathExpr"));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,10 +88,42 @@ public final class LokiClient {
   /** A pod's calls to the object store by operation, from its metrics. */
   public Map<String, StoreCalls> storeCalls(PodAddress pod, int port, Duration limit)
       throws IOException {
-    byte[] page =
+    return StoreCalls.parse(metrics(pod, port, limit));
+  }
+
+  /** Tells an ingester to queue all that it holds for flushing. */
+  public void flush(PodAddress pod, int port, Duration limit) throws IOException {
+    post(pod, new PodEndpoint(port, "flush"), limit);
+  }
+
+  /** How far an ingester is with flushing, from its metrics. */
+  public FlushQueue flushQueue(PodAddress pod, int port, Duration limit) throws IOException {
+    return FlushQueue.parse(metrics(pod, port, limit));
+  }
+
+  /** Removes an entry from the ring, through another ingester. */
+  public void forget(PodAddress pod, int port, String entry, Duration limit) throws IOException {
+    post(pod, new PodEndpoint(port, "ring?forget=" + URLEncoder.encode(entry, UTF_8)), limit);
+  }
+
+  private void post(PodAddress pod, PodEndpoint endpoint, Duration limit) throws IOException {
+    Optional<Failure> failure =
+        await(
+            pod,
+            send("POST", endpoint, pod, BodyHandlers.discarding()),
+            System.nanoTime() + limit.toNanos(),
+            // The ring's page answers its form with a redirect.
+            status -> status / 100 == 2 || status == 302);
+    if (failure.isPresent()) {
+      throw new IOException(failure.get().toString());
+    }
+  }
+
+  private String metrics(PodAddress pod, int port, Duration limit) throws IOException {
+    return new String(
         new Download(pod, new PodEndpoint(port, "metrics"))
-            .await(System.nanoTime() + limit.toNanos());
-    return StoreCalls.parse(new String(page, UTF_8));
+            .await(System.nanoTime() + limit.toNanos()),
+        UTF_8);
   }
 
   /** A GET that is under way. */
@@ -156,11 +190,19 @@ public final class LokiClient {
 
   private static Optional<Failure> await(
       PodAddress pod, CompletableFuture<HttpResponse<Void>> call, long deadline) {
+    return await(pod, call, deadline, status -> status / 100 == 2);
+  }
+
+  private static Optional<Failure> await(
+      PodAddress pod,
+      CompletableFuture<HttpResponse<Void>> call,
+      long deadline,
+      IntPredicate isSuccess) {
     try {
       int status =
           call.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS).statusCode();
       // A proxy in front of the pod may answer 5xx after the pod has acted.
-      return status / 100 == 2
+      return isSuccess.test(status)
           ? Optional.empty()
           : Optional.of(new Failure(pod.name(), "answered " + status, status >= 500));
     } catch (ExecutionException e) {

@@ -37,7 +37,7 @@ final class StackCaches {
     deployments =
         watches.open(
             ListSelector.ours(Kind.DEPLOYMENT), object -> Trim.workload(object, Deployment.class));
-    claims = watches.open(ListSelector.ours(Kind.PVC), PersistentVolumeClaim.class);
+    claims = context.claims();
     for (Kind kind : ResourceRef.KINDS) {
       if (!kind.equals(Kind.STATEFUL_SET) && !kind.equals(Kind.DEPLOYMENT)) {
         fingerprints.put(

@@ -1,6 +1,7 @@
 package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.guard.Guard;
 import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Environment;
@@ -12,6 +13,7 @@ import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.transition.LeavingSets;
 import io.zonestack.stack.transition.SettingsInForce;
 import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.topology.AllowedLabels;
@@ -73,6 +75,7 @@ final class StackPlanner {
             .storage(secrets.storage())
             .caDigest(secrets.caDigest())
             .autoscaled(observed.autoscaled())
+            .ingesterSets(LeavingSets.toKeep(observed, () -> Guard.readLedger(rest, stack.key())))
             .now(facts.now())
             .build();
     Planned planned = Planner.plan(stack.tree(), environment);

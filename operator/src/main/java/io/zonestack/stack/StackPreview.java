@@ -1,7 +1,6 @@
 package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
@@ -22,6 +21,7 @@ import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.transition.LeavingSets;
 import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.topology.AllowedLabels;
 import io.zonestack.topology.PodName;
@@ -47,6 +47,7 @@ import java.util.stream.Stream;
  * @param warnings what is unwise in the spec, or does not fit the nodes
  * @param restarts the pods that would be replaced, by zone
  * @param removals the ingesters that a downscale would take, by zone
+ * @param steps what a change of zones would do, in order
  */
 public record StackPreview(
     String stack,
@@ -54,7 +55,8 @@ public record StackPreview(
     List<String> refusals,
     List<String> warnings,
     SortedMap<String, List<String>> restarts,
-    SortedMap<String, List<String>> removals) {
+    SortedMap<String, List<String>> removals,
+    List<String> steps) {
 
   /** Stands for the zone of a pod that has none. */
   private static final String NO_ZONE = "(no zone)";
@@ -96,7 +98,8 @@ public record StackPreview(
         changeSet.refusals(),
         warnings,
         byZone(observed, restarted(changeSet.changes(), observed).and(removed.negate())),
-        byZone(observed, removed));
+        byZone(observed, removed),
+        LeavingSets.steps(desired.plan(), observed));
   }
 
   public boolean differs() {
@@ -178,7 +181,7 @@ public record StackPreview(
 
   private static Predicate<ObjectMeta> removedIngesters(Plan plan) {
     Map<String, Integer> wanted =
-        plan.workloads(Component.INGESTER).stream()
+        Stream.concat(plan.workloads(Component.INGESTER).stream(), plan.leavingWorkloads().stream())
             .filter(set -> !set.of().keepsReplicas())
             .collect(Collectors.toMap(Plan.Workload::name, Plan.Workload::replicas));
     return pod ->
@@ -194,19 +197,13 @@ public record StackPreview(
             .filter(change -> change.restarts() && change.action() == ObjectChange.Action.UPDATE)
             .map(ObjectChange::name)
             .collect(Collectors.toSet());
-    List<Map<String, String>> selectors =
-        Stream.concat(
-                observed.sets().stream()
-                    .filter(set -> workloads.contains(Key.of(set).name()))
-                    .map(set -> set.getSpec().getSelector()),
-                observed.deployments().stream()
-                    .filter(deployment -> workloads.contains(Key.of(deployment).name()))
-                    .map(deployment -> deployment.getSpec().getSelector()))
-            .map(LabelSelector::getMatchLabels)
-            .toList();
-    return pod ->
-        selectors.stream()
-            .anyMatch(selector -> pod.getLabels().entrySet().containsAll(selector.entrySet()));
+    Set<String> pods =
+        observed.workloads().stream()
+            .filter(workload -> workloads.contains(Key.of(workload).name()))
+            .flatMap(workload -> observed.podsOf(workload).stream())
+            .map(pod -> Key.of(pod).name())
+            .collect(Collectors.toSet());
+    return pod -> pods.contains(pod.getName());
   }
 
   private static SortedMap<String, List<String>> byZone(

@@ -6,12 +6,12 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
-import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.Hold;
-import io.zonestack.health.Findings;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
+import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -34,21 +34,15 @@ import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reconcile of one stack: observe, decide, act, and report. It never waits. */
 final class StackReconciliation {
   /** Failures in a row after which the status says so, and does not just go out of date. */
   private static final int FAILURES_WORTH_REPORTING = 8;
-
-  private static final int MAX_FAULTS = 1000;
 
   /** The parts of the operator that every reconcile uses. */
   record Services(
@@ -144,7 +138,7 @@ final class StackReconciliation {
         || !canary.isNeeded()) {
       return desired;
     }
-    RelatedObjects related = related(observed);
+    RelatedObjects related = evidence().about(observed);
     LokiErrors errors = cache.errors(context.rest()).orElseThrow();
     Verdict verdict =
         canary
@@ -202,44 +196,8 @@ final class StackReconciliation {
     }
   }
 
-  private RelatedObjects related(ObservedState observed) {
-    return RelatedObjects.of(observed.pods(), observed.claims(), context.nodes().byName(""))
-        .withLastZones(services.guard().lastZones(stack.key()))
-        .withFindings(findings(observed));
-  }
-
-  /** A new leader repeats what its predecessor published, until it has looked for itself. */
-  private Findings findings(ObservedState observed) {
-    Set<String> lostNodes = new HashSet<>();
-    context
-        .lostNodes()
-        .forEach(
-            (node, lost) -> {
-              if (lost) {
-                lostNodes.add(node.name());
-              }
-            });
-    Findings published = Findings.ofNodes(lostNodes).withPublished(stack.status());
-    cache.store().inherit(published.storeError());
-    String storeError = cache.store().error().orElse(null);
-    Guard.StackView view = services.guard().viewOf(stack.key()).orElse(null);
-    if (view == null) {
-      return observed.ingesterSets().isEmpty() ? Findings.ofNodes(lostNodes) : published;
-    }
-    Stream<Fault> others =
-        observed.pods().stream()
-            .filter(
-                pod ->
-                    !ObservedState.isIngester(pod)
-                        && pod.getSpec().getNodeName() != null
-                        && context.isNodeLost(pod.getSpec().getNodeName()))
-            .map(pod -> Findings.nodeLost(Key.of(pod).name(), pod.getSpec().getNodeName()))
-            .sorted(Comparator.comparing(Fault::name));
-    return new Findings(
-        Stream.concat(view.faults().stream(), others).limit(MAX_FAULTS).toList(),
-        lostNodes,
-        view.ringRead(),
-        storeError);
+  private StackEvidence evidence() {
+    return new StackEvidence(context, services.guard(), stack, cache.store());
   }
 
   private StackPlanner.ClusterFacts facts() {
@@ -271,7 +229,7 @@ final class StackReconciliation {
   private ZoneStackStatus buildStatus() {
     ApplyHistory history = cache.history();
     ObservedState observed = services.caches().observe(stack.key());
-    RelatedObjects related = related(observed);
+    RelatedObjects related = evidence().about(observed);
     StackHealth health = StackHealth.of(observed.workloads(), related);
     boolean caughtUp = history.isCaughtUp(observed);
     boolean applying = applied != null && !caughtUp;
@@ -312,7 +270,27 @@ final class StackReconciliation {
       for (Condition alarm : StackConditions.alarms(status)) {
         context.events().warning(stack.subject(), alarm.getType(), alarm.getMessage());
       }
+      reportTransition(status.transition());
     }
     return status;
+  }
+
+  private void reportTransition(@Nullable Transition current) {
+    Transition before = stack.status().transition();
+    if (current == null && before != null) {
+      context
+          .events()
+          .normal(
+              stack.subject(),
+              "TransitionEnded",
+              "No change of zones and no recovery is under way any more");
+    } else if (current != null && !current.equals(before)) {
+      context
+          .events()
+          .normal(
+              stack.subject(),
+              current.phase(),
+              TransitionText.of(current) + TransitionText.timeLeft(current, now));
+    }
   }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  */
 public record NodeFit(String reason, String message) {
   private static final int NAMED = 3;
+  private static final int ZONES_NAMED = 32;
 
   /**
    * Checks the nodes, and returns nothing if they are enough.
@@ -31,6 +32,7 @@ public record NodeFit(String reason, String message) {
     String named = String.join(", ", keys);
     Set<String> zones = new TreeSet<>();
     Set<String> blank = new TreeSet<>();
+    Set<String> present = new TreeSet<>();
     Set<String> nodeless = new TreeSet<>(values);
     boolean anyHasKeys = false;
     for (Map.Entry<String, Map<String, String>> node : nodes.entrySet()) {
@@ -39,6 +41,7 @@ public record NodeFit(String reason, String message) {
       }
       anyHasKeys = true;
       List<String> parts = keys.stream().map(node.getValue()::get).toList();
+      present.add(String.join("/", parts));
       if (!values.isEmpty() && Collections.disjoint(values, parts)) {
         continue;
       }
@@ -62,6 +65,14 @@ public record NodeFit(String reason, String message) {
           "node %s%s has an empty value for one of %s, and pods there get no zone; give it a value or remove the label"
               .formatted(some, blank.size() > NAMED ? " and others" : "", named));
     }
+    if (!nodeless.isEmpty()) {
+      return misfit(
+          "InsufficientZones",
+          "no node that ingesters may run on is in %s, and the cluster's zones are %s; add nodes there, or correct spec.replication.zones[].values"
+              .formatted(
+                  String.join(", ", nodeless),
+                  present.stream().limit(ZONES_NAMED).collect(Collectors.joining(", "))));
+    }
     if (zones.size() < factor) {
       return misfit(
           "InsufficientZones",
@@ -71,12 +82,6 @@ public record NodeFit(String reason, String message) {
                   zones.size(),
                   zones,
                   factor));
-    }
-    if (!nodeless.isEmpty()) {
-      return misfit(
-          "InsufficientZones",
-          "no node that ingesters may run on is in %s; add nodes there, or correct spec.replication.zones[].values"
-              .formatted(String.join(", ", nodeless)));
     }
     return Optional.empty();
   }

@@ -80,19 +80,32 @@ final class CreationWebhook {
     String volume = volumeOf(namespace, pod);
     set(patch, "/metadata/annotations/" + Keys.SPREAD_FITTED.replace("/", "~1"), volume);
     if (!volume.isEmpty()) {
-      forBoundVolume(volume, constraints).ifPresent(fitted -> set(patch, CONSTRAINTS, fitted));
+      // A volume that every node can mount leaves the choice of the zone to the constraints.
+      rest.get(Kind.PV, new Key("", volume))
+          .map(found -> found.at("/spec/nodeAffinity/required"))
+          .filter(JsonNode::isObject)
+          .ifPresent(
+              nodes -> {
+                set(patch, CONSTRAINTS, SpreadConstraints.forBoundVolume(constraints));
+                // If its claim is replaced while it waits, the pod must not bind a new volume just
+                // anywhere.
+                confine(
+                    patch, pod, Map.of("requiredDuringSchedulingIgnoredDuringExecution", nodes));
+              });
       return;
     }
     forNewVolume(namespace, pod, constraints)
         .ifPresent(
             fitted -> {
               set(patch, CONSTRAINTS, fitted);
-              ObjectNode affinity = pod.deepCopy().withObject("/spec/affinity");
-              affinity.putIfAbsent(
-                  "nodeAffinity",
-                  Json.MAPPER.valueToTree(SpreadConstraints.nodesWithAZone(constraints)));
-              set(patch, "/spec/affinity", affinity);
+              confine(patch, pod, SpreadConstraints.nodesWithAZone(constraints));
             });
+  }
+
+  private static void confine(ArrayNode patch, JsonNode pod, Object nodeAffinity) {
+    ObjectNode affinity = pod.deepCopy().withObject("/spec/affinity");
+    affinity.putIfAbsent("nodeAffinity", Json.MAPPER.valueToTree(nodeAffinity));
+    set(patch, "/spec/affinity", affinity);
   }
 
   private static void set(ArrayNode patch, String path, Object value) {
@@ -110,13 +123,6 @@ final class CreationWebhook {
         .flatMap(claim -> rest.get(Kind.PVC, new Key(namespace, claim)))
         .map(claim -> claim.at("/spec/volumeName").asText())
         .orElse("");
-  }
-
-  /** A volume that every node can mount leaves the choice of the zone to the constraints. */
-  private Optional<ArrayNode> forBoundVolume(String volume, ArrayNode constraints) {
-    return rest.get(Kind.PV, new Key("", volume))
-        .filter(found -> found.path("spec").has("nodeAffinity"))
-        .map(found -> SpreadConstraints.forBoundVolume(constraints));
   }
 
   private Optional<ArrayNode> forNewVolume(String namespace, JsonNode pod, ArrayNode constraints) {

@@ -11,7 +11,6 @@ import io.zonestack.devcluster.Nodes;
 import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
-import io.zonestack.testing.Cli;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.util.List;
@@ -48,7 +47,7 @@ class StackSafetyIT extends OneOperator {
   }
 
   private String status() {
-    return Cli.inCluster("status", "logs", "-n", stack.namespace).out().replaceAll("\\s+", " ");
+    return stack.command("status", "logs");
   }
 
   private void awaitEvent(String reason) {

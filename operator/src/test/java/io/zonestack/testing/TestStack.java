@@ -97,6 +97,14 @@ public final class TestStack {
         .orThrow();
   }
 
+  /** Runs a zonestack command here, and gives its exit code and output as one line. */
+  public String command(String... arguments) {
+    Cli result =
+        Cli.inCluster(
+            Stream.concat(Stream.of(arguments), Stream.of("-n", namespace)).toArray(String[]::new));
+    return (result.exitCode() + " " + result.out() + result.err()).replaceAll("\\s+", " ");
+  }
+
   /** Merges YAML into the spec. */
   public TestStack edit(String spec) {
     kubectl("patch", "zonestack", "logs", "--type=merge", "-p", "spec: " + spec);

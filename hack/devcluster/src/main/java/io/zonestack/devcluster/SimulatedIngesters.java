@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -21,9 +22,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Stands in for Loki at the address and {@code metrics} port of each simulated ingester that starts
- * from now on. It answers {@code /ingester/prepare_shutdown}, {@code /ring} and {@code /metrics},
- * and holds no logs. It serves the metrics of compactors too. As in Loki, only an ingester that was
- * prepared leaves the ring when it stops.
+ * from now on. It answers {@code /ingester/prepare_shutdown}, {@code /flush}, {@code /ring} and
+ * {@code /metrics}, and holds no logs. It serves the metrics of compactors too. As in Loki, only an
+ * ingester that was prepared leaves the ring when it stops.
  *
  * <p>Where all pods share 127.0.0.1, a call cannot be told apart and reaches all of them.
  */
@@ -55,6 +56,9 @@ public final class SimulatedIngesters implements AutoCloseable {
    * The pods whose calls to the object store fail. Each look at a pod's metrics counts one call.
    */
   public volatile Predicate<Pod> refusedByStore = pod -> false;
+
+  /** The names of the pods that were told to flush. */
+  public final Set<String> flushed = ConcurrentHashMap.newKeySet();
 
   public SimulatedIngesters(Kubelets kubelets) {
     registration =
@@ -135,6 +139,15 @@ public final class SimulatedIngesters implements AutoCloseable {
         case "GET /ingester/prepare_shutdown" ->
             reply(
                 exchange, "text/plain", here.stream().anyMatch(m -> m.prepared) ? "set" : "unset");
+        case "POST /flush" -> {
+          here.forEach(member -> flushed.add(member.pod.getMetadata().getName()));
+          exchange.sendResponseHeaders(204, -1);
+        }
+        case "POST /ring" -> {
+          String entry = exchange.getRequestURI().getQuery().replace("forget=", "");
+          members.remove(here.get(0).pod.getMetadata().getNamespace() + "/" + entry);
+          exchange.sendResponseHeaders(302, -1);
+        }
         case "GET /metrics" -> reply(exchange, "text/plain", metrics(here.get(0)));
         case "GET /ring" -> {
           var ring = JsonNodeFactory.instance.objectNode().put("now", Instant.now().toString());
@@ -169,7 +182,9 @@ public final class SimulatedIngesters implements AutoCloseable {
     return """
       loki_objstore_bucket_operation_failures_total{bucket="",operation="upload"} %d
       loki_objstore_bucket_operations_total{bucket="",operation="upload"} %d
-      """
+        loki_ingester_flush_queue_length 0
+        loki_ingester_chunks_flush_failures_total 0
+        """
         .formatted(member.storeFailures, ++member.storeCalls);
   }
 

@@ -30,13 +30,17 @@ final class Advice {
               "create what the container refers to, or correct the reference";
           case "Unschedulable" -> "add nodes that fit, or lower the pod's requests";
           case "VolumeZoneUnavailable" ->
-              "restore capacity in that zone; deleting the claim and the pod instead loses the volume's data";
+              ours
+                  ? "restore capacity in that zone; if it is gone for good, run `zonestack recover`"
+                  : "restore capacity in that zone; deleting the claim and the pod instead loses the volume's data";
+          case "Lost" -> ours ? "run `zonestack recover`" : null;
           case "NoStorageClass", "AmbiguousStorageClass" ->
               "name a storage class that exists, or make exactly one the default";
           case "Paused" ->
               ours ? "set spec.rollout.paused to false" : "run `kubectl rollout resume`";
           case Fault.NODE_LOST, "NodeNotFound" ->
-              "bring that node back; if it is off for good, delete the Node so that the pod is replaced";
+              "bring that node back; if it is off for good, delete the Node so that the pod is replaced"
+                  + (ours ? ", and run `zonestack recover` if it has a claim" : "");
           case Fault.NOT_IN_RING, Fault.UNHEALTHY_IN_RING ->
               "check that the pod reaches the others on the gossip port, 7946";
           case Fault.STALE_RING_ENTRY ->

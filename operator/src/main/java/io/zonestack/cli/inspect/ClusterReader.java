@@ -87,7 +87,7 @@ final class ClusterReader {
 
   /** Where the guards last saw each of a stack's ingesters, if the user may read their ledger. */
   Map<String, String> lastZones(Key stack) {
-    return ifAllowed(ConfigMap.class, () -> Guard.readLastZones(new Rest(client), stack))
+    return ifAllowed(ConfigMap.class, () -> Guard.readLedger(new Rest(client), stack).zones())
         .orElse(Map.of());
   }
 

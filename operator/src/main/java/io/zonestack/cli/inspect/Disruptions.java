@@ -2,10 +2,12 @@ package io.zonestack.cli.inspect;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.health.TransitionText;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
 import java.time.Instant;
@@ -26,7 +28,8 @@ record Disruptions(
     String group,
     List<ZoneRow> zones,
     @Nullable Refusal rollout,
-    @Nullable Refusal downscale) {
+    @Nullable Refusal downscale,
+    @Nullable Transition transition) {
 
   /** A refusal of the guards. */
   record Refusal(String reason, String evidence, String next, String message) {
@@ -67,7 +70,9 @@ record Disruptions(
       List<ZoneRow> zones = report.zones().stream().map(zone -> ZoneRow.of(zone, now)).toList();
       Refusal rollout = Refusal.of(report.rolloutHold(), now);
       Refusal downscale = Refusal.of(report.downscaleHold(), now);
-      return Optional.of(new Disruptions(id.namespace(), id.label(), zones, rollout, downscale));
+      return Optional.of(
+          new Disruptions(
+              id.namespace(), id.label(), zones, rollout, downscale, report.transition()));
     } catch (UnknownStateException | KubernetesClientException e) {
       errors.add("cannot tell what is held in " + id + ": " + Rest.messageOf(e));
       return Optional.empty();
@@ -106,6 +111,14 @@ record Disruptions(
   }
 
   void holds(TerminalText text) {
+    if (transition != null) {
+      text.field(
+          "Phase",
+          transition.phase()
+              + ": "
+              + TransitionText.of(transition)
+              + TransitionText.timeLeft(transition, Instant.now()));
+    }
     text.field("Rollout", rollout == null ? null : "waits: " + rollout.message());
     text.field("Downscale", downscale == null ? null : "waits: " + downscale.message());
   }

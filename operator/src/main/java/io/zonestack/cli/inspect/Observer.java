@@ -16,14 +16,18 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStack;
+import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
+import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdicts;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
 import io.zonestack.stack.SecretRolloutCheck;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,10 +35,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an object and its related objects from the API server, and judges it. */
 final class Observer {
-  private static final int LONGEST_LABEL = 63;
+  static final int LONGEST_LABEL = 63;
 
   /**
    * One look at an object.
@@ -76,6 +81,12 @@ final class Observer {
    * are at least as new as its status.
    */
   StackLook lookAt(ZoneStack stack) {
+    ZoneStackStatus status = stack.getStatus();
+    return lookAt(stack, status == null ? null : status.transition());
+  }
+
+  /** The same, with a transition that is newer than the one in its status. */
+  StackLook lookAt(ZoneStack stack, @Nullable Transition transition) {
     String namespace = stack.getMetadata().getNamespace();
     String name = stack.getMetadata().getName();
     List<HasMetadata> objects = new ArrayList<>();
@@ -91,10 +102,17 @@ final class Observer {
     if (stack.getStatus() != null) {
       related = related.withFindings(related.findings().withPublished(stack.getStatus()));
     }
+    related = related.withFindings(related.findings().withTransition(transition));
     StackHealth health = StackHealth.of(objects, related);
     Verdict reported =
         SecretRolloutCheck.correct(Verdicts.of(stack, related), rest, stack, objects);
     Verdict verdict = stack.isMarkedForDeletion() ? reported : combine(reported, health.verdict());
+    if (transition != null && verdict.status().equals(transition.phase())) {
+      verdict =
+          Verdict.waiting(
+              verdict.status(),
+              verdict.message() + TransitionText.timeLeft(transition, Instant.now()));
+    }
     return new StackLook(health, withEvents(verdict, objects, related));
   }
 

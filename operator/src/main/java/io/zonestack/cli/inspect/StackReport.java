@@ -11,16 +11,20 @@ import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.api.ZoneStackStatus.ComponentStatus;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
+import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
 import io.zonestack.health.ZoneLoss;
 import io.zonestack.kube.Key;
 import io.zonestack.plan.TemplateRevision;
+import io.zonestack.stack.status.StackConditions;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,15 +77,22 @@ public record StackReport(
     var observer = new Observer(client);
     ZoneStack stack = observer.reader().get(target, ZoneStack.class).orElseThrow(target::notFound);
     Key key = target.key();
-    Observer.StackLook seen = observer.lookAt(stack);
+    List<String> errors = new ArrayList<>();
+    // The ledger shows a lost volume even while the operator is away and the status is old.
+    Disruptions disruptions =
+        key.name().length() > Observer.LONGEST_LABEL
+            ? null
+            : Disruptions.read(client, GroupId.stack(key.namespace(), key.name()), errors)
+                .filter(read -> !read.zones().isEmpty())
+                .orElse(null);
+    Observer.StackLook seen =
+        disruptions == null
+            ? observer.lookAt(stack)
+            : observer.lookAt(stack, disruptions.transition());
     StackHealth health = seen.health();
     Verdict verdict = seen.look().verdict();
-
-    List<String> errors = new ArrayList<>();
-    boolean built = !health.components().isEmpty();
-    Map<String, Range> ranges = built ? ranges(observer.reader(), key) : Map.of();
-    GroupId group = GroupId.stack(key.namespace(), key.name());
-    Disruptions disruptions = built ? Disruptions.read(client, group, errors).orElse(null) : null;
+    Map<String, Range> ranges =
+        health.components().isEmpty() ? Map.of() : ranges(observer.reader(), key);
     List<ComponentRow> components =
         health.components().stream().map(c -> ComponentRow.of(c, ranges.get(c.name()))).toList();
     String event = seen.look().lastWarning().get().orElse(null);
@@ -156,7 +167,10 @@ public record StackReport(
   private static List<String> notes(ZoneStackStatus status) {
     List<String> notes = new ArrayList<>();
     requireNonNullElse(status.conditions(), List.<Condition>of()).stream()
-        .filter(c -> "Warning".equals(c.getType()) && "True".equals(c.getStatus()))
+        .filter(
+            c ->
+                List.of("Warning", StackConditions.ZONE_LOST).contains(c.getType())
+                    && "True".equals(c.getStatus()))
         .forEach(warning -> notes.add(warning.getMessage()));
     if (status.newerImage() != null) {
       notes.add(
@@ -190,9 +204,23 @@ public record StackReport(
       }
       text.gap();
     }
-    text.field("Why", verdict.hasSucceeded() ? null : verdict.status() + ": " + verdict.message());
+    Transition transition = disruptions == null ? null : disruptions.transition();
+    boolean onlyThePhase =
+        transition != null
+            && verdict
+                .message()
+                .equals(
+                    TransitionText.of(transition)
+                        + TransitionText.timeLeft(transition, Instant.now()));
+    text.field(
+        "Why",
+        verdict.hasSucceeded() || onlyThePhase
+            ? null
+            : verdict.status() + ": " + verdict.message());
     text.field("Event", event).field("Changed", cause);
-    text.field("Zone loss", (zoneLoss.survivable() ? "safe: " : "not safe: ") + zoneLoss.reason());
+    text.field(
+        "Zone loss",
+        (zoneLoss.survivable() ? "safe: " : "not safe: ") + zoneLoss.reason() + timeUnsafe());
     if (disruptions != null) {
       disruptions.holds(text);
     }
@@ -206,6 +234,13 @@ public record StackReport(
     notes.forEach(note -> text.field("Note", note));
     errors.forEach(error -> text.field("Error", error));
     return text.finish();
+  }
+
+  private String timeUnsafe() {
+    Transition transition = disruptions == null ? null : disruptions.transition();
+    return transition != null && transition.message().equals(zoneLoss.reason())
+        ? TransitionText.timeLeft(transition, Instant.now())
+        : "";
   }
 
   static String headline(Verdict verdict) {

@@ -32,7 +32,7 @@ public final class TerminalText {
   }
 
   /** Adds a wrapped paragraph after its label, unless there is nothing to say. */
-  TerminalText field(String label, @Nullable String value) {
+  public TerminalText field(String label, @Nullable String value) {
     if (value != null && !value.isBlank()) {
       wrap(pad(label, LABEL_WIDTH - 2), line(value));
     }
@@ -40,7 +40,7 @@ public final class TerminalText {
   }
 
   /** Ends a table or a run of paragraphs. */
-  TerminalText gap() {
+  public TerminalText gap() {
     int columns = rows.isEmpty() ? 0 : rows.get(0).size();
     int[] widths = new int[columns];
     rows.forEach(row -> Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length())));

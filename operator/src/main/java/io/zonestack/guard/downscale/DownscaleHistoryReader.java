@@ -43,8 +43,7 @@ record DownscaleHistoryReader(Rest rest, ZoneTracker tracker) {
             .forEach(used::add);
       }
     }
-    return new DownscaleHistory(
-        tracker.read(namespace, DownscaleHistory.keys(state)::contains), used);
+    return new DownscaleHistory(tracker.read(namespace, DownscaleHistory.keys(state)), used);
   }
 
   /** The creation time of each bound claim, by name. Claims carry their set's selector labels. */

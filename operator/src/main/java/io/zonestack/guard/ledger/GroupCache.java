@@ -87,6 +87,7 @@ public final class GroupCache {
             all().forEach(this::notifyOf);
           }
         });
+    context.claims().onChange((key, before, after) -> notifyOfAllIn(key.namespace()));
     notifyOnChange(ledgers, StoredLedger::group);
     notifyOnChange(ingesters, Ingester::stack);
     sets.onChange((key, before, after) -> watchPods(key.namespace()));
@@ -102,7 +103,8 @@ public final class GroupCache {
 
   /** The caches that must have synced before the answers here mean anything. */
   public List<Cache<?>> caches() {
-    return List.of(sets, ledgers, ingesters, context.namespaces(), context.lostNodes());
+    return List.of(
+        sets, ledgers, ingesters, context.namespaces(), context.lostNodes(), context.claims());
   }
 
   /** Calls the listener with each group now, and again whenever it changes. It must not block. */
@@ -165,14 +167,21 @@ public final class GroupCache {
     return pods(id, members).map(pods -> observe(new Group(id, members, pods), false));
   }
 
-  /** Adds the faults and the budgets. A binding decision asks for the ring afresh. */
+  /** Adds the faults, the budgets and the claims. A binding decision asks for the ring afresh. */
   private Group observe(Group group, boolean binding) {
     Ring ring =
         (binding ? rings.read(group) : rings.latest(group.id()))
             .map(RingReader.Reading::ring)
             .orElse(null);
-    return group.with(
-        Faults.of(group, context::isNodeLost, ring), zoneBudgets.of(group.id(), binding));
+    return group
+        .with(Faults.of(group, context::isNodeLost, ring), zoneBudgets.of(group.id(), binding))
+        .withClaims(IngesterClaims.among(group.id(), context.claims().in(group.id().namespace())));
+  }
+
+  private Group observeLive(Group group, Ledger ledger) {
+    Group seen = observe(group, true);
+    return seen.withClaims(
+        IngesterClaims.confirm(context.rest(), group.id(), seen.claims(), ledger));
   }
 
   public RingReader rings() {
@@ -208,7 +217,9 @@ public final class GroupCache {
         .map(report -> report.orHeldBy(rolloutFailures.get(id), downscaleFailures.get(id)))
         .map(
             report ->
-                damage == null ? report : new GroupReport(id, report.zones(), damage, damage));
+                damage == null
+                    ? report
+                    : new GroupReport(id, report.zones(), damage, damage, report.transition()));
   }
 
   /** The ledger as it was last stored; empty if there is none that can be read. */
@@ -218,13 +229,12 @@ public final class GroupCache {
 
   /** A store for webhooks, which every replica serves. */
   public LedgerStore ledgers() {
-    return new LedgerStore(context.rest(), context.clock(), locks, group -> observe(group, true));
+    return new LedgerStore(context.rest(), context.clock(), locks, this::observeLive);
   }
 
   /** A store for controllers, which writes only while this replica leads. */
   public LedgerStore leaderLedgers() {
-    return new LedgerStore(
-        context.leaderRest(), context.clock(), locks, group -> observe(group, true));
+    return new LedgerStore(context.leaderRest(), context.clock(), locks, this::observeLive);
   }
 
   public static Key key(GuardedSet set) {

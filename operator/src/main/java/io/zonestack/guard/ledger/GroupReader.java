@@ -18,7 +18,9 @@ import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.UnknownStateException;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +45,25 @@ public record GroupReader(Rest rest) {
    * @throws UnknownStateException when the group's ledger is damaged
    */
   public GroupReport report(GroupId id, Instant now) {
+    return GroupReports.of(state(id, now));
+  }
+
+  /** The group and its ledger, as a command can see them. */
+  public GroupState state(GroupId id, Instant now) {
     Ledger ledger = stored(id).map(StoredLedger::orThrow).orElse(Ledger.EMPTY);
-    return GroupReports.of(
-        GroupState.of(
-            read(id, ledger).with(publishedFaults(id), ZoneBudgets.read(rest, id)), ledger, now));
+    return GroupState.of(observe(read(id, ledger), ledger), ledger, now);
+  }
+
+  /** A store for a command, which writes with its caller's rights. */
+  public LedgerStore ledgers() {
+    return new LedgerStore(rest, Clock.systemUTC(), new HashMap<>(), this::observe);
+  }
+
+  private Group observe(Group group, Ledger ledger) {
+    GroupId id = group.id();
+    Map<String, String> claims =
+        IngesterClaims.confirm(rest, id, IngesterClaims.read(rest, id, ledger), ledger);
+    return group.with(publishedFaults(id), ZoneBudgets.read(rest, id)).withClaims(claims);
   }
 
   /** The faults in a stack's status, since a command may have no route to the pods. */
@@ -63,9 +80,9 @@ public record GroupReader(Rest rest) {
         .toList();
   }
 
-  /** Where each ordinal last ran, by pod name. Empty if the ledger is missing or damaged. */
-  public Map<String, String> lastZones(GroupId id) {
-    return stored(id).map(stored -> stored.ledger().zones()).orElse(Map.of());
+  /** The ledger as it is stored. Empty if it is missing or damaged. */
+  public Ledger ledger(GroupId id) {
+    return stored(id).map(StoredLedger::ledger).orElse(Ledger.EMPTY);
   }
 
   private Optional<StoredLedger> stored(GroupId id) {
@@ -112,7 +129,7 @@ public record GroupReader(Rest rest) {
         .toList();
   }
 
-  private static String ofStack(GroupId id) {
+  static String ofStack(GroupId id) {
     return INGESTERS + "," + Keys.INSTANCE + "=" + id.name();
   }
 

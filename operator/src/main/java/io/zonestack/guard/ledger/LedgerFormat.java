@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
+import io.zonestack.guard.model.Loss;
 import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.model.Reservation.Purpose;
 import io.zonestack.kube.Json;
@@ -17,6 +18,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,19 @@ public final class LedgerFormat {
     new TreeMap<>(ledger.ran()).forEach(root.putObject("ran")::put);
     ObjectNode unrecorded = root.putObject("unrecorded");
     new TreeMap<>(ledger.unrecorded()).forEach((key, time) -> unrecorded.put(key, time.toString()));
+    root.remove(List.of("claims", "losses"));
+    new TreeMap<>(ledger.claims())
+        .forEach((pod, uid) -> root.withObjectProperty("claims").put(pod, uid));
+    for (Loss loss : ledger.losses()) {
+      root.withArrayProperty("losses")
+          .addObject()
+          .put("pod", loss.pod())
+          .put("zone", loss.zone())
+          .put("claim", loss.claim())
+          .put("since", loss.since().toString())
+          .put("flushed", Objects.toString(loss.flushed(), null))
+          .put("hurried", loss.hurried());
+    }
     Hold hold = ledger.downscaleHold();
     if (hold == null) {
       root.remove("downscaleHold");
@@ -110,7 +125,9 @@ public final class LedgerFormat {
           map(root.path("zones"), JsonNode::asText),
           map(root.path("ran"), node -> node.asBoolean(true)),
           map(root.path("unrecorded"), node -> Instant.parse(node.asText())),
-          hold(root));
+          hold(root),
+          map(root.path("claims"), JsonNode::asText),
+          root.path("losses").valueStream().map(LedgerFormat::loss).toList());
     } catch (DateTimeException e) {
       throw new IllegalArgumentException("it holds a malformed time", e);
     }
@@ -142,6 +159,16 @@ public final class LedgerFormat {
         Instant.parse(text(node, "since")),
         Instant.parse(text(node, "until")),
         node.path("repeated").asBoolean());
+  }
+
+  private static Loss loss(JsonNode node) {
+    return new Loss(
+        text(node, "pod"),
+        text(node, "zone"),
+        text(node, "claim"),
+        Instant.parse(text(node, "since")),
+        node.hasNonNull("flushed") ? Instant.parse(text(node, "flushed")) : null,
+        node.path("hurried").asBoolean());
   }
 
   private static @Nullable Hold hold(JsonNode root) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -38,8 +39,10 @@ public final class LedgerStore {
   private final GroupReader reader;
   private final Clock clock;
 
-  /** Adds what the nodes, the ring and the budgets say to a group that was just read. */
-  private final UnaryOperator<Group> observe;
+  /**
+   * Adds what the nodes, the ring, the claims and the budgets say to a group that was just read.
+   */
+  private final BiFunction<Group, Ledger, Group> observe;
 
   /**
    * A lock for each group, which avoids conflicts within one process. Safety does not rest on it,
@@ -48,7 +51,10 @@ public final class LedgerStore {
   private final Map<GroupId, ReentrantLock> locks;
 
   LedgerStore(
-      Rest rest, Clock clock, Map<GroupId, ReentrantLock> locks, UnaryOperator<Group> observe) {
+      Rest rest,
+      Clock clock,
+      Map<GroupId, ReentrantLock> locks,
+      BiFunction<Group, Ledger, Group> observe) {
     this.observe = observe;
     this.rest = rest.within(CALL);
     this.reader = new GroupReader(this.rest);
@@ -121,7 +127,7 @@ public final class LedgerStore {
     ObjectNode object = rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).orElse(null);
     Ledger before = object == null ? Ledger.EMPTY : StoredLedger.of(id, object).orThrow();
     GroupState state =
-        GroupState.of(observe.apply(reader.read(id, before)), before, clock.instant());
+        GroupState.of(observe.apply(reader.read(id, before), before), before, clock.instant());
     var ruling = new Ruling(state, rule.apply(state));
     List<GuardedSet> sets = state.group().sets();
     if (!store || !(ruling.decision() instanceof Allow allow) || allow.ledger().equals(before)) {

@@ -1,5 +1,6 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.component.FlushTimes;
 import io.zonestack.loki.PodEndpoint;
 import io.zonestack.validation.MaxUnavailable;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param leader the set whose replica count this one follows
  * @param factor the stack's replication factor; zero for other groups
  * @param pinned whether all of the set's pods are in one zone
+ * @param replacedBy the sets that must be whole before this one leaves; empty if it stays
  * @param badEndpoint what is wrong with the prepare endpoint's settings, if anything
  * @param badTime what is wrong with the settings for the time between downscales, if anything
  * @param notices a message for each setting that is ignored, to be raised as an Event
@@ -35,6 +37,8 @@ public record DisruptionPolicy(
     boolean waitsForLeader,
     int factor,
     boolean pinned,
+    List<String> replacedBy,
+    FlushTimes flushTimes,
     @Nullable String badEndpoint,
     @Nullable String badTime,
     List<String> notices) {

@@ -1,5 +1,6 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.api.ZoneStackStatus.Transition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param rolloutHold why no more pods are replaced now; null if none is outdated or some may go. A
  *     healthy rollout also shows {@code BUDGET_SPENT} or {@code ZONE_RECOVERING} most of the time.
  * @param downscaleHold why the operator's own downscale waits, as last stored in the ledger
+ * @param transition the change of a stack's zones, or its recovery, that is under way
  */
 public record GroupReport(
-    GroupId id, List<ZoneSummary> zones, @Nullable Hold rolloutHold, @Nullable Hold downscaleHold) {
+    GroupId id,
+    List<ZoneSummary> zones,
+    @Nullable Hold rolloutHold,
+    @Nullable Hold downscaleHold,
+    @Nullable Transition transition) {
 
   /** A zone's part in a rollout. */
   public enum RolloutPhase {
@@ -43,7 +49,8 @@ public record GroupReport(
         id,
         zones,
         rolloutHold == null ? rollout : rolloutHold,
-        downscaleHold == null ? downscale : downscaleHold);
+        downscaleHold == null ? downscale : downscaleHold,
+        transition);
   }
 
   /** How many pods a rollout has yet to replace. */

@@ -19,21 +19,28 @@ import org.jspecify.annotations.Nullable;
  * @param ran by pod name: true once the ordinal has run, false after it has left cleanly
  * @param unrecorded the times of downscales not yet written to the zone tracker, by its key
  * @param downscaleHold why the operator's own downscale waits; it is only ever displayed
+ * @param claims by pod name: the UID of the claim on which each ingester has run
+ * @param losses the lost volumes whose lines or ring entries are not dealt with yet
  */
 public record Ledger(
     List<Reservation> reservations,
     Map<String, String> zones,
     Map<String, Boolean> ran,
     Map<String, Instant> unrecorded,
-    @Nullable Hold downscaleHold) {
+    @Nullable Hold downscaleHold,
+    Map<String, String> claims,
+    List<Loss> losses) {
 
-  public static final Ledger EMPTY = new Ledger(List.of(), Map.of(), Map.of(), Map.of(), null);
+  public static final Ledger EMPTY =
+      new Ledger(List.of(), Map.of(), Map.of(), Map.of(), null, Map.of(), List.of());
 
   public Ledger {
     reservations = List.copyOf(reservations);
     zones = Map.copyOf(zones);
     ran = Map.copyOf(ran);
     unrecorded = Map.copyOf(unrecorded);
+    claims = Map.copyOf(claims);
+    losses = List.copyOf(losses);
   }
 
   /** Whether losing this ledger could let a second zone go down. */
@@ -50,29 +57,34 @@ public record Ledger(
   }
 
   public Ledger withDownscaleHold(@Nullable Hold hold) {
-    return new Ledger(reservations, zones, ran, unrecorded, hold);
+    return new Ledger(reservations, zones, ran, unrecorded, hold, claims, losses);
   }
 
   /** Drops a time that the zone tracker now has, unless a later one has replaced it. */
   public Ledger recorded(String key, Instant time) {
     var rest = new HashMap<>(unrecorded);
     rest.remove(key, time);
-    return new Ledger(reservations, zones, ran, rest, downscaleHold);
+    return new Ledger(reservations, zones, ran, rest, downscaleHold, claims, losses);
   }
 
   /** Drops those of the given reservations that are unchanged. */
   public Ledger release(Collection<Reservation> done) {
     var kept = new ArrayList<>(reservations);
+    var inUse = new HashMap<>(claims);
     var history = new HashMap<>(ran);
     for (Reservation reservation : done) {
       if (kept.remove(reservation) && reservation.purpose() == Reservation.Purpose.LEAVING) {
         history.put(reservation.pod().toString(), false);
+        inUse.remove(reservation.pod().toString());
       }
     }
-    return new Ledger(kept, zones, history, unrecorded, downscaleHold);
+    return new Ledger(kept, zones, history, unrecorded, downscaleHold, inUse, losses);
   }
 
-  /** Records the zones of these pods, and that they have run. A cached group will do. */
+  /**
+   * Records the zones of these pods, and that they have run and on which claims. A cached group
+   * will do.
+   */
   public Ledger remember(Group group) {
     var lastZones = new HashMap<>(zones);
     var history = new HashMap<>(ran);
@@ -84,7 +96,16 @@ public record Ledger(
         history.put(pod.name(), true);
       }
     }
-    return new Ledger(reservations, lastZones, history, unrecorded, downscaleHold);
+    var inUse = new HashMap<>(claims);
+    group
+        .claims()
+        .forEach(
+            (pod, uid) -> {
+              if (history.getOrDefault(pod, false)) {
+                inUse.putIfAbsent(pod, uid);
+              }
+            });
+    return new Ledger(reservations, lastZones, history, unrecorded, downscaleHold, inUse, losses);
   }
 
   /** The sets that have had a running pod in this group. */
@@ -104,7 +125,7 @@ public record Ledger(
     ran.keySet().stream()
         .filter(pod -> PodName.parse(pod).filter(group::wants).isPresent())
         .forEach(pod -> history.remove(pod, false));
-    return new Ledger(reservations, zones, history, unrecorded, downscaleHold);
+    return new Ledger(reservations, zones, history, unrecorded, downscaleHold, claims, losses);
   }
 
   /** Adds reservations. Each replaces any that its pod has for the same action. */
@@ -112,6 +133,17 @@ public record Ledger(
     var all = new ArrayList<>(reservations);
     all.removeIf(reserved -> added.stream().anyMatch(reserved::isSamePodAndAction));
     all.addAll(added);
-    return new Ledger(all, zones, ran, unrecorded, downscaleHold);
+    return new Ledger(all, zones, ran, unrecorded, downscaleHold, claims, losses);
+  }
+
+  public Ledger withLosses(List<Loss> all) {
+    return new Ledger(reservations, zones, ran, unrecorded, downscaleHold, claims, all);
+  }
+
+  /** Whether an ingester of this set is still on its way out, or its downscale is not on record. */
+  public boolean isDownscaling(String set) {
+    return reservations.stream().anyMatch(reserved -> reserved.pod().set().equals(set))
+        || unrecorded.keySet().stream()
+            .anyMatch(key -> key.equals(set) || key.startsWith(set + "."));
   }
 }

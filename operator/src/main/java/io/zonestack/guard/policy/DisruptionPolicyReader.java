@@ -3,6 +3,7 @@ package io.zonestack.guard.policy;
 import static io.zonestack.guard.model.DisruptionPolicy.NO_DOWNSCALE;
 
 import io.zonestack.api.Keys;
+import io.zonestack.component.FlushTimes;
 import io.zonestack.guard.model.DisruptionPolicy;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.loki.PodEndpoint;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +106,12 @@ public final class DisruptionPolicyReader {
         false,
         Objects.requireNonNullElse(count(Keys.REPLICATION_FACTOR), 1),
         annotations.containsKey(Keys.PINNED_TO),
+        Stream.ofNullable(annotations.get(Keys.REPLACED_BY))
+            .flatMap(sets -> Stream.of(sets.split(",")))
+            .toList(),
+        new FlushTimes(
+            duration(Keys.UNFLUSHED_FOR, FlushTimes.DEFAULT.unflushedFor()),
+            duration(Keys.INDEX_RESYNC, FlushTimes.DEFAULT.resync())),
         port == null ? "no container port is named \"" + Keys.HTTP_PORT_NAME + "\"" : null,
         badTime,
         List.copyOf(notices));
@@ -133,6 +141,8 @@ public final class DisruptionPolicyReader {
         isTrue(annotations, WAIT_FOR_LEADER),
         0,
         true,
+        List.of(),
+        FlushTimes.DEFAULT,
         badEndpoint,
         badTime,
         List.copyOf(notices));
@@ -180,6 +190,10 @@ public final class DisruptionPolicyReader {
       badTime = wrong(key, text, "a duration such as 12h or 1h30m");
     }
     return time.orElse(Duration.ZERO);
+  }
+
+  private Duration duration(String key, Duration byDefault) {
+    return Durations.parse(annotations.getOrDefault(key, "")).orElse(byDefault);
   }
 
   private @Nullable Instant lastDownscale() {

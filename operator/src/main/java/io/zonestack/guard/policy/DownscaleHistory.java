@@ -1,5 +1,7 @@
 package io.zonestack.guard.policy;
 
+import io.zonestack.api.Keys;
+import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /**
  * What a downscale must know of the past.
@@ -33,8 +36,8 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
         : set.name() + "." + zone.replaceAll("[^-._a-zA-Z0-9]", "_");
   }
 
-  /** The zone tracker's keys for every zone that the group has or has had. */
-  public static Set<String> keys(GroupState state) {
+  /** Selects the zone tracker's keys for every zone that the group has or has had. */
+  public static Predicate<String> keys(GroupState state) {
     var zones = new HashSet<>(state.zones().keySet());
     zones.addAll(state.ledger().zones().values());
     var keys = new HashSet<String>();
@@ -43,7 +46,18 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
       (set.zoned() ? zones : state.ledger().ran().keySet())
           .forEach(zone -> keys.add(key(set, zone)));
     }
-    return keys;
+    return key -> keys.contains(key) || isOfRetiredSet(state.group(), key);
+  }
+
+  /** Whether the key is that of a stack's ingester set that has been deleted. */
+  private static boolean isOfRetiredSet(Group group, String key) {
+    String spread = group.id().name() + "-" + Keys.INGESTER;
+    return group.id().isStack()
+        && (key.startsWith(spread + ".")
+            ? group.set(spread).isEmpty()
+            : key.startsWith(spread + "-")
+                && !key.substring(spread.length()).contains(Keys.INGESTER)
+                && group.set(key).isEmpty());
   }
 
   /** The ordinals for which the ledger does not say whether they have ever run. */
@@ -78,6 +92,16 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
           latest = end;
           longest = hold(zoneOf(stamp.getKey(), set, state), stamp.getValue(), wait);
         }
+      }
+    }
+    // A retired set has no settings any more, so the stack's present wait applies.
+    for (var stamp : new TreeMap<>(downscales).entrySet()) {
+      Duration wait = own.policy().minTime();
+      if (!wait.isZero()
+          && isOfRetiredSet(state.group(), stamp.getKey())
+          && stamp.getValue().plus(wait).isAfter(latest)) {
+        latest = stamp.getValue().plus(wait);
+        longest = hold("of " + stamp.getKey(), stamp.getValue(), wait);
       }
     }
     return Optional.ofNullable(longest);

@@ -104,7 +104,7 @@ public final class Downscales {
   }
 
   private Optional<Hold> hold() {
-    Optional<Hold> standing = forbiddenBySettings().or(this::belowFactor);
+    Optional<Hold> standing = forbiddenBySettings().or(this::notReplacedYet).or(this::belowFactor);
     if (standing.isPresent() || losses.isEmpty()) {
       return standing;
     }
@@ -139,6 +139,13 @@ public final class Downscales {
                     && serving.contains(ordinal.id().set()))
         .filter(ordinal -> !history.mayHaveRun(ordinal, state.ledger()))
         .toList();
+  }
+
+  /** Ordinals that hold nothing need no replacement, as long as enough others remain. */
+  Optional<Hold> notReplacedYet() {
+    return losses.isEmpty() && belowFactor().isEmpty()
+        ? Optional.empty()
+        : Replacements.hold(state, set);
   }
 
   private Optional<Hold> forbiddenBySettings() {
@@ -242,7 +249,9 @@ public final class Downscales {
       return hold(
           Reason.POD_NOT_RUNNING,
           ordinal.whyDown() + ", but it has run and may own a write-ahead log and a ring entry",
-          "it can leave once it is running again");
+          set.group().isStack()
+              ? "it can leave once it is running again, or after `zonestack recover` if it never will"
+              : "it can leave once it is running again");
     }
     for (Reservation reserved : state.ledger().reservations()) {
       boolean earlierLeaver = reserved.purpose() == Purpose.LEAVING && !set.policy().pinned();

@@ -41,6 +41,19 @@ public final class Faults {
   }
 
   /**
+   * The ingesters whose process still has a heartbeat in the ring, though their pod has no living
+   * node.
+   */
+  public static List<String> stillRunning(Group group, Predicate<String> isNodeLost, Ring ring) {
+    return ring.entries().stream()
+        .filter(Ring.Entry::isActive)
+        .map(Ring.Entry::id)
+        .filter(id -> group.pod(id).map(PodSnapshot::node).filter(isNodeLost.negate()).isEmpty())
+        .filter(id -> id.startsWith(group.id().name() + "-" + Keys.INGESTER + "-"))
+        .toList();
+  }
+
+  /**
    * The view that most ready ingesters share. One that is cut off from gossip has a ring of its
    * own, in which it alone is ACTIVE.
    */

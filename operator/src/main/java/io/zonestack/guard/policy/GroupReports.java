@@ -27,7 +27,8 @@ public final class GroupReports {
         state.group().id(),
         zones,
         Rollouts.next(state) instanceof Hold hold ? hold : null,
-        state.ledger().downscaleHold());
+        state.ledger().downscaleHold(),
+        Phases.of(state).orElse(null));
   }
 
   private static ZoneSummary zone(

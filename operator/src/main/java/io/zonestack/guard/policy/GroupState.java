@@ -90,6 +90,7 @@ public record GroupState(
         deadlines.add(reserved.cooldownEnd());
       }
     }
+    ledger.losses().forEach(loss -> deadlines.add(loss.wholeAt(group.flushTimes())));
     for (OrdinalState ordinal : ordinals) {
       PodSnapshot pod = ordinal.pod();
       if (pod != null && ordinal.warming()) {

@@ -12,7 +12,10 @@ import java.util.Set;
 final class OneZoneRule {
   private OneZoneRule() {}
 
-  /** Holds {@code zone} while another zone has a pod down that is not among the {@code ignored}. */
+  /**
+   * Holds {@code zone} while another zone has a pod down that is not among the {@code ignored}, or
+   * while a lost volume leaves lines with one copy.
+   */
   static Optional<Hold> otherZones(GroupState state, String zone, Set<PodName> ignored) {
     for (PodSnapshot pod : state.group().pods()) {
       // Without its StatefulSet there is no telling how many of that set's pods are missing.
@@ -35,7 +38,8 @@ final class OneZoneRule {
                 new Hold(
                     Hold.Reason.OTHER_ZONE_SHORT,
                     "zone " + entry.zone() + " is short: " + entry.message(),
-                    "bring that ingester back, or forget it on Loki's /ring page"));
+                    "bring that ingester back, or forget it on Loki's /ring page"))
+        .or(() -> LostVolumes.hold(state));
   }
 
   static Hold noSet(PodName pod) {

@@ -44,6 +44,9 @@ public record Opening(Mode mode, String zone, List<String> pods, int minAvailabl
    * @param wanted the zone in which the operator is about to take a ready pod down
    */
   public Opening next(GroupState state, Set<String> evicted, @Nullable String wanted) {
+    if (LostVolumes.hold(state).isPresent()) {
+      return CLOSED;
+    }
     Set<String> zones = new TreeSet<>();
     Optional.ofNullable(wanted).ifPresent(zones::add);
     state.staleEntries().forEach(entry -> zones.add(entry.zone()));

@@ -46,14 +46,21 @@ final class ReservationResolver {
     if (group.sets().isEmpty() && group.pods().isEmpty()) {
       return Ledger.EMPTY;
     }
-    Ledger ledger = stored.remember(group);
+    Ledger ledger = LostVolumes.notice(group, stored, now).remember(group);
     var resolver = new ReservationResolver(group, ledger, now);
     var kept = new ArrayList<Reservation>();
     ledger.reservations().forEach(reserved -> resolver.resolve(reserved).ifPresent(kept::add));
     var zones = new HashMap<>(ledger.zones());
     zones.keySet().removeIf(resolver::forgotten);
     resolver.ran.keySet().removeIf(resolver::forgotten);
-    return new Ledger(kept, zones, resolver.ran, resolver.unrecorded, ledger.downscaleHold());
+    return new Ledger(
+        kept,
+        zones,
+        resolver.ran,
+        resolver.unrecorded,
+        ledger.downscaleHold(),
+        ledger.claims(),
+        ledger.losses());
   }
 
   /** Whether a deleted set has left pods behind, in which case it may be created again. */

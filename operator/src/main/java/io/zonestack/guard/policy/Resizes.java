@@ -73,7 +73,8 @@ public final class Resizes {
   private static Resize down(GroupState state, GuardedSet set, int goal, DownscaleHistory history) {
     var whole = new Downscales(state, set, set.ordinals().withReplicas(goal), history);
     List<OrdinalState> losses = whole.losses();
-    Optional<Hold> never = set.policy().pinned() ? Optional.empty() : whole.tooFewZones();
+    Optional<Hold> never =
+        set.policy().pinned() ? Optional.empty() : whole.notReplacedYet().or(whole::tooFewZones);
     int taken = 0;
     while (never.isEmpty()
         && taken < losses.size()

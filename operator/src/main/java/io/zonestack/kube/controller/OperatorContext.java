@@ -1,6 +1,7 @@
 package io.zonestack.kube.controller;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -9,6 +10,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Generation;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
@@ -171,6 +173,13 @@ public final class OperatorContext implements AutoCloseable {
   /** The pods of stacks, cut down by {@link Trim#pod}. */
   public Cache<Pod> pods() {
     return shared(ListSelector.ours(Kind.POD), Trim::pod);
+  }
+
+  /** The PersistentVolumeClaims of stacks. */
+  public Cache<PersistentVolumeClaim> claims() {
+    return shared(
+        ListSelector.ours(Kind.PVC),
+        claim -> Json.as(Trim.metadata(claim), PersistentVolumeClaim.class));
   }
 
   @SuppressWarnings("unchecked") // Each selector is opened in one place above, with one type.

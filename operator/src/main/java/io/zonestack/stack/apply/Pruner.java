@@ -88,8 +88,14 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
         Action.DELETE, ref.kind().kind(), ref.name(), live.component(), List.of());
   }
 
-  /** A StatefulSet that has run stays, unless it is no ingester set and was switched off. */
+  /**
+   * A StatefulSet that has run stays, unless the guard has emptied it, or it is no ingester set and
+   * was switched off.
+   */
   private boolean holdsData(StatefulSet set, ObservedState observed) {
+    if (ObservedState.isLeaving(set)) {
+      return !observed.isEmptied(set);
+    }
     return observed.hasRun(set.getMetadata().getName())
         && (ObservedState.isIngester(set)
             || switchedOff.stream().noneMatch(component -> ObservedState.isOf(component, set)));

@@ -30,11 +30,7 @@ record PvcExpansion(String claim, String component, String from, String to) {
   static List<PvcExpansion> of(List<DesiredResource> resources, ObservedState observed) {
     List<PvcExpansion> expansions = new ArrayList<>();
     for (DesiredResource resource : resources) {
-      int replicas =
-          observed.sets().stream()
-              .filter(set -> set.getMetadata().getName().equals(resource.ref().name()))
-              .mapToInt(set -> set.getSpec().getReplicas())
-              .sum();
+      int replicas = observed.replicasOf(resource.ref().name());
       for (JsonNode template : resource.body().at("/spec/volumeClaimTemplates")) {
         String prefix = template.at("/metadata/name").asText() + "-" + resource.ref().name() + "-";
         Quantity wanted = ImmutableFields.size(template);

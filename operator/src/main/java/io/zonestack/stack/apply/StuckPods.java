@@ -47,7 +47,8 @@ public final class StuckPods {
 
   /**
    * The pods that wait for a spread constraint which was not fitted to their volume. They were
-   * created while the webhook that fits it was away, or before their claim was bound.
+   * created while the webhook that fits it was away, or before their claim was bound, or for a
+   * volume that they no longer have.
    */
   public static List<Pod> heldByUnfittedSpread(ObservedState observed, Instant now) {
     Map<String, String> volumes =
@@ -71,11 +72,12 @@ public final class StuckPods {
                                 pod.getMetadata().getAnnotations().get(Keys.SPREAD_FITTED))))
         .filter(
             pod ->
-                pod.getStatus().getConditions().stream()
-                    .anyMatch(
-                        condition ->
-                            String.valueOf(condition.getMessage())
-                                .contains("topology spread constraints")))
+                !pod.getMetadata().getAnnotations().getOrDefault(Keys.SPREAD_FITTED, "").isEmpty()
+                    || pod.getStatus().getConditions().stream()
+                        .anyMatch(
+                            condition ->
+                                String.valueOf(condition.getMessage())
+                                    .contains("topology spread constraints")))
         .filter(pod -> hasWaited(pod, now))
         .toList();
   }

@@ -95,6 +95,7 @@ public record ObservedState(
         .filter(
             pod ->
                 !pod.isMarkedForDeletion()
+                    && (workload instanceof Deployment || isNamedAfter(workload, pod))
                     && pod.getMetadata()
                         .getLabels()
                         .entrySet()
@@ -120,6 +121,14 @@ public record ObservedState(
         : ((Deployment) workload).getSpec().getReplicas();
   }
 
+  /** The replicas of a StatefulSet, or none if there is no such set. */
+  public int replicasOf(String set) {
+    return sets.stream()
+        .filter(each -> each.getMetadata().getName().equals(set))
+        .mapToInt(each -> each.getSpec().getReplicas())
+        .sum();
+  }
+
   public List<StatefulSet> ingesterSets() {
     return sets.stream()
         .filter(ObservedState::isIngester)
@@ -134,6 +143,25 @@ public record ObservedState(
   /** The ingester StatefulSets that may hold data, by {@link #hasRun}. */
   public List<StatefulSet> ingesterSetsThatRan() {
     return ingesterSets().stream().filter(set -> hasRun(set.getMetadata().getName())).toList();
+  }
+
+  /** Whether the spec no longer has this ingester set, and the guard was told to empty it. */
+  public static boolean isLeaving(StatefulSet set) {
+    return set.getMetadata().getAnnotations().containsKey(Keys.REPLACED_BY);
+  }
+
+  /** Whether a leaving set has neither replicas nor pods left. */
+  public boolean isEmptied(StatefulSet set) {
+    return isLeaving(set)
+        && set.getSpec().getReplicas() == 0
+        && pods.stream().noneMatch(pod -> isNamedAfter(set, pod));
+  }
+
+  /** The selector of a spread set also matches the pods of the pinned sets that replace it. */
+  private static boolean isNamedAfter(HasMetadata set, Pod pod) {
+    return PodName.parse(pod.getMetadata().getName())
+        .filter(name -> name.set().equals(set.getMetadata().getName()))
+        .isPresent();
   }
 
   /** One more than the highest ordinal among a set's pods that are not being deleted. */

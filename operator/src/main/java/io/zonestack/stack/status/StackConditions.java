@@ -1,28 +1,37 @@
 package io.zonestack.stack.status;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.model.Hold;
+import io.zonestack.health.ClaimVerdicts;
 import io.zonestack.health.ConditionHistory;
 import io.zonestack.health.Findings;
+import io.zonestack.health.PodReadiness;
+import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
+import io.zonestack.kube.Key;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.topology.PodName;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides a stack's conditions. */
 public final class StackConditions {
-  private static final String ZONE_LOST = "ZoneLost";
+  public static final String ZONE_LOST = "ZoneLost";
   private static final int MAX_MESSAGE = 8000;
   private static final ConditionDetail FINE = new ConditionDetail("AsExpected", "");
 
@@ -109,6 +118,17 @@ public final class StackConditions {
     }
     Verdict verdict = inputs.health().verdict();
     boolean waiting = verdict.outcome() == Outcome.WAITING;
+    Transition transition = inputs.related().findings().transition();
+    if (transition != null) {
+      boolean explains =
+          waiting
+              && !UNEXPLAINED.contains(verdict.status())
+              && !verdict.status().equals(transition.phase());
+      return Optional.of(
+          new ConditionDetail(
+              transition.phase(),
+              TransitionText.of(transition) + (explains ? "; " + verdict.message() : "")));
+    }
     Hold hold = inputs.hold();
     if (hold == null) {
       return waiting ? Optional.of(detailOf(verdict)) : Optional.empty();
@@ -151,11 +171,54 @@ public final class StackConditions {
   private static Optional<ConditionDetail> lostZones(StatusInputs inputs) {
     List<String> lost =
         inputs.health().lostZones(inputs.observed().ingesterSets(), inputs.related());
+    if (lost.isEmpty()) {
+      return Optional.empty();
+    }
     String message =
-        "every node of zone %s is unreachable or deleted, so its ingesters are down; take nothing down in other zones until its nodes are back";
-    return lost.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new ConditionDetail("NodesLost", message.formatted(String.join(", ", lost))));
+        "every node of zone %s is unreachable or deleted, so its ingesters are down; take nothing down in other zones until its nodes are back;"
+            + " if they are gone for good, run `zonestack recover %s -n %s`; stranded: %s";
+    Key stack = inputs.stack().key();
+    return Optional.of(
+        new ConditionDetail(
+            "NodesLost",
+            message.formatted(
+                String.join(", ", lost), stack.name(), stack.namespace(), stranded(inputs, lost))));
+  }
+
+  /**
+   * The pods with a claim that are on a lost node or on none, and the lost zones' missing
+   * ingesters.
+   */
+  private static String stranded(StatusInputs inputs, List<String> lost) {
+    Set<String> pods = new TreeSet<>();
+    inputs
+        .related()
+        .lastZones()
+        .forEach(
+            (pod, zone) -> {
+              if (lost.contains(zone)
+                  && PodName.parse(pod)
+                      .filter(name -> name.ordinal() < inputs.observed().replicasOf(name.set()))
+                      .isPresent()) {
+                pods.add(pod);
+              }
+            });
+    inputs.observed().pods().stream()
+        .filter(pod -> ClaimVerdicts.claimNames(pod).findAny().isPresent())
+        .filter(
+            pod ->
+                pod.getSpec().getNodeName() == null
+                    ? PodReadiness.isDead(pod) && !ObservedState.isIngester(pod)
+                    : inputs
+                        .related()
+                        .findings()
+                        .faults()
+                        .contains(
+                            Findings.nodeLost(Key.of(pod).name(), pod.getSpec().getNodeName())))
+        .forEach(pod -> pods.add(Key.of(pod).name()));
+    return pods.stream()
+        .map(pod -> "%1$s (claim %2$s-%1$s)".formatted(pod, Keys.DATA_VOLUME))
+        .collect(Collectors.joining(", "));
   }
 
   /** An ingester that still lacks a schema on its first day writes lines that no query finds. */

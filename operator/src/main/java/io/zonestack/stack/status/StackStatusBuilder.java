@@ -89,7 +89,9 @@ public final class StackStatusBuilder {
             .orElse(null),
         inputs.allowedLabels().equals(AllowedLabels.ALL) ? null : inputs.allowedLabels().patterns(),
         findings.ringRead(),
-        findings.faults().isEmpty() ? null : findings.faults());
+        findings.faults().isEmpty() ? null : findings.faults(),
+        findings.stillRunning().isEmpty() ? null : findings.stillRunning(),
+        findings.transition());
   }
 
   private static ComponentStatus component(

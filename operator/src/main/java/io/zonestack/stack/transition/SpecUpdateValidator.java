@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,8 +30,9 @@ public final class SpecUpdateValidator {
   private SpecUpdateValidator() {}
 
   /**
-   * Checks a plan against what was applied before. As an exception, a topology key or a zone that
-   * no node has may be corrected, as long as none of its ingesters has run.
+   * Checks a plan against what was applied before. As exceptions, a topology key that no node has
+   * may be corrected while no ingester has run, and a move to pinned sets may be taken back while
+   * none of those has.
    *
    * @param live reads the stack's objects afresh, since a stale cache must not grant the exception
    * @param nodes the labels of each node, by name
@@ -73,8 +73,8 @@ public final class SpecUpdateValidator {
   }
 
   /**
-   * Leaves out the zones that have no node and never ran an ingester. Returns null, as for a new
-   * stack, if no ingester has run at all and the old settings do not fit the nodes.
+   * Leaves out what has had no effect yet. Returns null, as for a new stack, if no ingester has run
+   * at all and the old settings do not fit the nodes.
    */
   private static @Nullable Applied withoutTypos(
       Applied before, Plan plan, ObservedState observed, Map<String, Map<String, String>> nodes) {
@@ -84,17 +84,11 @@ public final class SpecUpdateValidator {
         && nodeMisfit(plan, keys, values, nodes).isPresent()) {
       return null;
     }
-    Predicate<String> real =
-        value ->
-            observed.hasRun(plan.nameOf(Component.INGESTER) + "-" + value)
-                || nodes.values().stream()
-                    .anyMatch(labels -> keys.stream().map(labels::get).anyMatch(value::equals));
-    return new Applied(
-        before.layout(),
-        keys,
-        values.stream().filter(real).toList(),
-        before.schemas(),
-        before.storageType());
+    List<String> ran =
+        observed.ingesterSetsThatRan().stream().map(set -> set.getMetadata().getName()).toList();
+    return ran.equals(List.of(plan.nameOf(Component.INGESTER)))
+        ? new Applied(Layout.SPREAD.id(), keys, List.of(), before.schemas(), before.storageType())
+        : before;
   }
 
   /** StatefulSets that were made by hand have no record, so each that has run is checked too. */
@@ -106,7 +100,31 @@ public final class SpecUpdateValidator {
         .map(applied -> Transitions.check(applied, plan, now))
         .filter(problems -> !problems.isEmpty())
         .findFirst()
-        .orElse(List.of());
+        .orElseGet(() -> movedValues(plan, observed));
+  }
+
+  /** A set that has run stays pinned by the label that it was made for, also while it leaves. */
+  private static List<Problem> movedValues(Plan plan, ObservedState observed) {
+    String key = plan.zones().pinnedKey();
+    return observed.ingesterSetsThatRan().stream()
+        .filter(
+            set -> {
+              String value = set.getMetadata().getAnnotations().get(Keys.PINNED_TO);
+              Map<String, String> selector =
+                  set.getSpec().getTemplate().getSpec().getNodeSelector();
+              return key != null
+                  && value != null
+                  && !value.equals(selector.get(key))
+                  && plan.topologyKeys().stream().map(selector::get).anyMatch(value::equals);
+            })
+        .limit(1)
+        .map(
+            set ->
+                new Problem(
+                    "spec.replication.zones",
+                    "the values of a live stack cannot move to the key %s, as %s is pinned by another; undo the edit, or create a new stack"
+                        .formatted(key, set.getMetadata().getName())))
+        .toList();
   }
 
   /** By its name, {@code logs-ingester} is spread, and {@code logs-ingester-a} is pinned to a. */

@@ -7,6 +7,7 @@ import static io.zonestack.testing.TestStack.SPREAD;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus.Applied;
 import io.zonestack.plan.Transitions;
@@ -21,38 +22,42 @@ import org.junit.jupiter.api.Test;
 class SpecUpdateValidatorTest {
   private static final String REGION = "topology.kubernetes.io/region";
   private static final String ZONE = "topology.kubernetes.io/zone";
-  private static final Applied WITH_TYPO = plan(PINNED.replace("eu-1c", "eu-1x")).applied();
+
   private static final Map<String, Map<String, String>> NODES =
       Stream.of("eu-1a", "eu-1b", "eu-1c")
           .collect(Collectors.toMap(zone -> zone, zone -> Map.of(REGION, "eu", ZONE, zone)));
 
   @Test
-  void aZoneWithNoNodeMayBeCorrectedOnlyIfALiveReadShowsThatItNeverRan() {
-    StackFixtures cached = ran("logs-ingester-eu-1a");
-    StackFixtures live = ran("logs-ingester-eu-1a").claim("data-logs-ingester-eu-1x-0", "[]");
-
-    assertThatCode(() -> check(WITH_TYPO, PINNED, cached, cached)).doesNotThrowAnyException();
-    assertThatThrownBy(() -> check(WITH_TYPO, PINNED, cached, live))
-        .hasMessageContaining("[eu-1x] cannot be removed");
+  void aMoveToPinnedSetsMayBeTakenBackOnlyIfALiveReadShowsThatNoneRan() {
+    Applied pinned = plan(PINNED).applied();
+    StackFixtures cached = ran("logs-ingester");
+    StackFixtures live =
+        ran("logs-ingester")
+            .set("logs-ingester-eu-1a", "ingester", "{}", "{}")
+            .claim("data-logs-ingester-eu-1a-0", "[]");
+    assertThatCode(() -> check(pinned, SPREAD, cached, cached)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> check(pinned, SPREAD, cached, live))
+        .hasMessageContaining("from Pinned to Spread");
   }
 
   @Test
   void setsWithNoRecordAreRefusedInTheSameWordsAsARecord() {
-    StackFixtures spread = ran("logs-ingester");
-    String words = Transitions.check(plan(SPREAD).applied(), plan(PINNED), NOW).get(0).toString();
-
-    assertThatThrownBy(() -> check(null, PINNED, spread, spread)).hasMessage(words);
-    assertThatThrownBy(() -> check(null, TestStack.withoutRegion(SPREAD), spread, spread))
+    StackFixtures pinned = ran("logs-ingester-old");
+    String words = Transitions.check(plan(PINNED).applied(), plan(SPREAD), NOW).get(0).toString();
+    assertThatThrownBy(() -> check(null, SPREAD, pinned, pinned)).hasMessage(words);
+    assertThatThrownBy(() -> check(null, TestStack.withoutRegion(PINNED), pinned, pinned))
         .hasMessageContaining("topology keys");
-    assertThatCode(() -> check(null, SPREAD, spread, spread)).doesNotThrowAnyException();
+    assertThatCode(() -> check(null, PINNED, pinned, pinned)).doesNotThrowAnyException();
   }
 
   @Test
-  void aSetThatRanAndIsNotPlannedIsRefused() {
-    StackFixtures extra = ran("logs-ingester-old");
-
-    assertThatThrownBy(() -> check(null, PINNED, extra, extra)).hasMessageContaining("[old]");
-    assertThatThrownBy(() -> check(null, SPREAD, extra, extra)).hasMessageContaining("layout");
+  void valuesMayNotMoveToAnotherKey() {
+    StackFixtures byRegion = ran("logs-ingester-eu");
+    StatefulSet set = byRegion.observed().sets().get(0);
+    set.getMetadata().getAnnotations().put(Keys.PINNED_TO, "eu");
+    set.getSpec().getTemplate().getSpec().setNodeSelector(Map.of(REGION, "eu"));
+    assertThatThrownBy(() -> check(null, PINNED, byRegion, byRegion))
+        .hasMessageContaining("cannot move to the key " + ZONE);
   }
 
   private static StackFixtures ran(String set) {

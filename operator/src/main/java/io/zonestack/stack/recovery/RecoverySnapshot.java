@@ -1,0 +1,124 @@
+package io.zonestack.stack.recovery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.zonestack.api.Keys;
+import io.zonestack.api.ZoneStackStatus.Fault;
+import io.zonestack.guard.Guard;
+import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.health.PodZones;
+import io.zonestack.health.StackHealth;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.ListSelector;
+import io.zonestack.kube.NodeStatus;
+import io.zonestack.kube.Rest;
+import io.zonestack.kube.watch.Trim;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.topology.PodName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What {@link RecoveryPlan} decides on.
+ *
+ * @param stillRunning the ingesters that Loki's ring shows as alive without a living node
+ */
+record RecoverySnapshot(
+    List<Replica> replicas,
+    List<NodeState> nodes,
+    Guard.Ingesters ingesters,
+    List<String> stillRunning,
+    Instant now) {
+
+  static RecoverySnapshot read(Rest rest, StackDocument stack, Instant now) {
+    Key key = stack.key();
+    Guard.Ingesters ingesters = Guard.readIngesters(rest, key, now);
+    ObservedState observed = ObservedState.read(rest, key);
+    Map<String, Replica> replicas = new TreeMap<>();
+    var reader = new ReplicaReader(rest, key, observed, ingesters);
+    Stream.of(
+            observed.sets().stream()
+                .flatMap(
+                    set ->
+                        IntStream.range(0, set.getSpec().getReplicas())
+                            .mapToObj(i -> Key.of(set).name() + "-" + i)),
+            ingesters.ordinals().stream().map(OrdinalState::name),
+            ingesters.group().faults().stream()
+                .filter(fault -> fault.zone() != null)
+                .map(Fault::name))
+        .flatMap(names -> names)
+        .distinct()
+        .forEach(name -> reader.read(name).ifPresent(replica -> replicas.put(name, replica)));
+    List<NodeState> nodes =
+        rest.list(ListSelector.of(Kind.NODE)).stream()
+            .filter(node -> !NodeStatus.isOutOfService(node))
+            .map(
+                node ->
+                    new NodeState(Key.of(node).name(), Trim.labels(node), NodeStatus.isLost(node)))
+            .toList();
+    return new RecoverySnapshot(
+        List.copyOf(replicas.values()),
+        nodes,
+        ingesters,
+        requireNonNullElse(stack.status().stillRunning(), List.of()),
+        now);
+  }
+
+  private record ReplicaReader(
+      Rest rest, Key stack, ObservedState observed, Guard.Ingesters ingesters) {
+    /** Empty for a ring entry of an ingester that is not this stack's. */
+    Optional<Replica> read(String name) {
+      String setName = PodName.parse(name).map(PodName::set).orElse("");
+      Optional<StatefulSet> set =
+          observed.sets().stream().filter(each -> Key.of(each).name().equals(setName)).findFirst();
+      if (set.isEmpty() && !name.startsWith(stack.name() + "-" + Keys.INGESTER + "-")) {
+        return Optional.empty();
+      }
+      Optional<Pod> pod =
+          observed.pods().stream().filter(each -> Key.of(each).name().equals(name)).findFirst();
+      Optional<PersistentVolumeClaim> claim =
+          rest.get(Kind.PVC, new Key(stack.namespace(), Keys.DATA_VOLUME + "-" + name))
+              .map(found -> Json.as(found, PersistentVolumeClaim.class));
+      Optional<PersistentVolume> volume =
+          claim
+              .map(found -> found.getSpec().getVolumeName())
+              .flatMap(volumeName -> rest.get(Kind.PV, new Key("", volumeName)))
+              .map(found -> Json.as(found, PersistentVolume.class));
+      Optional<String> zoneInRing =
+          ingesters.group().faults().stream()
+              .filter(fault -> fault.name().equals(name))
+              .findFirst()
+              .map(Fault::zone);
+      Optional<String> zone =
+          ingesters.ordinals().stream()
+              .filter(own -> own.name().equals(name))
+              .findFirst()
+              .map(OrdinalState::zone)
+              .or(() -> zoneInRing)
+              .or(() -> pod.flatMap(PodZones::annotated));
+      return Optional.of(
+          new Replica(
+              name,
+              set.map(StackHealth::componentOf).orElse(Keys.INGESTER),
+              set.map(each -> each.getSpec().getTemplate().getSpec().getNodeSelector())
+                  .orElse(Map.of()),
+              zone.orElse(null),
+              ingesters.ledger().ran().getOrDefault(name, zoneInRing.isPresent()),
+              pod.orElse(null),
+              claim.orElse(null),
+              volume.orElse(null)));
+    }
+  }
+}
