@@ -36,7 +36,7 @@ class CanaryTest {
       }
       if (resource.ref().isWorkload()) {
         Pod pod = Json.as(resource.body().at("/spec/template"), Pod.class);
-        pod.getMetadata().setName(resource.ref().name());
+        pod.getMetadata().setName(resource.ref().name() + "-0");
         pods.add(pod);
       }
     }
@@ -93,7 +93,7 @@ class CanaryTest {
                 "containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}}}]"),
             PodStatus.class);
     pods.stream()
-        .filter(pod -> pod.getMetadata().getName().matches(".*(querier|gateway|1b)"))
+        .filter(pod -> pod.getMetadata().getName().matches(".*(querier|gateway|1b)-0"))
         .forEach(pod -> pod.setStatus(crashing));
     assertThat(applied())
         .containsExactly(
