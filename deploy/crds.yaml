@@ -419,7 +419,7 @@ spec:
                           description: "A node label key, such as topology.kubernetes.io/zone."
                           type: string
                         values:
-                          description: "On one key at most: an ingester StatefulSet is pinned to each of these label values. A live stack can gain values but not lose them."
+                          description: "On one key at most: an ingester StatefulSet is pinned to each of these label values. Values can be added, removed and replaced on a live stack."
                           items:
                             type: string
                           maxItems: 32

@@ -45,7 +45,7 @@ public record Replication(
           @Nullable Integer maxSkew,
       @JsonPropertyDescription(
               "On one key at most: an ingester StatefulSet is pinned to each of these "
-                  + "label values. A live stack can gain values but not lose them.")
+                  + "label values. Values can be added, removed and replaced on a live stack.")
           @Size(max = 32)
           @Nullable List<String> values) {}
 }

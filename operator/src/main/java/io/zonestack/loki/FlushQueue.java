@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
  * @param failures how many flushes have failed since the ingester started
  */
 public record FlushQueue(double length, double failures) {
+  public static final FlushQueue UNUSED = new FlushQueue(0, 0);
+
   static FlushQueue parse(String metrics) throws IOException {
     return new FlushQueue(
         sample(metrics, "flush_queue_length"), sample(metrics, "chunks_flush_failures_total"));

@@ -160,6 +160,6 @@ class ZoneChangesIT {
         .containsExactly("logs-ingester-eu-1a", "logs-ingester-eu-1b", "logs-ingester-eu-1c");
     assertThat(stack.names(Kind.PVC))
         .contains("data-logs-ingester-0", "data-logs-ingester-1", "data-logs-ingester-2");
-    assertThat(stack.command("status", "logs")).contains("Zone loss: safe");
+    assertThat(stack.command("status", "logs")).startsWith("0 ").doesNotContain("Phase");
   }
 }

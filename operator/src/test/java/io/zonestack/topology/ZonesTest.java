@@ -61,7 +61,10 @@ class ZonesTest {
         .contains("InsufficientZones");
     assertThat(NodeFit.check(List.of("z"), List.of("a", "b", "x"), 3, nodes)).isEmpty();
     assertThat(NodeFit.check(List.of("z"), List.of("a", "b", "typo", "x"), 3, nodes))
-        .hasValueSatisfying(misfit -> assertThat(misfit.message()).contains("is in typo, and the cluster's zones are a, b, x;"));
+        .hasValueSatisfying(
+            misfit ->
+                assertThat(misfit.message())
+                    .contains("is in typo, and the cluster's zones are a, b, x;"));
     assertThat(NodeFit.check(List.of(), List.of(), 3, Map.of())).isEmpty();
   }
 

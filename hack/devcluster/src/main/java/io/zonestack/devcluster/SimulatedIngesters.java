@@ -182,9 +182,9 @@ public final class SimulatedIngesters implements AutoCloseable {
     return """
       loki_objstore_bucket_operation_failures_total{bucket="",operation="upload"} %d
       loki_objstore_bucket_operations_total{bucket="",operation="upload"} %d
-        loki_ingester_flush_queue_length 0
-        loki_ingester_chunks_flush_failures_total 0
-        """
+      loki_ingester_flush_queue_length 0
+      loki_ingester_chunks_flush_failures_total 0
+      """
         .formatted(member.storeFailures, ++member.storeCalls);
   }
 

@@ -38,7 +38,7 @@ final class OneZoneRule {
                 new Hold(
                     Hold.Reason.OTHER_ZONE_SHORT,
                     "zone " + entry.zone() + " is short: " + entry.message(),
-                    "bring that ingester back, or forget it on Loki's /ring page"))
+                    "bring that ingester back, forget it on Loki's /ring page, or run `zonestack recover` if its volume is gone"))
         .or(() -> LostVolumes.hold(state));
   }
 

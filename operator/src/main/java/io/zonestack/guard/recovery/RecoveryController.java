@@ -38,7 +38,8 @@ public final class RecoveryController implements Controller {
   /**
    * A flush for some losses. A new leader starts over, which only flushes some chunks early.
    *
-   * @param asked the Loki processes that were told to flush, each with its queue as it was before
+   * @param asked the Loki processes that were told to flush, each with the last look at its queue
+   *     before that
    * @param drained the names of those whose queue was then seen empty
    */
   private record Flush(List<Loss> losses, Map<String, FlushQueue> asked, Set<String> drained) {}
@@ -146,7 +147,8 @@ public final class RecoveryController implements Controller {
     String process = pod.uid() + pod.since();
     try {
       FlushQueue before = flush.asked().get(process);
-      FlushQueue now = loki.flushQueue(address, port, CALL_LIMIT);
+      FlushQueue now =
+          before == null ? FlushQueue.UNUSED : loki.flushQueue(address, port, CALL_LIMIT);
       if (before == null || before.failures() != now.failures()) {
         loki.flush(address, port, CALL_LIMIT);
         flush.asked().put(process, now);
