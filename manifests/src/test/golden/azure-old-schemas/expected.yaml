@@ -1056,7 +1056,7 @@ spec:
             memory: "500Mi"
         readinessProbe:
           httpGet:
-            path: /ready
+            path: /loki/api/v1/status/buildinfo
             port: 3100
           periodSeconds: 5
           timeoutSeconds: 5
@@ -1074,6 +1074,13 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          httpGet:
+            path: /ready
+            port: 3100
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 2147483647
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - name: config

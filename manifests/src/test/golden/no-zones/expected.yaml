@@ -1075,7 +1075,7 @@ spec:
           protocol: TCP
         readinessProbe:
           httpGet:
-            path: /ready
+            path: /loki/api/v1/status/buildinfo
             port: 3100
           periodSeconds: 5
           timeoutSeconds: 5
@@ -1093,6 +1093,13 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          httpGet:
+            path: /ready
+            port: 3100
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 2147483647
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - name: config

@@ -1528,7 +1528,7 @@ spec:
             memory: "2560Mi"
         readinessProbe:
           httpGet:
-            path: /ready
+            path: /loki/api/v1/status/buildinfo
             port: 3100
           periodSeconds: 5
           timeoutSeconds: 5
@@ -1546,6 +1546,13 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          httpGet:
+            path: /ready
+            port: 3100
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 2147483647
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - name: config

@@ -121,6 +121,14 @@ final class LokiPod {
     }
   }
 
+  /** Asks Loki whether it is ready only until it first is, and from then on whether it answers. */
+  void checkReadyOnlyAtStart() {
+    container
+        .withStartupProbe(
+            probe("/ready").withPeriodSeconds(5).withFailureThreshold(Integer.MAX_VALUE).build())
+        .withReadinessProbe(probe(BUILD_INFO).withPeriodSeconds(5).withFailureThreshold(3).build());
+  }
+
   void addEmptyDir(VolumeMountBuilder mount) {
     container.addToVolumeMounts(mount.build());
     spec.addNewVolume().withName(mount.getName()).withNewEmptyDir().endEmptyDir().endVolume();

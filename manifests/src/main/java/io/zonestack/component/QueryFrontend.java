@@ -37,11 +37,15 @@ final class QueryFrontend extends ComponentDefinition.Core {
   /**
    * A frontend hands queries to every querier that is connected, also to one in a lost zone. Short
    * keep-alives close that connection, and the frontend then repeats its queries on other queriers.
+   *
+   * <p>Each cancelled query disconnects one of a querier's workers for up to 5 s, and Loki reports
+   * a frontend without workers as unready. That would send its zone's clients to a lost zone.
    */
   @Override
   void customize(LokiPod pod, Plan plan) {
     Compactor.skipDeletionLookups(pod, plan);
     if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      pod.checkReadyOnlyAtStart();
       pod.addUnlessConfigured(
           "-server.grpc.keepalive.time=2s", "/server/grpc_server_keepalive_time");
       pod.addUnlessConfigured(

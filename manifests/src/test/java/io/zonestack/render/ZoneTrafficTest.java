@@ -74,6 +74,21 @@ class ZoneTrafficTest {
     assertThat(templates(ZONES, "config: {" + setting + "}").toString()).doesNotContain(flag);
   }
 
+  @Test
+  void aFrontendWaitsForAQuerierOnlyAtItsStart() {
+    assertThat(templates(ZONES))
+        .map(template -> template.at("/spec/containers/0"))
+        .filteredOn(container -> container.has("startupProbe"))
+        .singleElement()
+        .satisfies(
+            container -> {
+              assertThat(container.at("/args/0").asText()).isEqualTo("-target=query-frontend");
+              assertThat(container.at("/startupProbe/httpGet/path").asText()).isEqualTo("/ready");
+              assertThat(container.at("/readinessProbe/httpGet/path").asText())
+                  .endsWith("/buildinfo");
+            });
+  }
+
   private static List<JsonNode> templates(String... edits) {
     return Renderer.trees(Stacks.plan(edits)).stream()
         .map(object -> object.at("/spec/template"))
