@@ -6,12 +6,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** A program that has finished. */
 public record Run(int exit, String out, String err) {
   /** Runs a program to its end, with {@code input} on its standard input. */
   public static Run of(ProcessBuilder program, String input) {
+    return of(program, input, Duration.ofMinutes(6));
+  }
+
+  /** The same, for a program that may take as long as {@code limit}. */
+  public static Run of(ProcessBuilder program, String input, Duration limit) {
     try {
       Path in = Files.writeString(Files.createTempFile("run", ".in"), input);
       Path out = Files.createTempFile("run", ".out");
@@ -19,7 +25,9 @@ public record Run(int exit, String out, String err) {
       program.redirectInput(in.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
       Process process = program.start();
       try {
-        assertThat(process.waitFor(6, TimeUnit.MINUTES)).as("%s ends", program.command()).isTrue();
+        assertThat(process.waitFor(limit.toSeconds(), TimeUnit.SECONDS))
+            .as("%s ends", program.command())
+            .isTrue();
         return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
       } finally {
         process.destroyForcibly();

@@ -39,7 +39,7 @@ class BundleE2E {
 
   @BeforeAll
   void install() throws IOException {
-    Cluster.requireUnused();
+    Cluster.requireUnused(3);
     BundleInstall bundle = new BundleInstall();
     afterAll.add(() -> Cluster.deleteNamespace(PROBES));
     afterAll.add(bundle::uninstall);

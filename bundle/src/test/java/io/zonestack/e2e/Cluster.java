@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,12 +49,12 @@ final class Cluster {
   /**
    * Refuses a cluster that already has zonestack, because the tests delete the CRDs when they end.
    */
-  static void requireUnused() {
+  static void requireUnused(int zones) {
     assertThat(kubectl("get customresourcedefinitions -o name"))
         .as("the CRDs of a cluster in which zonestack is not installed")
         .doesNotContain(".zonestack.io");
     assertThat(CLIENT.namespaces().withName(HOME).get()).as("namespace %s", HOME).isNull();
-    assertThat(nodesByZone()).as("nodes by their label %s", ZONE_KEY).hasSize(3);
+    assertThat(nodesByZone()).as("nodes by their label %s", ZONE_KEY).hasSize(zones);
   }
 
   static ConditionFactory await(String what) {
@@ -74,9 +75,22 @@ final class Cluster {
 
   /** Runs a shell script whose kubectl means this cluster. */
   static void shell(String script) {
-    ProcessBuilder shell = new ProcessBuilder("sh", "-eu");
-    shell.environment().put("KUBECONFIG", KUBECONFIG);
-    Run.of(shell, script).output();
+    Run.of(program(List.of("sh", "-eu")), script).output();
+  }
+
+  /** The built command line, with this cluster's kubeconfig; {@code words} are split at spaces. */
+  static ProcessBuilder zonestack(String words) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    List<String> command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of("-jar", "../operator/target/zonestack.jar"));
+    command.addAll(List.of(words.split(" ")));
+    return program(command);
+  }
+
+  private static ProcessBuilder program(List<String> command) {
+    ProcessBuilder program = new ProcessBuilder(command);
+    program.environment().put("KUBECONFIG", KUBECONFIG);
+    return program;
   }
 
   static String kubectl(String words, String... verbatim) {

@@ -4,6 +4,7 @@ import static io.zonestack.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.Set;
  */
 final class DirectClient {
   private static final String PUSHED = "push ok";
-  private static final String QUERIED = "query ok";
+  private static final String QUERIED = "query ok ";
 
   private final String namespace;
   private final Instant since = Instant.now().minusSeconds(1);
@@ -24,6 +25,10 @@ final class DirectClient {
   final String zone;
 
   DirectClient(LiveStack stack) {
+    this(stack, Duration.ofMillis(200));
+  }
+
+  DirectClient(LiveStack stack, Duration betweenPushes) {
     namespace = stack.namespace();
     var minio = CLIENT.pods().inNamespace(namespace).withName("minio").require();
     zone = Cluster.zoneOf(minio);
@@ -35,12 +40,19 @@ final class DirectClient {
             Probe.IMAGE,
             address("distributor"),
             address("query-frontend"),
-            Loki.STREAMS - 1));
+            Loki.STREAMS - 1,
+            betweenPushes.toMillis() / 1000.0));
     Cluster.kubectl("wait pod/client --for condition=Ready --timeout 5m -n " + namespace);
   }
 
   /** Shows that the client still runs, that no request has failed, and that no line is lost. */
   void assertNoFailure(String when) throws IOException {
+    assertThat(failures(when)).as("failed requests " + when).isEmpty();
+    assertThat(readBack(new Loki(namespace)).missing()).as("lines missing " + when).isZero();
+  }
+
+  /** Waits for some more requests, prints the counts, and returns all that have failed so far. */
+  List<String> failures(String when) {
     List<String> before = log();
     Cluster.await("more requests " + when)
         .until(
@@ -50,28 +62,41 @@ final class DirectClient {
                     && count(log, "query") > count(before, "query") + 5);
     List<String> log = log();
     System.out.printf(
-        "%s, %s: %d of %d pushes and %d of %d queries succeeded%n",
+        "%s, %s: %d of %d pushes and %d of %d queries succeeded, the slowest query in %d s%n",
         namespace,
         when,
         count(log, PUSHED),
         count(log, "push"),
         count(log, QUERIED),
-        count(log, "query"));
-    assertThat(log.stream().filter(line -> !line.equals(PUSHED) && !line.equals(QUERIED)))
-        .as("failed requests " + when)
-        .isEmpty();
-    Set<String> missing = new HashSet<>();
-    for (int batch = 1; batch <= count(log, PUSHED); batch++) {
-      for (int stream = 0; stream < Loki.STREAMS; stream++) {
-        missing.add(Loki.line(batch, stream));
+        count(log, "query"),
+        log.stream()
+            .filter(line -> line.startsWith(QUERIED))
+            .mapToInt(line -> Integer.parseInt(line.substring(QUERIED.length())))
+            .max()
+            .orElse(0));
+    return log.stream().filter(line -> !line.equals(PUSHED) && !line.startsWith(QUERIED)).toList();
+  }
+
+  /** How many lines Loki had acknowledged before a read-back, and how many of those it left out. */
+  record ReadBack(int acknowledged, int missing) {}
+
+  ReadBack readBack(Loki loki) throws IOException {
+    List<String> pushes = log().stream().filter(line -> line.startsWith("push")).toList();
+    Set<String> lines = new HashSet<>();
+    for (int batch = 1; batch <= pushes.size(); batch++) {
+      if (pushes.get(batch - 1).equals(PUSHED)) {
+        for (int stream = 0; stream < Loki.STREAMS; stream++) {
+          lines.add(Loki.line(batch, stream));
+        }
       }
     }
-    missing.removeAll(new Loki(namespace).lines("direct", since));
-    assertThat(missing.size()).as("lines missing " + when).isZero();
+    int acknowledged = lines.size();
+    lines.removeAll(loki.lines("direct", since));
+    return new ReadBack(acknowledged, lines.size());
   }
 
   private List<String> log() {
-    return Cluster.kubectl("logs client -n " + namespace).lines().toList();
+    return CLIENT.pods().inNamespace(namespace).withName("client").getLog().lines().toList();
   }
 
   private static long count(List<String> log, String prefix) {

@@ -5,9 +5,6 @@ import static io.zonestack.e2e.Cluster.kubectl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.bundle.Run;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -21,16 +18,16 @@ class InstallE2E {
   @AfterEach
   void cleanUp() {
     if (ours) {
-      Cluster.tryKubectl(install(), "delete --ignore-not-found -f -").output();
+      Cluster.tryKubectl(install(""), "delete --ignore-not-found -f -").output();
       Cluster.deleteNamespace(stack.namespace());
     }
   }
 
   @Test
   void uninstallingRemovesTheWebhooksAndLeavesStacksAlone() {
-    Cluster.requireUnused();
+    Cluster.requireUnused(3);
     ours = true;
-    Cluster.tryKubectl(install(), "apply --server-side -f -").output();
+    Cluster.tryKubectl(install(""), "apply --server-side -f -").output();
     Cluster.awaitOperator(2);
     stack.applyWithoutLoki();
     await("both webhook configurations")
@@ -38,7 +35,7 @@ class InstallE2E {
     await("the stack's pods").until(() -> Cluster.pods(stack.namespace(), "").size() == 9);
     String before = uids();
 
-    Cluster.tryKubectl(install("--no-crds"), "delete -f -").output();
+    Cluster.tryKubectl(install(" --no-crds"), "delete -f -").output();
 
     await("no webhook configuration").until(Cluster::webhookConfigurations, String::isEmpty);
     assertThat(Cluster.operatorPods()).isEmpty();
@@ -51,12 +48,8 @@ class InstallE2E {
         "-o=custom-columns=:.metadata.name,:.metadata.uid,:.metadata.deletionTimestamp");
   }
 
-  private static String install(String... flags) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1"));
-    command.addAll(List.of("-jar", "../operator/target/zonestack.jar"));
-    command.addAll(List.of("install", "--image", Cluster.OPERATOR_IMAGE));
-    command.addAll(List.of(flags));
-    return Run.of(new ProcessBuilder(command), "").output();
+  private static String install(String flags) {
+    return Run.of(Cluster.zonestack("install --image " + Cluster.OPERATOR_IMAGE + flags), "")
+        .output();
   }
 }

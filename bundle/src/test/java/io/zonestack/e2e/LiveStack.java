@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,6 +39,33 @@ record LiveStack(String namespace) {
     awaitRedundant();
   }
 
+  /**
+   * Starts a stack with the default replicas, which is spread if there are no {@code values}.
+   *
+   * @param resync how often the index gateways look for what the ingesters have flushed
+   */
+  void startWithDefaults(List<String> values, Duration resync) {
+    startMinio();
+    applyBucket();
+    String zones = values.isEmpty() ? SPREAD : pinned(values);
+    // The next zone may shrink once the lines of the last one can be read from the store.
+    long betweenZones = resync.plusSeconds(30).toSeconds();
+    Cluster.apply(
+        namespace,
+        Cluster.fixture(
+            "default-stack.yaml",
+            System.getProperty("e2e.image.loki"),
+            zones,
+            betweenZones,
+            resync.toSeconds()));
+    awaitSettled(3);
+  }
+
+  /** Lists these zones in the spec, in one edit. */
+  void pinTo(List<String> values) {
+    edit("{replication: {zones: [" + pinned(values) + "]}}");
+  }
+
   /** Waits until every pod of {@link #startRedundant} is up, and no other is left. */
   void awaitRedundant() {
     Cluster.await("12 pods, all up")
@@ -51,27 +80,39 @@ record LiveStack(String namespace) {
   }
 
   private static String pinned() {
-    return "{topologyKey: %s, values: %s}"
-        .formatted(Cluster.ZONE_KEY, Cluster.nodesByZone().keySet());
+    return pinned(Cluster.nodesByZone().keySet());
+  }
+
+  private static String pinned(Collection<String> values) {
+    return "{topologyKey: %s, values: %s}".formatted(Cluster.ZONE_KEY, values);
   }
 
   private void start(String zones, int ingesters, int readers) {
-    Cluster.createNamespace(namespace);
-    String minio = System.getProperty("e2e.image.minio");
-    assertThat(minio).as("-De2e.image.minio").isNotNull();
-    Cluster.apply(namespace, Cluster.fixture("minio.yaml", minio, Probe.IMAGE, PASSWORD));
-    Cluster.kubectl("wait pod/minio --for condition=Ready --timeout 5m -n " + namespace);
+    startMinio();
     apply(System.getProperty("e2e.image.loki"), zones, ingesters, readers);
     awaitSettled(ingesters);
   }
 
+  /** Makes the namespace, with MinIO in the first zone. */
+  private void startMinio() {
+    Cluster.createNamespace(namespace);
+    String minio = System.getProperty("e2e.image.minio");
+    assertThat(minio).as("-De2e.image.minio").isNotNull();
+    String zone = Cluster.nodesByZone().keySet().iterator().next();
+    Cluster.apply(namespace, Cluster.fixture("minio.yaml", minio, Probe.IMAGE, PASSWORD, zone));
+    Cluster.kubectl("wait pod/minio --for condition=Ready --timeout 5m -n " + namespace);
+  }
+
+  private void applyBucket() {
+    Cluster.apply(namespace, Cluster.fixture("bucket.yaml", namespace, PASSWORD));
+  }
+
   private void apply(String image, String zones, int ingesters, int readers) {
+    applyBucket();
     String storageClass =
         CLIENT.storage().v1().storageClasses().list().getItems().get(0).getMetadata().getName();
     Cluster.apply(
-        namespace,
-        Cluster.fixture(
-            "stack.yaml", namespace, PASSWORD, image, storageClass, zones, ingesters, readers));
+        namespace, Cluster.fixture("stack.yaml", image, storageClass, zones, ingesters, readers));
   }
 
   /** Runs the manual's procedure, then starts a spread stack on the same bucket and new volumes. */
@@ -89,8 +130,7 @@ record LiveStack(String namespace) {
   }
 
   void edit(String spec) {
-    Cluster.kubectl(
-        "patch zonestack/logs --type merge -n " + namespace + " -p", "{\"spec\": " + spec + "}");
+    Cluster.kubectl("patch zonestack/logs --type merge -n " + namespace + " -p", "spec: " + spec);
   }
 
   void editIngesters(String json) {
@@ -120,7 +160,7 @@ record LiveStack(String namespace) {
         "jsonpath={range " + path + "}{.status} {.reason}: {.message}{end}");
   }
 
-  private List<Pod> pods() {
+  List<Pod> pods() {
     return Cluster.pods(namespace, "app.kubernetes.io/instance=logs");
   }
 

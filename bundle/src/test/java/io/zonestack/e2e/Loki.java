@@ -18,12 +18,22 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Loki's HTTP API, reached through the API server's proxy to the Services of stack "logs". */
-record Loki(String namespace) {
+/**
+ * The HTTP API of stack "logs", reached through the API server's proxy.
+ *
+ * @param frontend the Service or the pod that takes queries, as in {@code pods/NAME}
+ */
+record Loki(String namespace, String frontend) {
   /** Enough streams that every ingester owns some. */
   static final int STREAMS = 24;
 
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  private static final String DISTRIBUTOR = "services/logs-distributor-http";
+
+  Loki(String namespace) {
+    this(namespace, "services/logs-query-frontend-http");
+  }
 
   /** Sends one line to each stream, and fails unless Loki acknowledges them. */
   void push(String job, int batch) throws IOException {
@@ -37,7 +47,7 @@ record Loki(String namespace) {
                         "values", List.of(List.of(now, line(batch, stream)))))
             .toList();
     String body = JSON.writeValueAsString(Map.of("streams", streams));
-    send(request("distributor", "/loki/api/v1/push").post("application/json", body));
+    send(request(DISTRIBUTOR, "/loki/api/v1/push").post("application/json", body));
   }
 
   static String line(int batch, int stream) {
@@ -53,7 +63,7 @@ record Loki(String namespace) {
     int found = page;
     while (found == page) {
       String path = "/loki/api/v1/query_range?direction=forward&limit=%d&start=%d&query=%s";
-      JsonNode result = send(request("query-frontend", path.formatted(page, start, query)));
+      JsonNode result = send(request(frontend, path.formatted(page, start, query)));
       found = 0;
       for (JsonNode stream : result.at("/data/result")) {
         for (JsonNode entry : stream.path("values")) {
@@ -69,7 +79,7 @@ record Loki(String namespace) {
   /** Each ring entry's state and zone, as in {@code ACTIVE eu-1a}, by ingester. */
   Map<String, String> ring() throws IOException {
     Map<String, String> ring = new TreeMap<>();
-    for (JsonNode shard : send(request("distributor", "/ring")).path("shards")) {
+    for (JsonNode shard : send(request(DISTRIBUTOR, "/ring")).path("shards")) {
       ring.put(
           shard.path("id").asText(),
           shard.path("state").asText() + " " + shard.path("zone").asText());
@@ -77,12 +87,12 @@ record Loki(String namespace) {
     return ring;
   }
 
-  private HttpRequest.Builder request(String component, String path) {
-    String service = "api/v1/namespaces/%s/services/logs-%s-http:3100/proxy";
+  private HttpRequest.Builder request(String target, String path) {
+    String proxy = "api/v1/namespaces/%s/%s:3100/proxy";
     return CLIENT
         .getHttpClient()
         .newHttpRequestBuilder()
-        .uri(CLIENT.getMasterUrl() + service.formatted(namespace, component) + path)
+        .uri(CLIENT.getMasterUrl() + proxy.formatted(namespace, target) + path)
         .timeout(20, TimeUnit.SECONDS)
         .header("Accept", "application/json")
         .header("X-Scope-OrgID", "e2e");

@@ -1,5 +1,6 @@
 # Pushes and queries through the Services' cluster IPs, and prints one line for each request.
 # Each request has a connection of its own and 10 seconds, and is never repeated.
+# Queries overlap, so that one that hangs does not spare the next.
 apiVersion: v1
 kind: Pod
 metadata: {name: client}
@@ -28,12 +29,13 @@ spec:
             fi
           }
           query() {
+            began=$(date +%%s)
             answer=$(call 'http://%4$s:3100/loki/api/v1/query_range?limit=10&query=%%7Bjob=%%22direct%%22%%7D')
             case $answer in
-              *'"batch '*) echo "query ok" ;;
+              *'"batch '*) echo "query ok $(($(date +%%s) - began))" ;;
               *) echo "query failed at $(date +%%T): $answer" ;;
             esac
           }
           push
-          while sleep 0.2; do push; done &
-          while sleep 0.5; do query; done
+          while sleep %6$s; do push; done &
+          while sleep 0.5; do query & done

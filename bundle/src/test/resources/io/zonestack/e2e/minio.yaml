@@ -4,6 +4,7 @@ metadata:
   name: minio
   labels: {app.kubernetes.io/name: minio}
 spec:
+  nodeSelector: {topology.kubernetes.io/zone: %4$s}
   securityContext: {runAsNonRoot: true, runAsUser: 65532, seccompProfile: {type: RuntimeDefault}}
   initContainers:
     - name: bucket
