@@ -103,7 +103,7 @@ public record RecoveryPlan(
   }
 
   /**
-   * A pod that has no zone of its own is where an ingester has been, or else in none that is known.
+   * A pod that has no zone of its own is where an ingester has been, or else where its volume is.
    */
   private static String zoneOf(Replica replica, RecoverySnapshot seen) {
     Set<String> places = replica.places();
@@ -115,6 +115,7 @@ public record RecoveryPlan(
         .map(Replica::lastZone)
         .filter(Objects::nonNull)
         .findFirst()
+        .or(() -> replica.volumeLabels("zone").findFirst())
         .orElse("");
   }
 

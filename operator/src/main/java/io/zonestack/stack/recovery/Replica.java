@@ -60,21 +60,23 @@ record Replica(
     return pod == null ? null : pod.getSpec().getNodeName();
   }
 
-  /** The names of nodes, and the values of their labels, that say where it has been. */
+  /** The names of the nodes, and of the zones, that its pod and its volume are tied to. */
   Set<String> places() {
-    Stream<String> ofVolume =
-        Stream.ofNullable(volume)
-            .flatMap(each -> NodeState.terms(each).stream())
-            .flatMap(term -> term.getMatchExpressions().stream())
-            .filter(
-                each ->
-                    each.getOperator().equals("In")
-                        && each.getKey().matches(".*(zone|hostname|node)"))
-            .flatMap(each -> each.getValues().stream());
     return Stream.concat(
-            ofVolume, Stream.of(node(), claim == null ? null : ClaimVerdicts.firstNode(claim)))
+            volumeLabels("zone|hostname|node"),
+            Stream.of(node(), claim == null ? null : ClaimVerdicts.firstNode(claim)))
         .filter(Objects::nonNull)
         .collect(Collectors.toSet());
+  }
+
+  /** The values that its volume requires of the node labels whose keys end like this. */
+  Stream<String> volumeLabels(String ending) {
+    return Stream.ofNullable(volume)
+        .flatMap(each -> NodeState.terms(each).stream())
+        .flatMap(term -> term.getMatchExpressions().stream())
+        .filter(
+            each -> each.getOperator().equals("In") && each.getKey().matches(".*(" + ending + ")"))
+        .flatMap(each -> each.getValues().stream());
   }
 
   /**
@@ -102,11 +104,7 @@ record Replica(
           .orElse(new Finding(this, Fate.LIVES, ""));
     }
     // A pod that was deleted by force leaves no record of its node, so look where it can have been.
-    Optional<NodeState> silent =
-        homes.stream()
-            .filter(NodeState::silent)
-            .filter(each -> volume != null || places().contains(each.name()))
-            .findFirst();
+    Optional<NodeState> silent = homes.stream().filter(NodeState::silent).findFirst();
     if (node() == null
         && silent.isPresent()
         && holdsData()

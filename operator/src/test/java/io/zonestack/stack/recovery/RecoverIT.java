@@ -21,8 +21,7 @@ import io.zonestack.testing.TestStack;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -191,13 +190,17 @@ class RecoverIT {
 
   private void recoverWithAnInterruption(String dead) throws Exception {
     String claim = claimUid(dead);
-    ExecutorService terminal = Executors.newSingleThreadExecutor();
-    Future<String> interrupted = terminal.submit(() -> recover("--yes"));
+    Thread first = new Thread(() -> recover("--yes"));
+    first.start();
     awaitPhase("Syncing");
-    interrupted.cancel(true);
+    // The JDK's HTTP client can swallow an interrupt.
+    eventually(
+        () -> {
+          first.interrupt();
+          assertThat(first.isAlive()).isFalse();
+        });
     assertThat(loki.flushed).contains("logs-ingester-eu-1a-0", "logs-ingester-eu-1b-0");
-    Future<String> again = terminal.submit(() -> recover("--yes"));
-    terminal.shutdown();
+    Future<String> again = CompletableFuture.supplyAsync(() -> recover("--yes"));
     stack.reconcile();
     assertThat(claimUid(dead)).isEqualTo(claim);
     ageTheFlush();
@@ -233,8 +236,7 @@ class RecoverIT {
     Map<String, String> pods = stack.pods();
     stack.edit("{template: {ingester: {podLabels: {release: two}}}}");
     eventually(
-        () ->
-            assertThat(stack.command("status", "logs")).contains("Rollout: waits: the volume of"));
+        () -> assertThat(stack.command("status", "logs")).contains("Rollout waits: the volume of"));
     assertThat(stack.pods()).isEqualTo(pods);
 
     ageTheFlush();
