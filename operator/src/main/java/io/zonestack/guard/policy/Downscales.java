@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
+import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.GuardedSet;
@@ -245,6 +246,7 @@ public final class Downscales {
   /** Why this ordinal's pod cannot be prepared now. */
   private Optional<Hold> cannotPrepare(OrdinalState ordinal) {
     if (!isRunning(ordinal)
+        || ordinal.hasFault(Fault.NODE_LOST)
         || (set.policy().prepare() != null && requireNonNull(ordinal.pod()).ip() == null)) {
       return hold(
           Reason.POD_NOT_RUNNING,

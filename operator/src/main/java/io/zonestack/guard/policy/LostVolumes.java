@@ -7,6 +7,7 @@ import io.zonestack.guard.model.Loss;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.loki.Ring;
+import io.zonestack.topology.PodName;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -153,10 +154,15 @@ public final class LostVolumes {
   public static List<Loss> finished(GroupState state, @Nullable Ring ring) {
     List<Loss> open = open(state);
     return state.ledger().losses().stream()
-        .filter(loss -> !open.contains(loss) && !hasItsClaim(state.group(), loss))
+        .filter(loss -> !open.contains(loss))
+        // A claim that is left over once its ordinal has gone is no longer for recover to delete.
         .filter(
             loss ->
-                hasSuccessor(state, loss.pod())
+                !hasItsClaim(state.group(), loss)
+                    || PodName.parse(loss.pod()).flatMap(state::ordinal).isEmpty())
+        .filter(
+            loss ->
+                (hasSuccessor(state, loss.pod()) && !hasItsClaim(state.group(), loss))
                     || (ring != null && ring.entry(loss.pod()).isEmpty()))
         .toList();
   }
