@@ -65,7 +65,7 @@ final class ZoneRules {
   /** During a move from spread to pinned, only the operator knows whether it can be taken back. */
   static final String STAYS_PINNED =
       UNLESS_EXEMPT_OR_IDLE
-          + "self.status.applied.layout != 'Pinned' || has(dyn(self.status).transition)"
+          + "self.status.applied.layout != 'Pinned' || has(self.status.transition)"
           + (" || " + HAS_ZONES + " && self" + ANY_VALUES)
           + (" || !(" + HAD_ZONES + " && oldSelf" + ANY_VALUES + ")");
 

@@ -132,6 +132,14 @@ class ZoneRulesIT {
   }
 
   @Test
+  void onlyTheOperatorJudgesTheWayBackDuringAMove() {
+    run(stack(PINNED), 3);
+    patch("/status", "status: {transition: {phase: Joining, message: waits, next: leaves}}");
+    assertThat(apply(stack(OTHER_KEY))).matches(NEW_KEYS);
+    assertThat(apply(stack(SPREAD))).isEqualTo(ACCEPTED);
+  }
+
+  @Test
   void anEditThatWasNotAppliedMayBeTakenBack() {
     run(stack(SPREAD), 3);
     assertThat(apply(stack(PINNED))).isEqualTo(ACCEPTED);
