@@ -43,9 +43,9 @@ public record Ledger(
     losses = List.copyOf(losses);
   }
 
-  /** Whether losing this ledger could let a second zone go down. */
+  /** Whether losing this ledger could let a second zone go down, or a line's last copy. */
   public boolean inUse() {
-    return !reservations.isEmpty() || !unrecorded.isEmpty();
+    return !reservations.isEmpty() || !unrecorded.isEmpty() || !losses.isEmpty();
   }
 
   public List<Reservation> reservations(Reservation.Purpose purpose) {
