@@ -10,7 +10,6 @@ import io.zonestack.validation.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,15 +37,13 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
 
   /** Selects the zone tracker's keys for every zone that the group has or has had. */
   public static Predicate<String> keys(GroupState state) {
-    var zones = new HashSet<>(state.zones().keySet());
-    zones.addAll(state.ledger().zones().values());
-    var keys = new HashSet<String>();
-    for (GuardedSet set : state.group().sets()) {
-      keys.add(set.name());
-      (set.zoned() ? zones : state.ledger().ran().keySet())
-          .forEach(zone -> keys.add(key(set, zone)));
-    }
-    return key -> keys.contains(key) || isOfRetiredSet(state.group(), key);
+    Group group = state.group();
+    return key ->
+        group.sets().stream().anyMatch(set -> isOf(set, key)) || isOfRetiredSet(group, key);
+  }
+
+  private static boolean isOf(GuardedSet set, String key) {
+    return key.equals(set.name()) || (!set.policy().pinned() && key.startsWith(set.name() + "."));
   }
 
   /** Whether the key is that of a stack's ingester set that has been deleted. */
@@ -112,8 +109,7 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
     var stamps = new TreeMap<String, Instant>();
     BiConsumer<String, Instant> add =
         (key, time) -> {
-          if (key.equals(set.name())
-              || (!set.policy().pinned() && key.startsWith(set.name() + "."))) {
+          if (isOf(set, key)) {
             stamps.merge(key, time, (a, b) -> a.isAfter(b) ? a : b);
           }
         };
