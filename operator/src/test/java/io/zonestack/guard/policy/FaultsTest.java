@@ -34,6 +34,17 @@ class FaultsTest {
   }
 
   @Test
+  void aProcessStillRunsIfItHasAHeartbeatButNoPodOnALivingNode() {
+    World stack = World.stack(List.of("a", "b", "c", "d"), 1);
+    stack.lostNodes.addAll(List.of("node-logs-ingester-a-0", "node-logs-ingester-b-0"));
+    stack.deadEntries.add("logs-ingester-b-0");
+    stack.pods.remove("logs-ingester-c-0");
+    stack.ringStates.putAll(Map.of("logs-ingester-c-0", "ACTIVE", "other-ingester-0", "ACTIVE"));
+    assertThat(Faults.stillRunning(stack.group(), stack.lostNodes::contains, stack.ring()))
+        .containsExactly("logs-ingester-a-0", "logs-ingester-c-0");
+  }
+
+  @Test
   void aRingThatLacksTwoZonesGetsNeitherReplaced() {
     world.ringStates.putAll(Map.of("b-0", "", "c-0", ""));
     world.pass(3600);

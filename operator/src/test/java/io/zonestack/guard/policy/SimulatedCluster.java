@@ -1,11 +1,6 @@
 package io.zonestack.guard.policy;
 
-import static java.util.Objects.requireNonNull;
-
-import io.zonestack.api.Keys;
-import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Group;
-import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
@@ -14,82 +9,55 @@ import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.policy.World.PodState;
 import io.zonestack.guard.policy.World.SetState;
 import io.zonestack.topology.PodName;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes' side of a {@link Simulation}. It judges the guards by what really happens. */
+/** Kubernetes' and Loki's side of a {@link Simulation}. It tells the referee what happens. */
 final class SimulatedCluster {
-  private static final int MIN_SECONDS = 20;
-
   /** A revision whose pods crash, cannot be scheduled, or are refused when they are created. */
   private static final String BROKEN = "r3";
 
   final World world;
+  final Referee referee;
+
+  /** The ingesters that have joined the ring, and have neither left nor lost their lines. */
+  final Set<String> ring = new TreeSet<>();
+
+  /** The ordinals whose volume has been written to. */
+  final Set<String> usedVolumes = new TreeSet<>();
+
+  /** The zone that has no nodes any more, or "". */
+  String deadZone = "";
+
   private final Random random;
-
-  /** Serving pods that the guards took, until they are back or wholly gone. */
-  private final Set<PodName> taken = new HashSet<>();
-
-  private final Set<String> ring = new HashSet<>();
-  private final Set<String> everRan = new HashSet<>();
-  private final Map<String, Instant> lowered = new HashMap<>();
 
   /** The UIDs of pods that take long to stop, and the names of pods whose creation is refused. */
   private final Set<String> stalled = new HashSet<>();
 
-  /** The zones that were out by a node or by the ring when each state was read. */
-  private final Map<GroupState, Set<String>> outWhenRead = new IdentityHashMap<>();
-
-  private @Nullable String violation;
-
   /** A set that was deleted without its pods, and is yet to be created again. */
   private @Nullable SetState absent;
 
-  SimulatedCluster(Random random) {
+  SimulatedCluster(Random random, World world) {
     this.random = random;
-    int layout = random.nextInt(3);
-    world =
-        layout == 0
-            ? World.rolloutGroup(2)
-            : layout == 1 ? World.pinned(2) : World.spread("abcacb");
-    String budget = random.nextBoolean() ? "1" : "100%";
-    String minTime = random.nextBoolean() ? "0" : MIN_SECONDS + "s";
-    world
-        .annotateAll(Keys.MAX_UNAVAILABLE, budget)
-        .annotateAll(DisruptionPolicyReader.MAX_UNAVAILABLE, budget);
-    world.annotateAll(Keys.MIN_TIME_BETWEEN_DOWNSCALES, minTime);
-    world.sets.values().forEach(set -> set.label(DisruptionPolicyReader.MIN_TIME, minTime));
-    // Only a follower heeds a forced replica count.
-    world.annotateAll(DisruptionPolicyReader.LEADER, "none");
-    if (random.nextBoolean()) {
-      world.release("r2");
-    }
-    if (random.nextBoolean()) {
-      world.annotateAll(
-          layout == 0 ? DisruptionPolicyReader.FORCE_REPLICAS : Keys.DESIRED_REPLICAS,
-          "" + floor());
-    }
+    this.world = world;
+    this.referee = new Referee(world);
     ring.addAll(world.pods.keySet());
-    everRan.addAll(ring);
+    usedVolumes.addAll(ring);
   }
 
-  Optional<String> violation() {
-    return Optional.ofNullable(violation);
+  /** The most replicas that a set has. */
+  static int ceiling(SetState set) {
+    return 2 * floor(set);
   }
 
-  /** The fewest replicas that a set is taken to. */
-  int floor() {
-    return 3 / world.sets.size();
+  /** One replica for each of the set's zones. */
+  static int floor(SetState set) {
+    return Set.copyOf(set.zones).size();
   }
 
   SetState anySet() {
@@ -97,11 +65,8 @@ final class SimulatedCluster {
   }
 
   PodName anyPod() {
-    return new PodName(anySet().name, random.nextInt(2 * floor()));
-  }
-
-  Set<String> usedVolumes() {
-    return Set.copyOf(everRan);
+    SetState set = anySet();
+    return new PodName(set.name, random.nextInt(ceiling(set)));
   }
 
   /** The StatefulSet controller or a kubelet moves one pod on, if any has somewhere to go. */
@@ -113,12 +78,14 @@ final class SimulatedCluster {
     }
   }
 
-  void recover() {
+  /** Moves every pod as far as it can go, but a leaver stays in the ring until the next time. */
+  void catchUp() {
     for (SetState set : world.sets.values()) {
-      for (int ordinal = 0; ordinal < 2 * floor(); ordinal++) {
+      for (int ordinal = 0; ordinal < ceiling(set); ordinal++) {
+        var id = new PodName(set.name, ordinal);
         boolean moved = true;
         while (moved) {
-          moved = advance(new PodName(set.name, ordinal));
+          moved = advance(id) && (world.wants(id) || world.pods.containsKey(id.toString()));
         }
       }
     }
@@ -127,26 +94,29 @@ final class SimulatedCluster {
   private boolean advance(PodName id) {
     String name = id.toString();
     PodState pod = world.pods.get(name);
-    boolean wanted = world.set(id.set()).ordinals.contains(id.ordinal());
+    boolean wanted = world.wants(id);
     if (isAbsent(id.set()) && (pod == null || (!wanted && !pod.terminating))) {
       return false;
     }
     if (pod == null
         ? wanted && stalled.contains(name)
-        : world.lostNodes.contains("node-" + name)
-            || (pod.terminating && stalled.contains(pod.uid))) {
+        : isCutOff(pod) || (pod.terminating && stalled.contains(pod.uid))) {
       return false;
     }
     if (pod == null && wanted) {
-      world.create(name);
+      PodState created = world.create(name);
       world.ringStates.remove(name);
+      if (world.zoneOf(name).equals(deadZone)) {
+        created.unschedulable().scheduled = false;
+      }
     } else if (pod == null) {
-      taken.remove(id);
+      referee.backOrGone(name);
+      referee.holdsNothing(name);
       return ring.remove(name);
     } else if (pod.terminating) {
       world.pods.remove(name);
-      if (!wanted && world.id.type() != GroupId.Type.STACK) {
-        taken.remove(id);
+      if (!wanted && !world.id.isStack()) {
+        referee.backOrGone(name);
       }
     } else if (!wanted) {
       pod.terminate();
@@ -155,17 +125,32 @@ final class SimulatedCluster {
     } else if (!pod.ready && pod.revision.equals(BROKEN)) {
       breakDown(pod);
     } else if (!pod.ready) {
-      pod.ready(true);
-      taken.remove(id);
+      start(pod);
     } else {
       return false;
     }
     return true;
   }
 
+  private boolean isCutOff(PodState pod) {
+    return pod.scheduled && world.lostNodes.contains("node-" + pod.id);
+  }
+
+  private void start(PodState pod) {
+    String name = pod.id.toString();
+    pod.ready(true).scheduled = true;
+    referee.backOrGone(name);
+    usedVolumes.add(name);
+    world.deadEntries.remove(name);
+    if (ring.add(name)) {
+      // The set's status counts the new pod, which fails a write that took it for unborn.
+      world.set(pod.id.set()).touch();
+    }
+  }
+
   private void breakDown(PodState pod) {
     if (random.nextBoolean()) {
-      pod.crash();
+      usedVolumes.add(pod.crash().id.toString());
     } else {
       pod.unschedulable();
     }
@@ -184,33 +169,46 @@ final class SimulatedCluster {
     }
   }
 
-  /** Something happens to a pod, or someone raises a set or releases a new version. */
+  /** Something happens to a pod, or someone releases a new version. */
   void mishap() {
     PodState pod = world.pods.get(anyPod().toString());
-    if (pod != null && pod.serving() && random.nextInt(3) > 0) {
+    if (pod != null && pod.serving() && random.nextInt(5) > 0) {
       fail(pod);
-    } else if (random.nextInt(3) == 0) {
-      raise(anySet());
-    } else if (random.nextBoolean()) {
-      recreate();
-      absent = random.nextBoolean() ? anySet().touch() : null;
     } else {
       world.release("r" + random.nextInt(4));
     }
   }
 
-  /** Every fault ends, and someone creates the absent set again and fixes a broken revision. */
+  /** Someone raises a set, deletes one without its pods, or creates that again. */
+  void editSet() {
+    SetState set = anySet();
+    if (random.nextBoolean()) {
+      raise(set, ceiling(set));
+    } else {
+      recreate();
+      absent = random.nextBoolean() ? set.touch() : null;
+    }
+  }
+
+  /** Every fault but a dead zone ends. Someone creates the absent set and fixes the revision. */
   void repair() {
     recreate();
     stalled.clear();
-    world.lostNodes.clear();
+    world.lostNodes.removeIf(node -> !isOnDeadNode(node.substring("node-".length())));
     world.ringStates.clear();
     world.pods.values().stream()
         .filter(pod -> pod.trouble != Trouble.NONE && !pod.revision.equals(BROKEN))
+        .filter(pod -> !world.zoneOf(pod.id.toString()).equals(deadZone))
         .forEach(pod -> pod.touch().trouble = Trouble.NONE);
     if (anySet().revision.equals(BROKEN)) {
       world.release("r4");
     }
+  }
+
+  private boolean isOnDeadNode(String name) {
+    return world.zoneOf(name).equals(deadZone)
+        && world.pods.containsKey(name)
+        && world.pod(name).scheduled;
   }
 
   private void recreate() {
@@ -243,79 +241,58 @@ final class SimulatedCluster {
         .map(pod -> pod.id + " stays prepared");
   }
 
-  /** A leaver that is wanted again before it is stopped was never lost. */
-  private void raise(SetState set) {
+  void raise(SetState set, int replicas) {
     for (PodState pod : world.pods.values()) {
-      if (pod.id.set().equals(set.name)
-          && !set.ordinals.contains(pod.id.ordinal())
-          && !pod.terminating) {
-        lowered.remove(set.zoneOf(pod.id.ordinal()));
-        taken.remove(pod.id);
+      if (pod.id.set().equals(set.name) && !world.wants(pod.id) && !pod.terminating) {
+        referee.stay(pod.id.toString());
       }
     }
-    set.scale(2 * floor());
+    set.scale(replicas);
   }
 
   boolean converged() {
-    return world.sets.values().stream()
-            .map(SetState::view)
-            .allMatch(set -> set.policy().desired() == null || set.ordinals().replicas() == floor())
+    return world.setViews().stream()
+            .allMatch(
+                set ->
+                    set.policy().desired() == null
+                        || set.policy().desired() == set.ordinals().replicas())
         && world.pods.values().stream()
-            .allMatch(pod -> pod.revision.equals(world.set(pod.id.set()).revision));
+            .allMatch(pod -> pod.serving() && pod.revision.equals(world.set(pod.id.set()).revision))
+        && world.deadEntries.isEmpty();
   }
 
   boolean outOfRing(PodName pod) {
-    return !world.pods.containsKey(pod.toString()) && !ring.contains(pod.toString());
+    String name = pod.toString();
+    return !world.pods.containsKey(name)
+        && !ring.contains(name)
+        && !world.deadEntries.contains(name);
   }
 
   /** A pod that was down when its eviction was admitted may go whatever it has done since. */
-  void evict(PodName name, boolean wasServing) {
+  void evict(PodName name, boolean wasServing, GroupState decidedOn) {
     PodState pod = world.pods.get(name.toString());
-    if (pod != null && world.set(name.set()).ordinals.contains(name.ordinal())) {
-      if (wasServing) {
-        take(pod);
+    if (pod != null && world.wants(name)) {
+      if (wasServing && works(pod)) {
+        referee.take(name.toString(), decidedOn);
       }
       pod.terminate();
     }
   }
 
-  void noteFaults(GroupState state) {
-    outWhenRead.put(
-        state,
-        world.pods.values().stream()
-            .filter(
-                pod ->
-                    pod.serving()
-                        && (world.lostNodes.contains("node-" + pod.id)
-                            || (world.id.isStack()
-                                && world.ringStates.containsKey(pod.id.toString()))))
-            .map(pod -> zoneOf(pod.id))
-            .collect(Collectors.toSet()));
-  }
-
-  /** A rollout must not take a pod that works while another zone is out, though it looks ready. */
-  void checkNoOtherZoneIsOut(GroupState state, Allow allow) {
-    Set<String> out = requireNonNull(outWhenRead.get(state));
-    for (PodSnapshot pod : allow.pods()) {
-      if (pod.serving() && !out.isEmpty() && !out.contains(zoneOf(pod.id()))) {
-        violation = "two zones down: " + pod.name() + " was chosen while " + out + " was out";
-      }
-    }
-  }
-
-  private String zoneOf(PodName pod) {
-    return world.set(pod.set()).zoneOf(pod.ordinal());
+  boolean works(PodState pod) {
+    return pod.serving() && !isOnDeadNode(pod.id.toString());
   }
 
   /** Deleting a pod that has run, and would have recovered, takes its zone down too. */
-  void delete(PodSnapshot seen, boolean conditional) {
+  void delete(PodSnapshot seen, GroupState decidedOn, boolean conditional) {
     PodState pod = world.pods.get(seen.name());
     if (pod != null && (!conditional || pod.version.equals(seen.resourceVersion()))) {
       if (pod.started
           && !pod.terminating
           && pod.trouble == Trouble.NONE
-          && !pod.revision.equals(BROKEN)) {
-        countAsTaken(pod);
+          && !pod.revision.equals(BROKEN)
+          && !isOnDeadNode(seen.name())) {
+        referee.take(seen.name(), decidedOn);
       }
       pod.terminate();
     }
@@ -339,51 +316,26 @@ final class SimulatedCluster {
   }
 
   void lower(GroupState decidedOn, GuardedSet seen, int replicas, boolean conditional) {
-    SetState set = world.set(seen.name());
-    if (conditional && !set.version.equals(seen.resourceVersion())) {
+    SetState set = world.sets.get(seen.name());
+    if (set == null
+        || replicas >= set.ordinals.replicas()
+        || (conditional && !set.version.equals(seen.resourceVersion()))) {
       return;
     }
     for (int ordinal = replicas; ordinal < set.ordinals.replicas(); ordinal++) {
-      PodState pod = world.pods.get(set.name + "-" + ordinal);
-      PodSnapshot judged =
-          decidedOn.ordinal(new PodName(set.name, ordinal)).map(OrdinalState::pod).orElse(null);
+      var id = new PodName(set.name, ordinal);
+      PodState pod = world.pods.get(id.toString());
+      PodSnapshot judged = decidedOn.ordinal(id).map(OrdinalState::pod).orElse(null);
       if (judged == null || !judged.started()) {
-        if (decidedOn.ledger().ran().getOrDefault(set.name + "-" + ordinal, false)) {
-          violation = set.name + "-" + ordinal + " was skipped though it had run";
-        }
+        referee.check(!ring.contains(id.toString()), id + " left unprepared, though it had run");
         continue;
       }
-      if (pod != null && pod.serving()) {
-        take(pod);
-        if (!pod.prepared && judged.uid().equals(pod.uid)) {
-          violation = pod.id + " left unprepared";
-        }
+      if (pod != null && works(pod)) {
+        referee.take(id.toString(), decidedOn);
+        referee.check(pod.prepared || !judged.uid().equals(pod.uid), id + " left unprepared");
       }
-      checkMinTime(set.zoneOf(ordinal), seen.policy().minTime());
+      referee.leave(id, decidedOn, seen.policy().minTime());
     }
     set.scale(replicas);
-  }
-
-  private void checkMinTime(String zone, Duration minTime) {
-    lowered.forEach(
-        (other, time) -> {
-          if (!other.equals(zone) && time.plus(minTime).isAfter(world.now)) {
-            violation = "zone " + zone + " was lowered too soon after " + other;
-          }
-        });
-    lowered.put(zone, world.now);
-  }
-
-  private void take(PodState pod) {
-    if (pod.serving()) {
-      countAsTaken(pod);
-    }
-  }
-
-  private void countAsTaken(PodState pod) {
-    taken.add(pod.id);
-    if (taken.stream().map(this::zoneOf).distinct().count() > 1) {
-      violation = "two zones down: " + taken;
-    }
   }
 }

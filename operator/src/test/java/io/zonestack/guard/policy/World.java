@@ -40,6 +40,15 @@ final class World {
   /** Ring states by id, where they differ from the pods: an empty one stands for no entry. */
   final Map<String, String> ringStates = new TreeMap<>();
 
+  /** The ring entries whose process has ended without leaving. They are UNHEALTHY. */
+  final Set<String> deadEntries = new TreeSet<>();
+
+  /** The UID of each ingester's claim, by pod name. */
+  final Map<String, String> claims = new TreeMap<>();
+
+  /** The zone of every ordinal that has had a pod. */
+  final Map<String, String> podZones = new TreeMap<>();
+
   List<ZoneBudget> zoneBudgets = List.of();
   Ledger ledger = Ledger.EMPTY;
   Instant now = START;
@@ -121,6 +130,7 @@ final class World {
     final String uid = next();
     final String revision;
     String version = next();
+    boolean scheduled = true;
     boolean started;
     boolean ready;
     boolean terminating;
@@ -180,7 +190,7 @@ final class World {
           started,
           ready,
           terminating,
-          "node-" + id,
+          scheduled ? "node-" + id : null,
           since,
           trouble);
     }
@@ -228,6 +238,29 @@ final class World {
     return world.start();
   }
 
+  /** A stack whose sets have their real names: one for each value, or with none a spread one. */
+  static World stack(List<String> values, int perZone) {
+    var world = new World(GroupId.Type.STACK);
+    if (values.isEmpty()) {
+      world.addIngesters("", 3 * perZone);
+    }
+    values.forEach(value -> world.addIngesters(value, perZone));
+    return world.start();
+  }
+
+  /** The name of the set that is pinned to a zone, or for "" of the one that spans a, b and c. */
+  static String ingesters(String zone) {
+    return zone.isEmpty() ? "logs-ingester" : "logs-ingester-" + zone;
+  }
+
+  SetState addIngesters(String zone, int replicas) {
+    SetState set =
+        add(ingesters(zone), replicas, zone.isEmpty() ? List.of("a", "b", "c") : List.of(zone))
+            .annotate(Keys.REPLICATION_FACTOR, "3")
+            .annotate(Keys.DESIRED_REPLICAS, "" + replicas);
+    return zone.isEmpty() ? set : set.annotate(Keys.PINNED_TO, zone);
+  }
+
   private SetState add(String name, int replicas, List<String> zones) {
     var set = new SetState(name, replicas, zones);
     sets.put(name, set);
@@ -258,7 +291,25 @@ final class World {
   PodState create(String name) {
     var pod = new PodState(name(name));
     pods.put(name, pod);
+    podZones.put(name, set(pod.id.set()).zoneOf(pod.id.ordinal()));
+    if (id.isStack()) {
+      claims.computeIfAbsent(name, unused -> next());
+    }
     return pod;
+  }
+
+  /** Removes a pod and its claim. Its ring entry stays. */
+  void destroy(String name) {
+    pods.remove(name);
+    claims.remove(name);
+  }
+
+  String zoneOf(String pod) {
+    return podZones.getOrDefault(pod, pod.substring(0, 1));
+  }
+
+  boolean wants(PodName pod) {
+    return sets.containsKey(pod.set()) && set(pod.set()).ordinals.contains(pod.ordinal());
   }
 
   World annotateAll(String key, String value) {
@@ -295,22 +346,25 @@ final class World {
     return observe(new Group(id, setViews(), podViews()));
   }
 
-  /** Adds what the nodes and, for a stack, the ring say. Each pod has a node of its own. */
+  /** Adds the nodes' state and, for a stack, the ring and claims. Each pod has its own node. */
   Group observe(Group group) {
+    return group
+        .with(Faults.of(group, lostNodes::contains, id.isStack() ? ring() : null), zoneBudgets)
+        .withClaims(Map.copyOf(claims));
+  }
+
+  Ring ring() {
     Map<String, String> states = new TreeMap<>();
-    group.pods().forEach(pod -> states.put(pod.name(), "ACTIVE"));
+    pods.values().stream()
+        .filter(pod -> pod.started)
+        .forEach(pod -> states.put(pod.id.toString(), "ACTIVE"));
     states.putAll(ringStates);
-    List<Ring.Entry> entries =
+    deadEntries.forEach(entry -> states.put(entry, "UNHEALTHY"));
+    return new Ring(
         states.entrySet().stream()
             .filter(entry -> !entry.getValue().isEmpty())
-            .map(
-                entry ->
-                    new Ring.Entry(
-                        entry.getKey(), entry.getValue(), entry.getKey().substring(0, 1)))
-            .toList();
-    return group.with(
-        Faults.of(group, lostNodes::contains, id.isStack() ? new Ring(entries) : null),
-        zoneBudgets);
+            .map(entry -> new Ring.Entry(entry.getKey(), entry.getValue(), zoneOf(entry.getKey())))
+            .toList());
   }
 
   GroupState state() {
