@@ -1,4 +1,6 @@
 package io.zonestack.guard;
+import io.zonestack.testing.WithOperator;
+
 
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
@@ -9,21 +11,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
 /** Gives a class of tests one operator, and cleans up each test's fleets. */
-abstract class OneOperator {
-  static OperatorProcess operator;
+abstract class OneOperator extends WithOperator {
 
   private final List<Fleet> fleets = new ArrayList<>();
 
-  @BeforeAll
-  static void startOperator() {
-    TestCluster.reset();
-    operator = OperatorProcess.start().awaitLeading();
-  }
-
-  @AfterAll
-  static void stopOperator() {
-    operator.close();
-  }
 
   Fleet guarded(Fleet fleet) {
     fleets.add(fleet);

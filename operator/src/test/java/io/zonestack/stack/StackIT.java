@@ -1,4 +1,6 @@
 package io.zonestack.stack;
+import io.zonestack.testing.WithOperator;
+
 
 import static io.zonestack.testing.Eventually.eventually;
 import static io.zonestack.testing.TestStack.PINNED;
@@ -29,20 +31,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stack's life: made, edited, refused, degraded and deleted. */
-class StackIT {
-  private static OperatorProcess operator;
+class StackIT extends WithOperator {
   private TestStack stack;
 
-  @BeforeAll
-  static void start() {
-    TestCluster.reset();
-    operator = OperatorProcess.start();
-  }
-
-  @AfterAll
-  static void stop() {
-    operator.close();
-  }
 
   @AfterEach
   void remove() {

@@ -1,4 +1,6 @@
 package io.zonestack.stack;
+import io.zonestack.testing.WithOperator;
+
 
 import static io.zonestack.testing.TestStack.PINNED;
 import static io.zonestack.testing.TestStack.SECRET;
@@ -23,25 +25,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A stack keeps its template revision until its spec names another. */
-class TemplateRevisionIT {
+class TemplateRevisionIT extends WithOperator {
   private static final int LATEST = TemplateRevision.latest().number();
   private static final String ANNOTATION = "zonestack.io/template-revision";
 
-  private static OperatorProcess operator;
   private TestStack stack;
 
   @TempDir Path folder;
 
-  @BeforeAll
-  static void start() {
-    TestCluster.reset();
-    operator = OperatorProcess.start();
-  }
-
-  @AfterAll
-  static void stop() {
-    operator.close();
-  }
 
   @AfterEach
   void remove() {

@@ -1,4 +1,6 @@
 package io.zonestack.stack;
+import io.zonestack.testing.WithOperator;
+
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,27 +25,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Edits of a live stack's zones, with the operator killed along the way. */
-class ZoneChangesIT {
+class ZoneChangesIT extends WithOperator {
   private static final String NO_WAIT = "  rollout: {minTimeBetweenZoneDownscales: 0s}\n";
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED) + NO_WAIT;
   private static final String REPLACED = PINNED.replace("eu-1c", "eu-1d");
-  private static OperatorProcess operator;
 
   private final SimulatedIngesters loki = new SimulatedIngesters(TestCluster.get().kubelets());
   private final TestStack stack = TestStack.of(TestStack.SECRET);
 
   @TempDir Path directory;
 
-  @BeforeAll
-  static void start() {
-    TestCluster.reset();
-    operator = OperatorProcess.start().awaitLeading();
-  }
-
-  @AfterAll
-  static void stop() {
-    operator.close();
-  }
 
   @AfterEach
   void remove() {

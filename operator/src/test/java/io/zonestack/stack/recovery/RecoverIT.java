@@ -1,4 +1,6 @@
 package io.zonestack.stack.recovery;
+import io.zonestack.testing.WithOperator;
+
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,24 +34,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Volumes, nodes and zones that are gone for good, with the command and without it. */
-class RecoverIT {
+class RecoverIT extends WithOperator {
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED);
-  private static OperatorProcess operator;
 
   private final DevCluster cluster = TestCluster.get();
   private final SimulatedIngesters loki = new SimulatedIngesters(cluster.kubelets());
   private final TestStack stack = TestStack.of(TestStack.SECRET);
 
-  @BeforeAll
-  static void start() {
-    TestCluster.reset();
-    operator = OperatorProcess.start().awaitLeading();
-  }
-
-  @AfterAll
-  static void stop() {
-    operator.close();
-  }
 
   @AfterEach
   void remove() {
