@@ -7,6 +7,8 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Rest;
 import io.zonestack.stack.recovery.Recovery;
 import io.zonestack.stack.recovery.RecoveryPlan;
+import io.zonestack.validation.Durations;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -74,17 +76,17 @@ final class RecoverCommand extends Subcommand implements Callable<Integer> {
                 stack,
                 !plan.refusals().isEmpty() ? "REFUSED" : empty ? "NOTHING TO RECOVER" : "PLAN")
             .gap();
-    if (!empty) {
-      text.row("ZONE", "POD", "CLAIM", "RING-ENTRY", "WHY");
-      for (RecoveryPlan.Removal each : plan.removals()) {
-        String claim = each.claimUid() == null ? "kept" : each.claim();
-        text.row(
-            each.zone().isEmpty() ? null : each.zone(),
-            each.pod(),
-            claim,
-            each.losesLines() ? each.pod() : null,
-            each.why());
-      }
+    for (RecoveryPlan.Removal each : plan.removals()) {
+      text.field(
+          "Pod",
+          each.pod() + (each.zone().isEmpty() ? "" : " in " + each.zone()) + ": " + each.why());
+      text.field(
+          "Deletes",
+          (each.claimUid() == null ? "the pod, and keeps claim " : "the pod, and claim ")
+              + each.claim()
+              + (each.losesLines()
+                  ? "; its ring entry is forgotten unless a new ingester takes it over"
+                  : ""));
       text.gap();
     }
     plan.refusals().forEach(refusal -> text.field("Refused", refusal));
@@ -95,14 +97,11 @@ final class RecoverCommand extends Subcommand implements Callable<Integer> {
           now || plan.writesDown()
               ? (now ? "skipped" : "skipped, as writes fail without these ingesters")
                   + "; queries may miss lines, with no error, until the other ingesters' flush can be queried, which `zonestack status` counts down"
-              : "the other ingesters flush first, and the claims go once that can be queried: up to 25 minutes with Loki's defaults");
+              : "the operator, which must be running, flushes the other ingesters; the claims go once that can be queried, in about "
+                  + Durations.format(Duration.ofMinutes(plan.delay().toMinutes() + 1)));
     }
-    if (!empty && plan.refusals().isEmpty()) {
-      text.field(
-          "Next",
-          yes
-              ? "the operator forgets each ring entry that no new ingester takes over"
-              : "nothing was changed; add --yes to carry this out");
+    if (!yes && !empty && plan.refusals().isEmpty()) {
+      text.field("Next", "nothing was changed; add --yes to carry this out");
     }
     return text.finish();
   }

@@ -285,12 +285,12 @@ final class StackReconciliation {
               "TransitionEnded",
               "No change of zones and no recovery is under way any more");
     } else if (current != null && !current.equals(before)) {
-      context
-          .events()
-          .normal(
-              stack.subject(),
-              current.phase(),
-              TransitionText.of(current) + TransitionText.timeLeft(current, now));
+      String message = TransitionText.of(current) + TransitionText.timeLeft(current, now);
+      if (List.of(Transition.FLUSHING, Transition.STRANDED).contains(current.phase())) {
+        context.events().warning(stack.subject(), current.phase(), message);
+      } else {
+        context.events().normal(stack.subject(), current.phase(), message);
+      }
     }
   }
 }

@@ -1,20 +1,14 @@
 package io.zonestack.guard;
+
 import io.zonestack.testing.WithOperator;
-
-
-import io.zonestack.testing.OperatorProcess;
-import io.zonestack.testing.TestCluster;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 
 /** Gives a class of tests one operator, and cleans up each test's fleets. */
 abstract class OneOperator extends WithOperator {
 
   private final List<Fleet> fleets = new ArrayList<>();
-
 
   Fleet guarded(Fleet fleet) {
     fleets.add(fleet);

@@ -1,6 +1,4 @@
 package io.zonestack.stack;
-import io.zonestack.testing.WithOperator;
-
 
 import static io.zonestack.testing.Eventually.eventually;
 import static io.zonestack.testing.TestStack.PINNED;
@@ -18,14 +16,12 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.testing.Cli;
-import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
+import io.zonestack.testing.WithOperator;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A stack's life: made, edited, refused, degraded and deleted. */
 class StackIT extends WithOperator {
   private TestStack stack;
-
 
   @AfterEach
   void remove() {

@@ -1,6 +1,4 @@
 package io.zonestack.stack;
-import io.zonestack.testing.WithOperator;
-
 
 import static io.zonestack.testing.TestStack.PINNED;
 import static io.zonestack.testing.TestStack.SECRET;
@@ -11,16 +9,13 @@ import io.zonestack.devcluster.AuditLog;
 import io.zonestack.kube.Kind;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.testing.Cli;
-import io.zonestack.testing.OperatorProcess;
-import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
+import io.zonestack.testing.WithOperator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +27,6 @@ class TemplateRevisionIT extends WithOperator {
   private TestStack stack;
 
   @TempDir Path folder;
-
 
   @AfterEach
   void remove() {

@@ -1,6 +1,4 @@
 package io.zonestack.stack;
-import io.zonestack.testing.WithOperator;
-
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,15 +10,14 @@ import io.zonestack.kube.Kind;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
+import io.zonestack.testing.WithOperator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,7 +31,6 @@ class ZoneChangesIT extends WithOperator {
   private final TestStack stack = TestStack.of(TestStack.SECRET);
 
   @TempDir Path directory;
-
 
   @AfterEach
   void remove() {
@@ -122,6 +118,25 @@ class ZoneChangesIT extends WithOperator {
                 .contains("Leaving: ", "other zones wait 1h after that, until ")
                 .containsPattern("\\((1h|5[0-9]m) left\\)"));
     assertThat(stack.pods()).containsKey("logs-ingester-eu-1d-0");
+  }
+
+  @Test
+  void noZoneIsReplacedWithAChangeThatFailsTheCanary() {
+    addZoneD();
+    stack.apply(PINNED);
+    stack.awaitReady().apply(REPLACED + "  image: loki:crashloop\n");
+    stack.await("Degraded", "CanaryFailed");
+    eventually(
+        () ->
+            assertThat(stack.command("status", "logs"))
+                .contains("Joining: the canary has not passed"));
+    assertThat(stack.pods())
+        .containsKey("logs-ingester-eu-1c-0")
+        .doesNotContainKey("logs-ingester-eu-1d-0");
+    stack.apply(REPLACED);
+    assertThat(stack.awaitReady().pods())
+        .containsKey("logs-ingester-eu-1d-0")
+        .doesNotContainKey("logs-ingester-eu-1c-0");
   }
 
   @Test

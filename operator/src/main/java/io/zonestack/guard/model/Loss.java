@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * copies are left with one, which a query may skip until it has been flushed and indexed.
  *
  * @param claim the UID of the volume's claim; empty if only a ring entry was left of it
- * @param flushed when the other ingesters had flushed what they held at {@code since}
+ * @param since when it was noticed, or when another ingester was last seen unable to flush
+ * @param flushed when the other ingesters had flushed all that they shared with it
  * @param hurried whether its ring entry goes without waiting for that to be queryable
  */
 public record Loss(
@@ -27,6 +28,13 @@ public record Loss(
 
   public boolean isOf(String name, @Nullable String claimUid) {
     return pod.equals(name) && claim.equals(claimUid);
+  }
+
+  /** Starts the wait for Loki's own flush anew. It moves once a minute at most, to spare writes. */
+  public Loss postponed(Instant now) {
+    return flushed != null || now.isBefore(since.plusSeconds(60))
+        ? this
+        : new Loss(pod, zone, claim, now, null, hurried);
   }
 
   public Loss flushedAt(Instant time) {

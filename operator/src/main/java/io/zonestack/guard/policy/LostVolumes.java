@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ public final class LostVolumes {
                 }
               }
             });
+    losses.replaceAll(
+        loss ->
+            hasSurvivorDown(group, claims, losses, ledger.zones(), loss)
+                ? loss.postponed(now)
+                : loss);
     return new Ledger(
         ledger.reservations(),
         ledger.zones(),
@@ -53,6 +59,22 @@ public final class LostVolumes {
         ledger.downscaleHold(),
         claims,
         losses);
+  }
+
+  /** An ingester that is down flushes nothing by itself, so its time does not count. */
+  private static boolean hasSurvivorDown(
+      Group group,
+      Map<String, String> claims,
+      List<Loss> losses,
+      Map<String, String> zones,
+      Loss loss) {
+    return claims.keySet().stream()
+        .filter(
+            pod ->
+                PodName.parse(pod).filter(group::wants).isPresent()
+                    && !loss.zone().equals(zones.getOrDefault(pod, pod)))
+        .filter(pod -> losses.stream().noneMatch(other -> other.isOf(pod, claims.get(pod))))
+        .anyMatch(pod -> !isServing(group, pod));
   }
 
   /** Adds the losses that {@code recover} announces. One that is on record keeps its progress. */
@@ -133,7 +155,11 @@ public final class LostVolumes {
   public static Ledger flushed(Ledger ledger, List<Loss> done, Instant now) {
     return ledger.withLosses(
         ledger.losses().stream()
-            .map(loss -> done.contains(loss) ? loss.flushedAt(now) : loss)
+            .map(
+                loss ->
+                    done.stream().anyMatch(each -> each.isOf(loss.pod(), loss.claim()))
+                        ? loss.flushedAt(now)
+                        : loss)
             .toList());
   }
 

@@ -16,8 +16,12 @@ final class Replacements {
    * Holds {@code leaving} until each set that stays exists, has its replicas and is in the ring.
    */
   static Optional<Hold> hold(GroupState state, GuardedSet leaving) {
-    return leaving.policy().replacedBy().stream()
-        .flatMap(name -> lacks(state, name))
+    Stream<String> unproven =
+        leaving.policy().awaitsCanary() && !leaving.policy().replacedBy().isEmpty()
+            ? Stream.of("the canary has not passed")
+            : Stream.empty();
+    return Stream.concat(
+            unproven, leaving.policy().replacedBy().stream().flatMap(name -> lacks(state, name)))
         .findFirst()
         .map(
             why ->
@@ -32,6 +36,7 @@ final class Replacements {
     if (set == null) {
       return Stream.of(name + " does not exist yet");
     }
+
     if (!set.policy().replacedBy().isEmpty()
         || set.ordinals().replicas() < requireNonNullElse(set.policy().desired(), 1)) {
       return Stream.of(name + " does not have its replicas yet");

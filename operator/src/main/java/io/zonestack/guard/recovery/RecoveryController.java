@@ -19,6 +19,7 @@ import io.zonestack.loki.PodEndpoint;
 import io.zonestack.loki.Ring;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,14 +37,20 @@ public final class RecoveryController implements Controller {
   private static final Duration CALL_LIMIT = Duration.ofSeconds(5);
   private static final Duration POLL = Duration.ofSeconds(3);
 
+  /** Each flush cuts the open chunks short, so a failing one is not repeated at once. */
+  private static final Duration REPEAT_AFTER = Duration.ofMinutes(1);
+
   /**
    * A flush for some losses. A new leader starts over, which only flushes some chunks early.
    *
-   * @param asked the Loki processes that were told to flush, each with the last look at its queue
-   *     before that
-   * @param drained the names of those whose queue was then seen empty
+   * @param claims those of the losses
+   * @param asked the last request to each Loki process
+   * @param drained the names of the pods whose queue was then seen empty
    */
-  private record Flush(List<Loss> losses, Map<String, FlushQueue> asked, Set<String> drained) {}
+  private record Flush(Set<String> claims, Map<String, Request> asked, Set<String> drained) {}
+
+  /** When an ingester was told to flush, and how many of its flushes had failed before. */
+  private record Request(Instant time, double failures) {}
 
   private final OperatorContext context;
   private final GroupCache groups;
@@ -105,7 +113,8 @@ public final class RecoveryController implements Controller {
   /** Whether the caches show a step that is worth a live read. */
   private boolean hasWork(GroupState seen) {
     Optional<Ring> ring = ring(seen.group().id());
-    return (ring.isPresent()
+    return !seen.ledger().losses().equals(groups.ledger(seen.group().id()).losses())
+        || (ring.isPresent()
             && !(LostVolumes.toFlush(seen).isEmpty()
                 && LostVolumes.toForget(seen, ring.get()).isEmpty()))
         || !LostVolumes.finished(seen, ring.orElse(null)).isEmpty();
@@ -119,20 +128,23 @@ public final class RecoveryController implements Controller {
     GroupId id = state.group().id();
     List<Loss> losses = LostVolumes.toFlush(state);
     if (losses.isEmpty()) {
+      flushes.remove(id);
       return;
     }
+    Set<String> claims =
+        losses.stream().map(loss -> loss.pod() + loss.claim()).collect(Collectors.toSet());
     Flush flush =
         flushes.compute(
             id,
             (unused, known) ->
-                known != null && known.losses().containsAll(losses)
+                known != null && known.claims().containsAll(claims)
                     ? known
-                    : new Flush(losses, new HashMap<>(), new HashSet<>()));
+                    : new Flush(claims, new HashMap<>(), new HashSet<>()));
     List<OrdinalState> survivors = LostVolumes.survivors(state);
     for (OrdinalState survivor : survivors) {
       PodSnapshot pod = survivor.pod();
       if (pod != null && survivor.serving() && !flush.drained().contains(pod.name())) {
-        advance(flush, pod, port);
+        advance(id, flush, pod, port);
       }
     }
     if (survivors.stream().map(OrdinalState::name).allMatch(flush.drained()::contains)) {
@@ -141,19 +153,29 @@ public final class RecoveryController implements Controller {
   }
 
   /** Loki's flush only fills a queue, so a later pass looks whether that has emptied. */
-  private void advance(Flush flush, PodSnapshot pod, int port) {
+  private void advance(GroupId id, Flush flush, PodSnapshot pod, int port) {
     var address = new PodAddress(pod.name(), pod.ip());
     // A container that restarts forgets its queue, and its pod turns ready anew.
     String process = pod.uid() + pod.since();
     try {
-      FlushQueue before = flush.asked().get(process);
-      FlushQueue now =
-          before == null ? FlushQueue.UNUSED : loki.flushQueue(address, port, CALL_LIMIT);
-      if (before == null || before.failures() != now.failures()) {
-        loki.flush(address, port, CALL_LIMIT);
-        flush.asked().put(process, now);
-      } else if (now.length() == 0) {
+      Instant now = context.clock().instant();
+      Request last = flush.asked().get(process);
+      FlushQueue queue =
+          last == null ? FlushQueue.UNUSED : loki.flushQueue(address, port, CALL_LIMIT);
+      if (last != null && last.failures() == queue.failures() && queue.length() == 0) {
         flush.drained().add(pod.name());
+      } else if (last == null
+          || (last.failures() != queue.failures() && now.isAfter(last.time().plus(REPEAT_AFTER)))) {
+        loki.flush(address, port, CALL_LIMIT);
+        flush.asked().put(process, new Request(now, queue.failures()));
+        if (last != null) {
+          // While the store refuses it, Loki's own flushes fail too.
+          ledgers.amend(
+              id,
+              ledger ->
+                  ledger.withLosses(
+                      ledger.losses().stream().map(loss -> loss.postponed(now)).toList()));
+        }
       }
     } catch (IOException e) {
       LOG.warn("An ingester could not be flushed, and is asked again: {}", e.getMessage());

@@ -75,11 +75,21 @@ public record Canary(DesiredState desired, ObservedState observed) {
   public DesiredState meanwhile() {
     List<DesiredResource> allowed =
         desired.resources().stream()
+            .filter(resource -> !isNewZone(resource))
             .map(
                 resource ->
                     unproven(resource).map(live -> meanwhile(resource, live)).orElse(resource))
             .toList();
     return new DesiredState(desired.plan(), allowed, desired.warnings(), desired.pruner());
+  }
+
+  /** A new zone would start with the unproven change, and take writes that it may never flush. */
+  private boolean isNewZone(DesiredResource resource) {
+    return resource.ref().isWorkload()
+        && resource.component().equals(Keys.INGESTER)
+        && observed.sets().stream()
+            .noneMatch(set -> set.getMetadata().getName().equals(resource.ref().name()))
+        && !observed.hasRun(resource.ref().name());
   }
 
   private DesiredResource meanwhile(DesiredResource resource, HasMetadata live) {

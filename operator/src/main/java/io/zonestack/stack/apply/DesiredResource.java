@@ -59,17 +59,14 @@ public record DesiredResource(
   /**
    * What to apply where there is no object. An ingester set that is created again covers the pods
    * that its predecessor left behind, since fewer replicas would be a downscale that no guard sees.
-   * If its sibling sets keep the size that an autoscaler gave them, it gets that size too, because
-   * each zone holds a full copy of the data.
+   * If an autoscaler has sized its sibling sets, it gets that size too, because each zone holds a
+   * full copy of the data.
    */
   ObjectNode toCreate(ObservedState observed) {
     if (replicas == null || !isIngesterSet()) {
       return withReplicas(replicas);
     }
-    int peers =
-        keepsReplicas() && !autoscaled
-            ? observed.autoscaled().getOrDefault(Component.INGESTER, 0)
-            : 0;
+    int peers = keepsReplicas() ? observed.autoscaled().getOrDefault(Component.INGESTER, 0) : 0;
     return withReplicas(Math.max(Math.max(replicas, peers), observed.ordinalsInUse(ref.name())));
   }
 

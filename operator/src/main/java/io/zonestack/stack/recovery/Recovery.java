@@ -78,7 +78,7 @@ public record Recovery(Rest rest, Key stack, @Nullable String zone) {
       List<RecoveryPlan.Removal> approved, Consumer<String> say) throws InterruptedException {
     while (true) {
       RecoverySnapshot seen = read();
-      RecoveryPlan plan = RecoveryPlan.of(seen, null);
+      RecoveryPlan plan = RecoveryPlan.of(seen, zone);
       List<RecoveryPlan.Removal> due =
           plan.removals().stream()
               .filter(
@@ -102,6 +102,8 @@ public record Recovery(Rest rest, Key stack, @Nullable String zone) {
                   losses.stream()
                       .noneMatch(loss -> loss.isOf(removal.pod(), removal.claimUid())))) {
         declare(due, false);
+      } else if (!plan.refusals().isEmpty()) {
+        say.accept("Held: " + plan.refusals().get(0));
       } else if (transition != null
           && List.of(Transition.FLUSHING, Transition.SYNCING).contains(transition.phase())) {
         say.accept(

@@ -8,6 +8,8 @@ import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Text;
 import io.zonestack.validation.Durations;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,9 +26,14 @@ import org.jspecify.annotations.Nullable;
  * @param refusals why it must not begin now
  * @param risks what may be lost, and what is left to do
  * @param writesDown whether so many zones are gone that a wait would only prolong an outage
+ * @param delay how long it would take from now until queries find every line
  */
 public record RecoveryPlan(
-    List<Removal> removals, List<String> refusals, List<String> risks, boolean writesDown) {
+    List<Removal> removals,
+    List<String> refusals,
+    List<String> risks,
+    boolean writesDown,
+    Duration delay) {
 
   /**
    * One pod that goes, with its claim if the volume is gone.
@@ -94,7 +101,22 @@ public record RecoveryPlan(
         .forEach(
             removal ->
                 risks.add(removal.pod() + " is gone too, and is left as it is because of --zone"));
-    return new RecoveryPlan(chosen, refusals, risks, zonesOf(gone).size() > (factor(seen) - 1) / 2);
+    long serving =
+        seen.ingesters().ordinals().stream()
+            .filter(OrdinalState::serving)
+            .map(OrdinalState::zone)
+            .distinct()
+            .count();
+    boolean writesDown =
+        zonesOf(gone).size() > (factor(seen) - 1) / 2 || serving <= factor(seen) / 2;
+    FlushTimes times = seen.ingesters().group().flushTimes();
+    Instant flushed = seen.ringRead() ? seen.now() : seen.now().plus(times.unflushedFor());
+    return new RecoveryPlan(
+        chosen,
+        refusals,
+        risks,
+        writesDown,
+        Duration.between(seen.now(), times.queryableAt(flushed)));
   }
 
   /** With several topology keys, any part of a zone's name selects it. */
@@ -166,6 +188,10 @@ public record RecoveryPlan(
               ? "unflushed lines whose only copies were in %s are lost; they were written up to %s before the loss"
                   .formatted(String.join(" and ", zones), Durations.format(times.unflushedFor()))
               : "no acknowledged line is lost, as each has a copy in another zone");
+    }
+    if (!zonesOf(chosen).isEmpty() && !seen.ringRead()) {
+      risks.add(
+          "the operator does not read Loki's ring, so this plan rests on pods and nodes alone, and no ingester can be told to flush");
     }
     if (chosen.stream()
         .anyMatch(

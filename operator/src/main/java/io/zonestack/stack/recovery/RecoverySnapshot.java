@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus.Fault;
@@ -22,7 +23,9 @@ import io.zonestack.kube.watch.Trim;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.topology.PodName;
+import io.zonestack.topology.Zones;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +43,7 @@ record RecoverySnapshot(
     List<NodeState> nodes,
     Guard.Ingesters ingesters,
     List<String> stillRunning,
+    boolean ringRead,
     Instant now) {
 
   static RecoverySnapshot read(Rest rest, StackDocument stack, Instant now) {
@@ -73,11 +77,23 @@ record RecoverySnapshot(
         nodes,
         ingesters,
         requireNonNullElse(stack.status().stillRunning(), List.of()),
+        Boolean.TRUE.equals(stack.status().ringRead()),
         now);
   }
 
   private record ReplicaReader(
       Rest rest, Key stack, ObservedState observed, Guard.Ingesters ingesters) {
+    private static Map<String, String> pin(StatefulSet set) {
+      PodTemplateSpec template = set.getSpec().getTemplate();
+      String value = set.getMetadata().getAnnotations().get(Keys.PINNED_TO);
+      List<String> keys = Zones.keys(template.getMetadata().getAnnotations().get(Keys.ZONE_LABELS));
+      Map<String, String> selector = new HashMap<>(template.getSpec().getNodeSelector());
+      selector
+          .entrySet()
+          .removeIf(label -> !keys.contains(label.getKey()) || !label.getValue().equals(value));
+      return selector;
+    }
+
     /** Empty for a ring entry of an ingester that is not this stack's. */
     Optional<Replica> read(String name) {
       String setName = PodName.parse(name).map(PodName::set).orElse("");
@@ -112,8 +128,7 @@ record RecoverySnapshot(
           new Replica(
               name,
               set.map(StackHealth::componentOf).orElse(Keys.INGESTER),
-              set.map(each -> each.getSpec().getTemplate().getSpec().getNodeSelector())
-                  .orElse(Map.of()),
+              set.map(ReplicaReader::pin).orElse(Map.of()),
               zone.orElse(null),
               ingesters.ledger().ran().getOrDefault(name, zoneInRing.isPresent()),
               pod.orElse(null),

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One ordinal of a stack's StatefulSets, with whatever is left of it.
  *
- * @param selector the node selector of its set
+ * @param selector the node label that its set is pinned to, if any. The rest of a node selector can
+ *     be corrected, so it proves nothing gone.
  * @param lastZone the zone that the guard or its pod names, if any does
  * @param ran whether the guard's ledger or Loki's ring says that an ingester has run here
  */
@@ -92,7 +93,7 @@ record Replica(
             .filter(each -> each.labels().entrySet().containsAll(selector.entrySet()))
             .filter(each -> volume == null || each.canMount(volume))
             .toList();
-    Optional<String> lost = whyVolumeIsLost(homes);
+    Optional<String> lost = whyVolumeIsLost(own, homes);
     if (own != null && own.silent()) {
       return mayStillRun(own);
     }
@@ -138,7 +139,7 @@ record Replica(
     return ran || (claim != null && claim.getSpec().getVolumeName() != null);
   }
 
-  private Optional<String> whyVolumeIsLost(List<NodeState> homes) {
+  private Optional<String> whyVolumeIsLost(@Nullable NodeState own, List<NodeState> homes) {
     if (!holdsData()) {
       return Optional.empty();
     }
@@ -149,7 +150,7 @@ record Replica(
     if (name != null && (volume == null || volume.isMarkedForDeletion())) {
       return Optional.of("its volume " + name + " was deleted");
     }
-    return homes.isEmpty()
+    return homes.isEmpty() && own == null
         ? Optional.of("no node is left that can run it on its volume")
         : Optional.empty();
   }

@@ -175,14 +175,16 @@ public final class StackConditions {
       return Optional.empty();
     }
     String message =
-        "every node of zone %s is unreachable or deleted, so its ingesters are down; take nothing down in other zones until its nodes are back;"
-            + " if they are gone for good, run `zonestack recover %s -n %s`; stranded: %s";
+        "every node of zone %s is unreachable or deleted, so its ingesters are down; take nothing down in other zones until its nodes are back; ";
     Key stack = inputs.stack().key();
+    String stranded = stranded(inputs, lost);
+    String next =
+        stranded.isEmpty()
+            ? "if they are gone for good, give the stack another zone"
+            : "if they are gone for good, run `zonestack recover %s -n %s`; stranded: %s"
+                .formatted(stack.name(), stack.namespace(), stranded);
     return Optional.of(
-        new ConditionDetail(
-            "NodesLost",
-            message.formatted(
-                String.join(", ", lost), stack.name(), stack.namespace(), stranded(inputs, lost))));
+        new ConditionDetail("NodesLost", message.formatted(String.join(", ", lost)) + next));
   }
 
   /**
@@ -191,12 +193,18 @@ public final class StackConditions {
    */
   private static String stranded(StatusInputs inputs, List<String> lost) {
     Set<String> pods = new TreeSet<>();
+    Set<String> bound =
+        inputs.observed().claims().stream()
+            .filter(claim -> claim.getSpec().getVolumeName() != null)
+            .map(claim -> Key.of(claim).name())
+            .collect(Collectors.toSet());
     inputs
         .related()
         .lastZones()
         .forEach(
             (pod, zone) -> {
               if (lost.contains(zone)
+                  && bound.contains(Keys.DATA_VOLUME + "-" + pod)
                   && PodName.parse(pod)
                       .filter(name -> name.ordinal() < inputs.observed().replicasOf(name.set()))
                       .isPresent()) {

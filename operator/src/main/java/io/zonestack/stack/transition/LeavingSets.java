@@ -4,9 +4,11 @@ import io.zonestack.guard.model.Ledger;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.stack.model.ObservedState;
+import io.zonestack.topology.PodName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Follows the ingester sets that an edit of the zones has left out of the spec. */
 public final class LeavingSets {
@@ -19,14 +21,26 @@ public final class LeavingSets {
    * @param ledger reads the guard's ledger afresh, so that it is no older than the sets
    */
   public static List<String> toKeep(ObservedState observed, Supplier<Ledger> ledger) {
-    return observed.ingesterSets().stream()
-        .filter(
-            set ->
-                observed.isEmptied(set)
-                    ? ledger.get().isDownscaling(set.getMetadata().getName())
-                    : ObservedState.isLeaving(set) || observed.hasRun(set.getMetadata().getName()))
-        .map(set -> set.getMetadata().getName())
-        .toList();
+    // A set that was deleted without its pods is made again, or they could never leave.
+    Stream<String> ofPods =
+        observed.pods().stream()
+            .filter(
+                pod ->
+                    ObservedState.isIngester(pod)
+                        && pod.getSpec().getNodeName() != null
+                        && !pod.isMarkedForDeletion())
+            .flatMap(pod -> PodName.parse(pod.getMetadata().getName()).stream())
+            .map(PodName::set);
+    Stream<String> sets =
+        observed.ingesterSets().stream()
+            .filter(
+                set ->
+                    observed.isEmptied(set)
+                        ? ledger.get().isDownscaling(set.getMetadata().getName())
+                        : ObservedState.isLeaving(set)
+                            || observed.hasRun(set.getMetadata().getName()))
+            .map(set -> set.getMetadata().getName());
+    return Stream.concat(sets, ofPods).distinct().sorted().toList();
   }
 
   /** The steps that the plan's change of zones has left, for {@code diff}. */

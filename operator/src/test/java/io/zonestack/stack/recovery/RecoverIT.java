@@ -1,6 +1,4 @@
 package io.zonestack.stack.recovery;
-import io.zonestack.testing.WithOperator;
-
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +18,7 @@ import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
+import io.zonestack.testing.WithOperator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,9 +27,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Volumes, nodes and zones that are gone for good, with the command and without it. */
@@ -40,7 +37,6 @@ class RecoverIT extends WithOperator {
   private final DevCluster cluster = TestCluster.get();
   private final SimulatedIngesters loki = new SimulatedIngesters(cluster.kubelets());
   private final TestStack stack = TestStack.of(TestStack.SECRET);
-
 
   @AfterEach
   void remove() {
@@ -156,7 +152,9 @@ class RecoverIT extends WithOperator {
               assertThat(recover("--zone", "eu-1d"))
                   .startsWith("0 ")
                   .contains(
-                      "eu-1d " + dead + " data-" + dead + " " + dead,
+                      dead + " in eu-1d",
+                      "the pod, and claim data-" + dead,
+                      "ring entry is forgotten",
                       "no acknowledged line is lost",
                       "add --yes"));
       Cli asOperator =
@@ -233,6 +231,17 @@ class RecoverIT extends WithOperator {
     ageTheFlush();
     assertThat(stack.awaitReady().pods().get("logs-ingester-eu-1a-0"))
         .isNotEqualTo(pods.get("logs-ingester-eu-1a-0"));
+  }
+
+  @Test
+  void aNodeSelectorThatFitsNoNodeProvesNoVolumeGone() {
+    stack.apply(PINNED);
+    stack.awaitReady().edit("{template: {ingester: {nodeSelector: {pool: typo}}}}");
+    eventually(() -> assertThat(stack.kubectl("get", "pods")).contains("Pending"));
+    assertThat(recover())
+        .startsWith("0 ")
+        .contains("NOTHING TO RECOVER")
+        .doesNotContain("has no node");
   }
 
   @Test

@@ -160,7 +160,7 @@ class RecoveryPlanTest {
     var ledger = new Ledger(List.of(), Map.of(), ran, Map.of(), null, Map.of(), List.of());
     var ingesters = new Guard.Ingesters(new Group(id, sets, List.of()), ordinals, ledger, null);
     return RecoveryPlan.of(
-        new RecoverySnapshot(all, living, ingesters, heartbeats, StackFixtures.NOW), only);
+        new RecoverySnapshot(all, living, ingesters, heartbeats, true, StackFixtures.NOW), only);
   }
 
   @Provide
@@ -205,6 +205,21 @@ class RecoveryPlanTest {
     assertThat(String.join("\n", plan.risks()))
         .contains("only copies were in b and c are lost", "b-0 is gone too", "zone c has no node");
     assertThat(plan(null, List.of(FINE, FINE, GONE)).writesDown()).isFalse();
+  }
+
+  @Test
+  void aPodOnALivingNodeKeepsAVolumeThatExists() {
+    replicas.add(
+        new Replica(
+            "x-0",
+            Keys.INGESTER,
+            Map.of(ZONE, "relabelled"),
+            "a",
+            true,
+            pod(Ingester.UNREADY, "node-a"),
+            claim("own"),
+            volume(ZONE, "a")));
+    assertThat(plan(null, List.of(FINE, FINE, FINE)).removals()).isEmpty();
   }
 
   @Test
