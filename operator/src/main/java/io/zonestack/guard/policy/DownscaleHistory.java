@@ -53,7 +53,7 @@ public record DownscaleHistory(Map<String, Instant> downscales, Set<String> used
         && (key.startsWith(spread + ".")
             ? group.set(spread).isEmpty()
             : key.startsWith(spread + "-")
-                && !key.substring(spread.length()).contains(Keys.INGESTER)
+                && !key.substring(spread.length() + 1).contains("-" + Keys.INGESTER)
                 && group.set(key).isEmpty());
   }
 

@@ -51,6 +51,16 @@ class LostVolumesTest {
   }
 
   @Test
+  void theTimeThatASurvivorIsDownDoesNotCountTowardsItsOwnFlush() {
+    replaceVolume("c-0");
+    world.pod("a-1").crash();
+    world.pass(5 * 3600);
+    world.settle();
+    world.pod("a-1").ready(true);
+    assertThat(world.evict("b-0")).startsWith("ZONE_RECOVERING");
+  }
+
+  @Test
   void everyIngesterThatRanInAnotherZoneMustFlushEvenIfItIsDown() {
     world.pod("a-1").crash();
     world.set("b").scale(3);

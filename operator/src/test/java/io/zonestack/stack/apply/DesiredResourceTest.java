@@ -4,6 +4,7 @@ import static io.zonestack.stack.model.StackFixtures.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.api.Keys;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackFixtures;
 import java.util.List;
@@ -42,6 +43,17 @@ class DesiredResourceTest {
     assertThat(set("ingester", false).toCreate(observed).at("/spec/replicas").asInt()).isEqualTo(4);
     assertThat(set("compactor", false).toCreate(observed).at("/spec/replicas").asInt())
         .isEqualTo(2);
+  }
+
+  @Test
+  void aNewZoneStartsAtTheSizeThatTheAutoscalerGaveTheOthers() {
+    DesiredResource zone = set("ingester", true);
+    zone.body().withObject("/metadata/annotations").put(Keys.AUTOSCALED, "true");
+    ObservedState observed =
+        new StackFixtures()
+            .set("peer", "ingester", "{" + Keys.AUTOSCALED + ": 'true'}", "{replicas: 7}")
+            .observed();
+    assertThat(zone.toCreate(observed).at("/spec/replicas").asInt()).isEqualTo(7);
   }
 
   @Test

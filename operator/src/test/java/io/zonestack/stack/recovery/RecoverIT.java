@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -136,6 +137,10 @@ class RecoverIT extends WithOperator {
       loki.ringStates.put(dead, "UNHEALTHY");
       stack.apply(PINNED + elsewhere);
       awaitPhase("Stranded");
+      eventually(
+          () ->
+              assertThat(stack.status().path("zones").findValuesAsText("ready"))
+                  .containsExactly("1", "1", "1", "0"));
       try (var blip =
           cluster
               .kubelets()
@@ -179,9 +184,14 @@ class RecoverIT extends WithOperator {
 
   private void recoverWithAnInterruption(String dead) throws Exception {
     String claim = claimUid(dead);
-    Thread first = new Thread(() -> recover("--yes"));
+    var said = new AtomicReference<>("it still runs");
+    Thread first = new Thread(() -> said.set(recover("--yes")));
     first.start();
-    awaitPhase("Syncing");
+    eventually(
+        () ->
+            assertThat(stack.status().at("/transition/phase").asText())
+                .as(said.get())
+                .isEqualTo("Syncing"));
     // The JDK's HTTP client can swallow an interrupt.
     eventually(
         () -> {
