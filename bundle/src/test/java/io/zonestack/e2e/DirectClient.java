@@ -4,7 +4,6 @@ import static io.zonestack.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -24,11 +23,17 @@ final class DirectClient {
   /** The zone that it shares with MinIO, which no test can drain. */
   final String zone;
 
+  /** A client that pushes five times a second, and makes one query at a time. */
   DirectClient(LiveStack stack) {
-    this(stack, Duration.ofMillis(200));
+    this(stack, "0.2", ";");
   }
 
-  DirectClient(LiveStack stack, Duration betweenPushes) {
+  /** Pushes and queries twice a second. A query that hangs does not hold the next one back. */
+  static DirectClient withOverlappingQueries(LiveStack stack) {
+    return new DirectClient(stack, "0.5", "&");
+  }
+
+  private DirectClient(LiveStack stack, String secondsBetweenPushes, String afterQuery) {
     namespace = stack.namespace();
     var minio = CLIENT.pods().inNamespace(namespace).withName("minio").require();
     zone = Cluster.zoneOf(minio);
@@ -41,7 +46,8 @@ final class DirectClient {
             address("distributor"),
             address("query-frontend"),
             Loki.STREAMS - 1,
-            betweenPushes.toMillis() / 1000.0));
+            secondsBetweenPushes,
+            afterQuery));
     Cluster.kubectl("wait pod/client --for condition=Ready --timeout 5m -n " + namespace);
   }
 
@@ -74,7 +80,10 @@ final class DirectClient {
             .mapToInt(line -> Integer.parseInt(line.substring(QUERIED.length())))
             .max()
             .orElse(0));
-    return log.stream().filter(line -> !line.equals(PUSHED) && !line.startsWith(QUERIED)).toList();
+    List<String> failures =
+        log.stream().filter(line -> !line.equals(PUSHED) && !line.startsWith(QUERIED)).toList();
+    failures.forEach(System.out::println);
+    return failures;
   }
 
   /** How many lines Loki had acknowledged before a read-back, and how many of those it left out. */

@@ -171,7 +171,7 @@ class ZoneChangesE2E {
     kubectl("cordon node-d");
     stack.startWithDefaults(values, RESYNC);
     kubectl("uncordon node-d");
-    DirectClient client = new DirectClient(stack, Duration.ofMillis(500));
+    DirectClient client = DirectClient.withOverlappingQueries(stack);
     assertThat(client.failures("at the start")).isEmpty();
     // The API server's proxy to a Service ignores zones, so read from the client's own frontend.
     String frontend =

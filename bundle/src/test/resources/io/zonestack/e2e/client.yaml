@@ -1,6 +1,5 @@
 # Pushes and queries through the Services' cluster IPs, and prints one line for each request.
 # Each request has a connection of its own and 10 seconds, and is never repeated.
-# Queries overlap, so that one that hangs does not spare the next.
 apiVersion: v1
 kind: Pod
 metadata: {name: client}
@@ -38,4 +37,4 @@ spec:
           }
           push
           while sleep %6$s; do push; done &
-          while sleep 0.5; do query & done
+          while sleep 0.5; do query %7$s done
