@@ -251,6 +251,9 @@ spec:
       - path: transition
         displayName: Transition
         description: "The change of zones, or the recovery from a lost volume, that is under way."
+      - path: unsynced
+        displayName: Unsynced
+        description: "Set while queries may miss lines that a removed ingester has flushed. It says until when."
       - path: zones
         displayName: Zones
         description: "The ingesters of each zone."

@@ -3409,6 +3409,9 @@ spec:
                 - next
                 - phase
                 type: object
+              unsynced:
+                description: "Set while queries may miss lines that a removed ingester has flushed. It says until when."
+                type: string
               zones:
                 description: "The ingesters of each zone."
                 items:

@@ -62,7 +62,10 @@ public record ZoneStackStatus(
         @Nullable List<String> stillRunning,
     @JsonPropertyDescription(
             "The change of zones, or the recovery from a lost volume, that is under way.")
-        @Nullable Transition transition) {
+        @Nullable Transition transition,
+    @JsonPropertyDescription(
+            "Set while queries may miss lines that a removed ingester has flushed. It says until when.")
+        @Nullable String unsynced) {
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
@@ -88,6 +91,7 @@ public record ZoneStackStatus(
         replicas,
         selector,
         summary,
+        null,
         null,
         null,
         null,

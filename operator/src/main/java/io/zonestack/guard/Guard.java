@@ -134,12 +134,14 @@ public final class Guard implements Controller {
    * @param ringRead null while no ingester is ready to be asked
    * @param stillRunning the ingesters that have a heartbeat in the ring, but no pod on a living
    *     node
+   * @param unsynced why a query may miss lines that a removed ingester held, if it may
    */
   public record StackView(
       List<Fault> faults,
       @Nullable Boolean ringRead,
       List<String> stillRunning,
-      @Nullable Transition transition) {}
+      @Nullable Transition transition,
+      @Nullable String unsynced) {}
 
   /**
    * Empty until this replica has looked at the stack's ring, as just after it has begun to lead.
@@ -159,7 +161,8 @@ public final class Guard implements Controller {
                         .map(RingReader.Reading::ring)
                         .map(ring -> Faults.stillRunning(group, context::isNodeLost, ring))
                         .orElse(List.of()),
-                    groups.report(id).map(GroupReport::transition).orElse(null)));
+                    groups.report(id).map(GroupReport::transition).orElse(null),
+                    groups.state(id).flatMap(GroupReports::unsynced).orElse(null)));
   }
 
   /** Where each of a stack's ingesters last ran, by pod name, from the cached ledger. */

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param storeError why the object store refuses writes, if it does
  * @param stillRunning the ingesters that have a heartbeat in the ring, but no pod on a living node
  * @param transition the change of zones, or the recovery, that is under way
+ * @param unsynced why a query may miss lines that a removed ingester held, if it may
  */
 public record Findings(
     List<Fault> faults,
@@ -30,14 +31,15 @@ public record Findings(
     @Nullable Boolean ringRead,
     @Nullable String storeError,
     List<String> stillRunning,
-    @Nullable Transition transition) {
+    @Nullable Transition transition,
+    @Nullable String unsynced) {
   public static final Findings NONE = ofNodes(Set.of());
 
   /** The condition that is true while the store refuses writes. It is that verdict's status too. */
   public static final String STORE_FAILING = "StoreFailing";
 
   public static Findings ofNodes(Set<String> lostNodes) {
-    return new Findings(List.of(), lostNodes, null, null, List.of(), null);
+    return new Findings(List.of(), lostNodes, null, null, List.of(), null, null);
   }
 
   /** The same nodes, with what the operator has published in a stack's status. */
@@ -55,11 +57,12 @@ public record Findings(
         status.ringRead(),
         store,
         requireNonNullElse(status.stillRunning(), List.of()),
-        status.transition());
+        status.transition(),
+        status.unsynced());
   }
 
   public Findings withTransition(@Nullable Transition current) {
-    return new Findings(faults, lostNodes, ringRead, storeError, stillRunning, current);
+    return new Findings(faults, lostNodes, ringRead, storeError, stillRunning, current, unsynced);
   }
 
   /** The recovery from a lost volume, while a query may still miss some of its lines. */

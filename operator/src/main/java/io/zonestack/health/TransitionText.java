@@ -11,7 +11,7 @@ public final class TransitionText {
 
   /** What it waits for, until when, and what comes next. This stays the same while it waits. */
   public static String of(Transition transition) {
-    String end = transition.until() == null ? "" : ", until " + transition.until();
+    String end = transition.until() == null ? "" : "; this ends by " + transition.until();
     return transition.message() + "; " + transition.next() + end;
   }
 

@@ -100,11 +100,7 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
     if (absent.isPresent()) {
       return unsafe.apply("no " + absent.get() + " is ready", RECOVER);
     }
-    if (findings.storeError() != null) {
-      return unsafe.apply(
-          "the object store refuses writes, so new lines are only in the ingesters",
-          "mend the bucket or its credentials");
-    }
+
     String safe =
         "without any one of its %s zones, a majority of each line's %s copies is left%s"
             .formatted(
@@ -113,10 +109,26 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
                 Boolean.TRUE.equals(findings.ringRead())
                     ? ""
                     : "; Loki's ring is not read, so this rests on readiness alone");
-    return requestPath.entrySet().stream()
-        .flatMap(entry -> confined(entry.getKey(), entry.getValue()).stream())
-        .findFirst()
+    return notYetInTheStore(findings)
+        .or(
+            () ->
+                requestPath.entrySet().stream()
+                    .flatMap(entry -> confined(entry.getKey(), entry.getValue()).stream())
+                    .findFirst())
         .orElse(new ZoneLoss(true, true, safe, ""));
+  }
+
+  private static Optional<ZoneLoss> notYetInTheStore(Findings findings) {
+    if (findings.storeError() != null) {
+      return Optional.of(
+          new ZoneLoss(
+              true,
+              false,
+              "the object store refuses writes, so new lines are only in the ingesters",
+              "mend the bucket or its credentials"));
+    }
+    return Optional.ofNullable(findings.unsynced())
+        .map(why -> new ZoneLoss(true, false, why, "wait; no line is lost"));
   }
 
   static int factor(List<StatefulSet> sets) {

@@ -56,6 +56,7 @@ record StackEvidence(OperatorContext context, Guard guard, StackDocument stack, 
         view.ringRead(),
         storeError,
         view.stillRunning().stream().limit(MAX_FAULTS).toList(),
-        view.transition());
+        view.transition(),
+        view.unsynced());
   }
 }

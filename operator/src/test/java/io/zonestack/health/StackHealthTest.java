@@ -165,13 +165,17 @@ class StackHealthTest {
                 .zoneLoss();
 
     assertThat(loss.apply(Findings.NONE).reason()).endsWith("rests on readiness alone");
-    assertThat(loss.apply(new Findings(List.of(), Set.of(), true, null, List.of(), null)).reason())
+    assertThat(
+            loss.apply(new Findings(List.of(), Set.of(), true, null, List.of(), null, null))
+                .reason())
         .endsWith("copies is left");
     assertThat(
             List.of(
-                new Findings(List.of(stale), Set.of(), true, null, List.of(), null),
-                new Findings(List.of(), Set.of("node-a"), true, null, List.of(), null),
-                new Findings(List.of(), Set.of(), true, "denied", List.of(), null)))
+                new Findings(
+                    List.of(), Set.of(), true, null, List.of(), null, "an ingester has left"),
+                new Findings(List.of(stale), Set.of(), true, null, List.of(), null, null),
+                new Findings(List.of(), Set.of("node-a"), true, null, List.of(), null, null),
+                new Findings(List.of(), Set.of(), true, "denied", List.of(), null, null)))
         .map(loss)
         .allMatch(each -> each.serving() && !each.survivable());
   }

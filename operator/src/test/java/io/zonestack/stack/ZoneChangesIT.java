@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Edits of a live stack's zones, with the operator killed along the way. */
 class ZoneChangesIT extends WithOperator {
-  private static final String NO_WAIT = "  rollout: {minTimeBetweenZoneDownscales: 0s}\n";
+  private static final String NO_WAIT =
+      "  rollout: {minTimeBetweenZoneDownscales: 0s}\n  config: {storage_config: {tsdb_shipper: {resync_interval: 5s}}}\n";
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED) + NO_WAIT;
   private static final String REPLACED = PINNED.replace("eu-1c", "eu-1d");
 
@@ -115,7 +116,7 @@ class ZoneChangesIT extends WithOperator {
     eventually(
         () ->
             assertThat(stack.command("status", "logs"))
-                .contains("Leaving: ", "other zones wait 1h after that, until ")
+                .contains("Leaving: ", "other zones wait 1h after that; this ends by ")
                 .containsPattern("\\((1h|5[0-9]m) left\\)"));
     assertThat(stack.pods()).containsKey("logs-ingester-eu-1d-0");
   }
@@ -166,6 +167,10 @@ class ZoneChangesIT extends WithOperator {
         .containsExactly("logs-ingester-eu-1a", "logs-ingester-eu-1b", "logs-ingester-eu-1c");
     assertThat(stack.names(Kind.PVC))
         .contains("data-logs-ingester-0", "data-logs-ingester-1", "data-logs-ingester-2");
-    assertThat(stack.command("status", "logs")).startsWith("0 ").doesNotContain("Phase");
+    assertThat(stack.command("status", "logs"))
+        .startsWith("0 ")
+        .doesNotContain("Phase")
+        .contains("not safe: an ingester has left");
+    eventually(() -> assertThat(stack.status().has("unsynced")).isFalse());
   }
 }

@@ -17,6 +17,8 @@ import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.UnknownStateException;
 import io.zonestack.loki.Ring;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,9 @@ import java.util.stream.Collectors;
  */
 record DownscaleCompleter(
     LedgerStore ledgers, PodPreparer preparer, RingReader rings, ZoneTracker tracker) {
+
+  /** How long the index gateways are given to download what they have found. */
+  private static final long SYNC_SECONDS = 15;
 
   static boolean hasWork(Ledger ledger) {
     return !ledger.unrecorded().isEmpty() || ledger.hasDownscale();
@@ -75,7 +80,14 @@ record DownscaleCompleter(
     List<Reservation> out =
         stopped.stream().filter(reserved -> !members.contains(reserved.pod().toString())).toList();
     if (!out.isEmpty()) {
-      ledgers.amend(state.group().id(), ledger -> ledger.release(out));
+      // An ingester uploads its index as it stops, so only the readers' next look is still to come.
+      Instant synced =
+          state
+              .now()
+              .plus(state.group().flushTimes().resync())
+              .truncatedTo(ChronoUnit.SECONDS)
+              .plusSeconds(SYNC_SECONDS);
+      ledgers.amend(state.group().id(), ledger -> ledger.release(out).withSyncedAt(synced));
     }
     List<String> lingering =
         stopped.stream().map(left -> left.pod().toString()).filter(members::contains).toList();

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,8 @@ public final class LedgerFormat {
     new TreeMap<>(ledger.ran()).forEach(root.putObject("ran")::put);
     ObjectNode unrecorded = root.putObject("unrecorded");
     new TreeMap<>(ledger.unrecorded()).forEach((key, time) -> unrecorded.put(key, time.toString()));
-    root.remove(List.of("claims", "losses"));
+    root.remove(List.of("claims", "losses", "syncedAt"));
+    Optional.ofNullable(ledger.syncedAt()).ifPresent(time -> root.put("syncedAt", time.toString()));
     new TreeMap<>(ledger.claims())
         .forEach((pod, uid) -> root.withObjectProperty("claims").put(pod, uid));
     for (Loss loss : ledger.losses()) {
@@ -127,7 +129,8 @@ public final class LedgerFormat {
           map(root.path("unrecorded"), node -> Instant.parse(node.asText())),
           hold(root),
           map(root.path("claims"), JsonNode::asText),
-          root.path("losses").valueStream().map(LedgerFormat::loss).toList());
+          root.path("losses").valueStream().map(LedgerFormat::loss).toList(),
+          root.has("syncedAt") ? Instant.parse(text(root, "syncedAt")) : null);
     } catch (DateTimeException e) {
       throw new IllegalArgumentException("it holds a malformed time", e);
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param downscaleHold why the operator's own downscale waits; it is only ever displayed
  * @param claims by pod name: the UID of the claim on which each ingester has run
  * @param losses the lost volumes whose lines or ring entries are not dealt with yet
+ * @param syncedAt when queries will find what the last removed ingester flushed; null once they do
  */
 public record Ledger(
     List<Reservation> reservations,
@@ -29,10 +30,11 @@ public record Ledger(
     Map<String, Instant> unrecorded,
     @Nullable Hold downscaleHold,
     Map<String, String> claims,
-    List<Loss> losses) {
+    List<Loss> losses,
+    @Nullable Instant syncedAt) {
 
   public static final Ledger EMPTY =
-      new Ledger(List.of(), Map.of(), Map.of(), Map.of(), null, Map.of(), List.of());
+      new Ledger(List.of(), Map.of(), Map.of(), Map.of(), null, Map.of(), List.of(), null);
 
   public Ledger {
     reservations = List.copyOf(reservations);
@@ -57,14 +59,14 @@ public record Ledger(
   }
 
   public Ledger withDownscaleHold(@Nullable Hold hold) {
-    return new Ledger(reservations, zones, ran, unrecorded, hold, claims, losses);
+    return new Ledger(reservations, zones, ran, unrecorded, hold, claims, losses, syncedAt);
   }
 
   /** Drops a time that the zone tracker now has, unless a later one has replaced it. */
   public Ledger recorded(String key, Instant time) {
     var rest = new HashMap<>(unrecorded);
     rest.remove(key, time);
-    return new Ledger(reservations, zones, ran, rest, downscaleHold, claims, losses);
+    return new Ledger(reservations, zones, ran, rest, downscaleHold, claims, losses, syncedAt);
   }
 
   /** Drops those of the given reservations that are unchanged. */
@@ -78,7 +80,7 @@ public record Ledger(
         inUse.remove(reservation.pod().toString());
       }
     }
-    return new Ledger(kept, zones, history, unrecorded, downscaleHold, inUse, losses);
+    return new Ledger(kept, zones, history, unrecorded, downscaleHold, inUse, losses, syncedAt);
   }
 
   /**
@@ -105,7 +107,8 @@ public record Ledger(
                 inUse.putIfAbsent(pod, uid);
               }
             });
-    return new Ledger(reservations, lastZones, history, unrecorded, downscaleHold, inUse, losses);
+    return new Ledger(
+        reservations, lastZones, history, unrecorded, downscaleHold, inUse, losses, syncedAt);
   }
 
   /** The sets that have had a running pod in this group. */
@@ -125,7 +128,8 @@ public record Ledger(
     ran.keySet().stream()
         .filter(pod -> PodName.parse(pod).filter(group::wants).isPresent())
         .forEach(pod -> history.remove(pod, false));
-    return new Ledger(reservations, zones, history, unrecorded, downscaleHold, claims, losses);
+    return new Ledger(
+        reservations, zones, history, unrecorded, downscaleHold, claims, losses, syncedAt);
   }
 
   /** Adds reservations. Each replaces any that its pod has for the same action. */
@@ -133,11 +137,11 @@ public record Ledger(
     var all = new ArrayList<>(reservations);
     all.removeIf(reserved -> added.stream().anyMatch(reserved::isSamePodAndAction));
     all.addAll(added);
-    return new Ledger(all, zones, ran, unrecorded, downscaleHold, claims, losses);
+    return new Ledger(all, zones, ran, unrecorded, downscaleHold, claims, losses, syncedAt);
   }
 
   public Ledger withLosses(List<Loss> all) {
-    return new Ledger(reservations, zones, ran, unrecorded, downscaleHold, claims, all);
+    return new Ledger(reservations, zones, ran, unrecorded, downscaleHold, claims, all, syncedAt);
   }
 
   /** Whether an ingester of this set is still on its way out, or its downscale is not on record. */
@@ -145,5 +149,9 @@ public record Ledger(
     return reservations.stream().anyMatch(reserved -> reserved.pod().set().equals(set))
         || unrecorded.keySet().stream()
             .anyMatch(key -> key.equals(set) || key.startsWith(set + "."));
+  }
+
+  public Ledger withSyncedAt(@Nullable Instant time) {
+    return new Ledger(reservations, zones, ran, unrecorded, downscaleHold, claims, losses, time);
   }
 }

@@ -6,6 +6,7 @@ import io.zonestack.guard.model.GroupReport.RolloutPhase;
 import io.zonestack.guard.model.GroupReport.ZoneSummary;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.OrdinalState;
+import io.zonestack.guard.model.Reservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,19 @@ public final class GroupReports {
         Rollouts.next(state) instanceof Hold hold ? hold : null,
         state.ledger().downscaleHold(),
         Phases.of(state).orElse(null));
+  }
+
+  /** Why a query may miss a line that had only two copies, one of them on a removed ingester. */
+  public static Optional<String> unsynced(GroupState state) {
+    if (!state.ledger().reservations(Reservation.Purpose.LEAVING).isEmpty()) {
+      return Optional.of(
+          "an ingester is leaving, and queries may miss some of its lines until the index gateways have synced");
+    }
+    return Optional.ofNullable(state.ledger().syncedAt())
+        .map(
+            time ->
+                "an ingester has left, and queries may miss some of its lines until the index gateways have synced, at "
+                    + time);
   }
 
   private static ZoneSummary zone(

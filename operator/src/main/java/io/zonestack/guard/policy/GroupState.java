@@ -90,6 +90,7 @@ public record GroupState(
         deadlines.add(reserved.cooldownEnd());
       }
     }
+    Optional.ofNullable(ledger.syncedAt()).ifPresent(deadlines::add);
     ledger.losses().forEach(loss -> deadlines.add(loss.wholeAt(group.flushTimes())));
     for (OrdinalState ordinal : ordinals) {
       PodSnapshot pod = ordinal.pod();

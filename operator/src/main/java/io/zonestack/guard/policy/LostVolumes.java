@@ -58,7 +58,8 @@ public final class LostVolumes {
         ledger.unrecorded(),
         ledger.downscaleHold(),
         claims,
-        losses);
+        losses,
+        ledger.syncedAt());
   }
 
   /** An ingester that is down flushes nothing by itself, so its time does not count. */
@@ -112,8 +113,8 @@ public final class LostVolumes {
     List<Loss> open = open(state);
     String next =
         toFlush(state).isEmpty()
-            ? "nothing is disrupted until what the other ingesters have flushed can be queried"
-            : "nothing is disrupted until the other ingesters have flushed and that can be queried";
+            ? "nothing is disrupted before the other ingesters' flush can be queried"
+            : "nothing is disrupted before the other ingesters have flushed and that can be queried";
     return open.stream()
         .map(loss -> loss.wholeAt(state.group().flushTimes()))
         .max(Comparator.naturalOrder())

@@ -60,7 +60,8 @@ final class ReservationResolver {
         resolver.unrecorded,
         ledger.downscaleHold(),
         ledger.claims(),
-        ledger.losses());
+        ledger.losses(),
+        Optional.ofNullable(ledger.syncedAt()).filter(now::isBefore).orElse(null));
   }
 
   /** Whether a deleted set has left pods behind, in which case it may be created again. */

@@ -91,7 +91,8 @@ public final class StackStatusBuilder {
         findings.ringRead(),
         findings.faults().isEmpty() ? null : findings.faults(),
         findings.stillRunning().isEmpty() ? null : findings.stillRunning(),
-        findings.transition());
+        findings.transition(),
+        findings.unsynced());
   }
 
   private static ComponentStatus component(

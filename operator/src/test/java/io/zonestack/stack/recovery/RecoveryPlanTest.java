@@ -157,7 +157,7 @@ class RecoveryPlanTest {
       ordinals.add(new OrdinalState(set, pod, name, seen, List.of(), null, false));
       ran.put(pod.toString(), true);
     }
-    var ledger = new Ledger(List.of(), Map.of(), ran, Map.of(), null, Map.of(), List.of());
+    var ledger = new Ledger(List.of(), Map.of(), ran, Map.of(), null, Map.of(), List.of(), null);
     var ingesters = new Guard.Ingesters(new Group(id, sets, List.of()), ordinals, ledger, null);
     return RecoveryPlan.of(
         new RecoverySnapshot(all, living, ingesters, heartbeats, true, StackFixtures.NOW), only);
