@@ -41,7 +41,7 @@ public record NodeFit(String reason, String message) {
       }
       anyHasKeys = true;
       List<String> parts = keys.stream().map(node.getValue()::get).toList();
-      present.add(String.join("/", parts));
+      present.add(Keys.zoneName(parts));
       if (!values.isEmpty() && Collections.disjoint(values, parts)) {
         continue;
       }

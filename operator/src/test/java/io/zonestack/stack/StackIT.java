@@ -176,7 +176,8 @@ class StackIT extends WithOperator {
 
     stack.apply(six.replace("eu-1c", "eu-1c, eu-1x"));
 
-    assertThat(stack.await("Degraded", "InsufficientZones")).contains("is in eu-1x;");
+    assertThat(stack.await("Degraded", "InsufficientZones"))
+        .contains("is in eu-1x, and the cluster's zones are eu_eu-1a, eu_eu-1b, eu_eu-1c;");
     eventually(
         () ->
             assertThat(stack.writes().stream().skip(mark))
