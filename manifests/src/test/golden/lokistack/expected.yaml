@@ -415,6 +415,81 @@ spec:
     protocol: TCP
     targetPort: 9095
 ---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: logs-gateway
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+automountServiceAccountToken: false
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: logs-gateway
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+data:
+  config.yaml: |
+    version: 1
+    mode: openshift-logging
+    listen:
+      port: 8080
+      metricsPort: 8081
+    loki:
+      port: 3100
+      distributor:
+        service: logs-distributor-http.obs.svc.cluster.local
+        pods:
+        - logs-distributor-grpc.obs.svc.cluster.local
+      queryFrontend:
+        service: logs-query-frontend-http.obs.svc.cluster.local
+        pods:
+        - logs-query-frontend-grpc.obs.svc.cluster.local
+      queryTimeoutSeconds: 180
+    openshift:
+      adminGroups:
+      - "system:cluster-admins"
+      - cluster-admin
+      - dedicated-admin
+      apiServer: "https://kubernetes.default.svc"
+      caFile: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt
+      tokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: logs-gateway-http
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+spec:
+  selector:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+  ports:
+  - name: public
+    port: 8080
+    protocol: TCP
+    targetPort: 8080
+  - name: metrics
+    port: 8081
+    protocol: TCP
+    targetPort: 8081
+---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -511,6 +586,26 @@ spec:
   selector:
     matchLabels:
       app.kubernetes.io/component: index-gateway
+      app.kubernetes.io/instance: logs
+      app.kubernetes.io/managed-by: zonestack
+      app.kubernetes.io/name: loki
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: logs-gateway
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: gateway
       app.kubernetes.io/instance: logs
       app.kubernetes.io/managed-by: zonestack
       app.kubernetes.io/name: loki
@@ -1424,3 +1519,150 @@ spec:
           items:
           - key: key.json
             path: key.json
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: logs-gateway
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: gateway
+      app.kubernetes.io/instance: logs
+      app.kubernetes.io/managed-by: zonestack
+      app.kubernetes.io/name: loki
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: gateway
+        app.kubernetes.io/instance: logs
+        app.kubernetes.io/managed-by: zonestack
+        app.kubernetes.io/name: loki
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
+    spec:
+      serviceAccountName: logs-gateway
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 60
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile:
+          type: RuntimeDefault
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            podAffinityTerm:
+              topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: gateway
+                  app.kubernetes.io/instance: logs
+                  app.kubernetes.io/managed-by: zonestack
+                  app.kubernetes.io/name: loki
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        nodeTaintsPolicy: Honor
+        matchLabelKeys:
+        - pod-template-hash
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: gateway
+            app.kubernetes.io/instance: logs
+            app.kubernetes.io/managed-by: zonestack
+            app.kubernetes.io/name: loki
+      containers:
+      - name: gateway
+        image: "localhost/zonestack:0.1.0"
+        args:
+        - "--config"
+        - /etc/gateway/config/config.yaml
+        ports:
+        - name: public
+          containerPort: 8080
+          protocol: TCP
+        - name: metrics
+          containerPort: 8081
+          protocol: TCP
+        resources:
+          requests:
+            cpu: "500m"
+            memory: "500Mi"
+        readinessProbe:
+          httpGet:
+            path: /ready
+            port: 8081
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 3
+        livenessProbe:
+          httpGet:
+            path: /live
+            port: 8081
+          periodSeconds: 30
+          timeoutSeconds: 5
+          failureThreshold: 10
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities:
+            drop:
+            - ALL
+        command:
+        - java
+        - "@/app/gateway/jvm.options"
+        - -jar
+        - /app/gateway/zonestack-gateway.jar
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - name: config
+          mountPath: /etc/gateway/config
+          readOnly: true
+        - name: tmp
+          mountPath: /tmp
+      volumes:
+      - name: config
+        configMap:
+          name: logs-gateway
+      - name: tmp
+        emptyDir: {}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: logs
+  namespace: obs
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: logs
+    app.kubernetes.io/managed-by: zonestack
+    app.kubernetes.io/name: loki
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: logs-gateway-http
+            port:
+              name: public
+        path: /api/logs/v1
+        pathType: Prefix

@@ -95,6 +95,12 @@ public final class Keys {
   /** Pod annotation with a digest of the store's CA bundle, so that a new one restarts the pod. */
   public static final String CA_DIGEST = "zonestack.io/ca-digest";
 
+  /**
+   * Annotation on each Loki pod that serves mutual TLS, and on no other. It holds a digest of the
+   * CA bundle, which Loki reads only as it starts.
+   */
+  public static final String INTERNAL_CA_DIGEST = "zonestack.io/internal-ca-digest";
+
   /** Annotation on an autoscaler's target: the members that have a share. */
   public static final String AUTOSCALER_MEMBERS = "zonestack.io/autoscaler-members";
 

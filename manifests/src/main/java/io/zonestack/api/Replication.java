@@ -25,7 +25,8 @@ public record Replication(
     @JsonPropertyDescription(
             "Sends pushes and queries to pods in the client's own zone, and raises the default "
                 + "replicas of the components that serve them to the factor. Default: true with "
-                + "zones from template revision 2, else false.")
+                + "zones from template revision 2, else false. With zones and tenants, the "
+                + "Services do so on revision 1 too.")
         @Nullable Boolean keepTrafficInZone) {
   /** The constructor of 0.1.0, which leaves {@code keepTrafficInZone} unset. */
   public Replication(@Nullable Integer factor, @Nullable List<Zone> zones) {

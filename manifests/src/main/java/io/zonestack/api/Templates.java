@@ -4,12 +4,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodAntiAffinity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.model.annotation.SpecReplicas;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,30 @@ public record Templates(
     @JsonPropertyDescription(
             "Gives each container limits equal to its requests, where it has none. "
                 + "Default: false.")
-        @Nullable Boolean useRequestsAsLimits) {
+        @Nullable Boolean useRequestsAsLimits,
+    @JsonPropertyDescription("Authenticates callers. It runs only in a stack with tenants.")
+        @Nullable Gateway gateway) {
+
+  /** The constructor of 0.1.0, which leaves the later fields unset. */
+  public Templates(
+      @Nullable Stateless distributor,
+      @Nullable Ingester ingester,
+      @Nullable Stateless querier,
+      @Nullable Stateless queryFrontend,
+      @Nullable Stateful indexGateway,
+      @Nullable Stateful compactor,
+      @Nullable Boolean useRequestsAsLimits) {
+    this(
+        distributor,
+        ingester,
+        querier,
+        queryFrontend,
+        indexGateway,
+        compactor,
+        useRequestsAsLimits,
+        null);
+  }
+
   private static final String STORAGE_SIZE =
       "The size of each pod's volume, such as 50Gi. Default: by size.";
 
@@ -76,6 +101,31 @@ public record Templates(
           null);
     }
   }
+
+  /** The gateway, which runs zonestack's image and not Loki's. */
+  @Section
+  public record Gateway(
+      @Nullable Integer replicas,
+      @SchemaFrom(type = ResourceRequirements.class) @Nullable ObjectNode resources,
+      @Nullable Map<String, String> nodeSelector,
+      @SchemaFrom(type = Toleration[].class) @Nullable ArrayNode tolerations,
+      @SchemaFrom(type = PodAntiAffinity.class) @Nullable ObjectNode podAntiAffinity,
+      @SchemaFrom(type = EnvVar[].class) @Nullable ArrayNode env,
+      @Nullable Map<String, String> podLabels,
+      @Nullable Map<String, String> podAnnotations,
+      @Nullable String priorityClassName,
+      @JsonPropertyDescription(
+              "Scales the component with a HorizontalPodAutoscaler, in place of replicas.")
+          @Nullable Autoscaling autoscaling,
+      @Nullable Integer terminationGracePeriodSeconds,
+      @JsonPropertyDescription(
+              "Pins the gateway's image. Default: the operator's own, so that the gateway follows its upgrades.")
+          @Nullable String image,
+      @JsonPropertyDescription(
+              "The names of more Services in front of the gateway, such as the one that clients already use.")
+          @Size(max = 16)
+          @Nullable List<String> serviceAliases)
+      implements ComponentTemplate {}
 
   /** A component with a volume. */
   @Section

@@ -72,7 +72,14 @@ public record ZoneStackSpec(
                 + "Default: the latest at the time the stack was first applied.")
         @Min(1)
         @Max(1000)
-        @Nullable Integer templateRevision) {
+        @Nullable Integer templateRevision,
+    @JsonPropertyDescription(
+            "Adds a gateway that authenticates callers and decides which tenants they may use.")
+        @Nullable Tenants tenants,
+    @JsonPropertyDescription("Mutual TLS between the stack's components.")
+        @Nullable InternalTls internalTLS,
+    @JsonPropertyDescription("NetworkPolicies that admit only the stack's own traffic.")
+        @Nullable NetworkPolicies networkPolicies) {
 
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackSpec(
@@ -101,6 +108,9 @@ public record ZoneStackSpec(
         proxy,
         limits,
         template,
+        null,
+        null,
+        null,
         null);
   }
 
@@ -154,6 +164,29 @@ public record ZoneStackSpec(
         @Nullable String minTimeBetweenZoneDownscales) {
       this(maxUnavailable, paused, minTimeBetweenZoneDownscales, null);
     }
+  }
+
+  /** Mutual TLS on HTTP and gRPC. */
+  @Section
+  public record InternalTls(
+      @JsonPropertyDescription(
+              "Makes every component require a certificate of the stack's CA. Changing it on a live "
+                  + "stack fails requests until all pods have restarted. Default: true for a stack that "
+                  + "the operator creates with tenants, else false.")
+          @Nullable Boolean enabled) {}
+
+  /** The stack's NetworkPolicies. */
+  @Section
+  public record NetworkPolicies(
+      @JsonPropertyDescription("Which policies to make. Default: None.")
+          @Nullable RuleSet ruleSet) {}
+
+  /** A choice of NetworkPolicies. */
+  public enum RuleSet {
+    @JsonProperty("None")
+    NONE,
+    @JsonProperty("RestrictIngressEgress")
+    RESTRICT_INGRESS_EGRESS
   }
 
   /** The proxy variables of every container. */

@@ -65,7 +65,63 @@ public record ZoneStackStatus(
         @Nullable Transition transition,
     @JsonPropertyDescription(
             "Set while queries may miss lines that a removed ingester has flushed. It says until when.")
-        @Nullable String unsynced) {
+        @Nullable String unsynced,
+    @JsonPropertyDescription(
+            "Whether mutual TLS between the components is in force. It is used while the spec does not say.")
+        @Nullable Boolean internalTLS,
+    @JsonPropertyDescription(
+            "The operator's own image, which the gateway runs unless the spec pins one. zonestack diff reads it.")
+        @Nullable String defaultGatewayImage,
+    @JsonPropertyDescription(
+            "The operator's namespace, which the NetworkPolicies admit. zonestack diff reads it.")
+        @Nullable String operatorNamespace) {
+
+  /** Leaves the fields from {@code internalTLS} on unset. */
+  public ZoneStackStatus(
+      @Nullable Long observedGeneration,
+      @Nullable List<Condition> conditions,
+      @Nullable List<ComponentStatus> components,
+      @Nullable List<ZoneStatus> zones,
+      @Nullable String image,
+      @Nullable String defaultImage,
+      @Nullable String newerImage,
+      @Nullable Applied applied,
+      @Nullable Integer replicas,
+      @Nullable String selector,
+      @Nullable Summary summary,
+      @Nullable Integer templateRevision,
+      @Nullable Integer newerTemplateRevision,
+      @Nullable List<String> allowedNodeLabels,
+      @Nullable Boolean ringRead,
+      @Nullable List<Fault> faults,
+      @Nullable List<String> stillRunning,
+      @Nullable Transition transition,
+      @Nullable String unsynced) {
+    this(
+        observedGeneration,
+        conditions,
+        components,
+        zones,
+        image,
+        defaultImage,
+        newerImage,
+        applied,
+        replicas,
+        selector,
+        summary,
+        templateRevision,
+        newerTemplateRevision,
+        allowedNodeLabels,
+        ringRead,
+        faults,
+        stillRunning,
+        transition,
+        unsynced,
+        null,
+        null,
+        null);
+  }
+
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
@@ -91,6 +147,9 @@ public record ZoneStackStatus(
         replicas,
         selector,
         summary,
+        null,
+        null,
+        null,
         null,
         null,
         null,

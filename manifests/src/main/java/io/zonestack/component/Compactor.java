@@ -7,7 +7,7 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Compacts the index in the object store, and applies retention. */
 final class Compactor extends ComponentDefinition.Core {
@@ -19,7 +19,7 @@ final class Compactor extends ComponentDefinition.Core {
             /* volumeSize= */ "10Gi",
             Placement.SINGLE_POD,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-            /* peers= */ Set.of(),
+            /* peers= */ Map.of(),
             /* usesStore= */ true,
             /* onRequestPath= */ false));
   }

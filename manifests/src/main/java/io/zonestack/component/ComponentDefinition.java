@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ public abstract class ComponentDefinition {
    *
    * @param volumeSize the default size of each pod's volume in a StatefulSet; null for a Deployment
    * @param ports the ports that it listens on; with {@link Port#GOSSIP} it joins the gossip ring
-   * @param peers the components that it calls, apart from gossip
+   * @param peers the components that it calls, each with the port, apart from gossip
    * @param usesStore whether it opens the object store, and so gets the store's credentials
    * @param onRequestPath whether pushes or queries fail while it has no ready pod
    */
@@ -48,7 +47,7 @@ public abstract class ComponentDefinition {
       @Nullable String volumeSize,
       Placement placement,
       List<Port> ports,
-      Set<Component> peers,
+      Map<Component, Port> peers,
       boolean usesStore,
       boolean onRequestPath) {}
 
@@ -84,6 +83,7 @@ public abstract class ComponentDefinition {
       case QUERY_FRONTEND -> new QueryFrontend();
       case INDEX_GATEWAY -> new IndexGateway();
       case COMPACTOR -> new Compactor();
+      case GATEWAY -> new Gateway();
     };
   }
 
@@ -121,12 +121,30 @@ public abstract class ComponentDefinition {
     return traits.onRequestPath() ? 10 : 0;
   }
 
-  /** Adds the component's own arguments, volumes and fields to its pod. */
+  /** Its pod, before that is placed. By default it runs Loki, with the ConfigMap of this name. */
+  ComponentPod pod(Plan plan, String lokiConfigName) {
+    LokiPod pod = new LokiPod(plan, this, lokiConfigName);
+    customize(pod, plan);
+    new Shutdown(plan, this).addTo(pod);
+    return pod;
+  }
+
+  /** Adds the component's own arguments, volumes and fields to Loki's pod. */
   void customize(LokiPod pod, Plan plan) {}
 
   /** The annotations of one of its workloads. Changing them restarts no pod. */
   Map<String, String> annotations(Plan plan, Plan.Workload workload) {
     return Map.of();
+  }
+
+  /** The objects that only its pods refer to. */
+  List<HasMetadata> ownObjects(Plan plan) {
+    return List.of();
+  }
+
+  /** The object that leads to it from outside the cluster. */
+  Optional<HasMetadata> ingress(Plan plan) {
+    return Optional.empty();
   }
 
   List<Service> services(Plan plan) {
@@ -153,9 +171,11 @@ public abstract class ComponentDefinition {
     return traits.volumeSize() != null;
   }
 
-  /** Whether its pods learn their zone and are spread over the zones. */
+  /** Whether its pods must learn their zone before they start. */
   final boolean zoneAware(Plan plan) {
-    return traits.placement() != Placement.SINGLE_POD && !plan.topologyKeys().isEmpty();
+    return component.runsLoki()
+        && traits.placement() != Placement.SINGLE_POD
+        && !plan.topologyKeys().isEmpty();
   }
 
   /**

@@ -6,7 +6,7 @@ import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Takes pushes, and sends each line to the ingesters that own its stream. */
 final class Distributor extends ComponentDefinition.Core {
@@ -18,7 +18,7 @@ final class Distributor extends ComponentDefinition.Core {
             /* volumeSize= */ null,
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-            Set.of(Component.INGESTER),
+            Map.of(Component.INGESTER, Port.GRPC),
             /* usesStore= */ false,
             /* onRequestPath= */ true));
   }

@@ -4,7 +4,7 @@ import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Keeps a copy of the index on its volume, and answers the queriers' lookups in it. */
 final class IndexGateway extends ComponentDefinition.Core {
@@ -16,7 +16,7 @@ final class IndexGateway extends ComponentDefinition.Core {
             /* volumeSize= */ "50Gi",
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC),
-            /* peers= */ Set.of(),
+            /* peers= */ Map.of(),
             /* usesStore= */ true,
             /* onRequestPath= */ true));
   }

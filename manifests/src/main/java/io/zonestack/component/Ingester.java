@@ -22,7 +22,6 @@ import io.zonestack.validation.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Holds recent lines, with a copy in each zone, and flushes them to the object store. */
@@ -46,7 +45,7 @@ final class Ingester extends ComponentDefinition.Core {
             /* volumeSize= */ "150Gi",
             Placement.COPY_PER_ZONE,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-            /* peers= */ Set.of(),
+            /* peers= */ Map.of(),
             /* usesStore= */ true,
             /* onRequestPath= */ true));
   }

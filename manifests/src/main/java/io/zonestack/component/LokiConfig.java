@@ -60,6 +60,9 @@ final class LokiConfig {
     config
         .putObject("runtime_config")
         .put("file", LokiPod.RUNTIME_DIR + "/" + StackObjects.RUNTIME_FILE);
+    if (plan.internalTls()) {
+      merge(config, InternalTls.settings(plan));
+    }
     merge(config, ownSettings);
     merge(config, escaped(plan.config(), plan.variables()));
     return Output.yaml(config).replace("\\", "\\\\");
@@ -73,6 +76,11 @@ final class LokiConfig {
   /** The namespace, or a variable for it if the stack's file leaves it to kubectl. */
   static String namespace(Plan plan) {
     return requireNonNullElse(plan.namespace(), "${POD_NAMESPACE}");
+  }
+
+  /** The kind of index that a schema has, which starts the name of its shipper's settings. */
+  static String indexOf(Storage.Schema schema) {
+    return schema.version() == Storage.SchemaVersion.V13 ? "tsdb" : "boltdb";
   }
 
   private static void server(ObjectNode config, Plan plan) {
@@ -161,7 +169,7 @@ final class LokiConfig {
           .putObject("index")
           .put("prefix", "index_")
           .put("period", "24h");
-      String index = tsdb ? "tsdb" : "boltdb";
+      String index = indexOf(schema);
       ObjectNode gateways =
           storage
               .putObject(index + "_shipper")

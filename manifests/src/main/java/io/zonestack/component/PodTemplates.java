@@ -1,6 +1,7 @@
 package io.zonestack.component;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Affinity;
@@ -38,16 +39,16 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
   /** The user id of Loki's image. */
   private static final long USER = 10001;
 
+  private static final String HOSTNAME = "kubernetes.io/hostname";
+
   /** cluster-autoscaler never removes a node while a pod on it has an emptyDir not listed here. */
   private static final String DISPOSABLE_VOLUMES =
       "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
 
   PodTemplateSpec build(String configName) {
     PodPlan settings = workload.of().pod();
-    LokiPod pod = new LokiPod(plan, definition, configName);
+    ComponentPod pod = definition.pod(plan, configName);
     pod.spec
-        .withServiceAccountName(StackObjects.accountName(plan))
-        .withAutomountServiceAccountToken(false)
         .withEnableServiceLinks(false)
         .withPriorityClassName(settings.priorityClassName())
         .withSecurityContext(securityContext())
@@ -55,15 +56,19 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
         .withAffinity(affinity(settings.antiAffinity()));
     for (JsonNode toleration : settings.tolerations()) {
       pod.spec.addToTolerations(
-          new TolerationBuilder().withAdditionalProperties(LokiPod.verbatim(toleration)).build());
+          new TolerationBuilder()
+              .withAdditionalProperties(ComponentPod.verbatim(toleration))
+              .build());
     }
-    if (definition.zoneAware(plan)) {
+    if (definition.traits.placement() != Placement.SINGLE_POD) {
       plan.zones()
           .maxSkews()
           .forEach((key, maxSkew) -> pod.spec.addToTopologySpreadConstraints(spread(key, maxSkew)));
     }
-    definition.customize(pod, plan);
-    new Shutdown(plan, definition).addTo(pod);
+    if (!definition.component.runsLoki()) {
+      pod.spec.addToTopologySpreadConstraints(
+          spread(HOSTNAME, 1).edit().withWhenUnsatisfiable("ScheduleAnyway").build());
+    }
     PodSpec spec = pod.build();
     return new PodTemplateSpecBuilder()
         .withMetadata(
@@ -94,7 +99,7 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
 
   private Map<String, String> annotations(PodSpec spec) {
     Map<String, String> annotations = new TreeMap<>(workload.of().pod().annotations());
-    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+    if (plan.templateRevision().atLeast(TemplateRevision.V2) || definition.optional()) {
       String scratch =
           spec.getVolumes().stream()
               .filter(volume -> volume.getEmptyDir() != null)
@@ -114,6 +119,10 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
       annotations.put(Keys.ZONE, Keys.zoneName(values));
     }
     Environment environment = plan.environment();
+    if (plan.internalTls() && definition.component.runsLoki()) {
+      annotations.put(
+          Keys.INTERNAL_CA_DIGEST, requireNonNullElse(environment.internalCaDigest(), "unknown"));
+    }
     if (definition.traits.usesStore()) {
       if (environment.storage() != null) {
         annotations.put(Keys.SECRET_DIGEST, environment.storage().digest());
@@ -146,7 +155,7 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
     }
     var term =
         new PodAffinityTermBuilder()
-            .withTopologyKey("kubernetes.io/hostname")
+            .withTopologyKey(HOSTNAME)
             .withLabelSelector(Metadata.selector(plan.labels(definition.component)));
     var antiAffinity =
         new PodAntiAffinityBuilder()

@@ -6,7 +6,7 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Pulls queries from the query frontends, and runs them on the ingesters and the object store. */
 final class Querier extends ComponentDefinition.Core {
@@ -18,11 +18,15 @@ final class Querier extends ComponentDefinition.Core {
             /* volumeSize= */ null,
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
-            Set.of(
+            Map.of(
                 Component.INGESTER,
+                Port.GRPC,
                 Component.QUERY_FRONTEND,
+                Port.GRPC,
                 Component.INDEX_GATEWAY,
-                Component.COMPACTOR),
+                Port.GRPC,
+                Component.COMPACTOR,
+                Port.GRPC),
             /* usesStore= */ true,
             /* onRequestPath= */ true));
   }

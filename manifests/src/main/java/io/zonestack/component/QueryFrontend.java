@@ -7,7 +7,7 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /** Takes queries, splits them, and queues the parts for the queriers. */
 final class QueryFrontend extends ComponentDefinition.Core {
@@ -19,7 +19,7 @@ final class QueryFrontend extends ComponentDefinition.Core {
             /* volumeSize= */ null,
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC),
-            Set.of(Component.QUERIER, Component.COMPACTOR),
+            Map.of(Component.QUERIER, Port.HTTP, Component.COMPACTOR, Port.GRPC),
             /* usesStore= */ false,
             /* onRequestPath= */ true));
   }

@@ -3,12 +3,15 @@ package io.zonestack.component;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
 import io.zonestack.api.Keys;
 import io.zonestack.plan.Component;
+import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a stack's Services, and gives their addresses. */
 final class Services {
@@ -19,16 +22,30 @@ final class Services {
     return service(Metadata.of(plan, name(plan, component, port), labels), labels, port);
   }
 
-  /**
-   * An HTTP Service that Loki's clients call. PreferSameZone is a newer name for PreferClose, which
-   * Kubernetes refuses by default before 1.34.
-   */
+  /** An HTTP Service that Loki's clients call. */
   static Service forClients(Plan plan, Component component) {
     Service service = of(plan, component, Port.HTTP);
-    if (plan.zones().keepTrafficInZone()) {
-      service.getSpec().setTrafficDistribution("PreferClose");
-    }
+    service.getSpec().setTrafficDistribution(trafficDistribution(plan));
     return service;
+  }
+
+  /**
+   * PreferSameZone is a newer name for PreferClose, which Kubernetes refuses by default before
+   * 1.34.
+   */
+  static @Nullable String trafficDistribution(Plan plan) {
+    GatewayPlan gateway = plan.gateway();
+    boolean inZone = gateway == null ? plan.zones().keepTrafficInZone() : gateway.prefersOwnZone();
+    return inZone ? "PreferClose" : null;
+  }
+
+  static ServicePort port(Port port) {
+    return new ServicePortBuilder()
+        .withName(port.id)
+        .withPort(port.number)
+        .withProtocol("TCP")
+        .withNewTargetPort(port.number)
+        .build();
   }
 
   /** The Service through which members find the gossip ring, before they are ready. */
@@ -58,23 +75,18 @@ final class Services {
     return address(plan, gossipName(plan), Port.GOSSIP);
   }
 
-  private static String gossipName(Plan plan) {
+  static String gossipName(Plan plan) {
     return plan.name() + "-gossip-ring";
   }
 
   /** Only HTTP is load-balanced. The others are headless, as their clients dial each pod. */
   private static Service service(ObjectMeta metadata, Map<String, String> selector, Port port) {
-    var servicePort =
-        new ServicePortBuilder()
-            .withName(port.id)
-            .withPort(port.number)
-            .withProtocol("TCP")
-            .withNewTargetPort(port.number);
+
     var spec =
         new ServiceSpecBuilder()
             .withClusterIP(port == Port.HTTP ? null : "None")
             .withSelector(selector)
-            .withPorts(servicePort.build());
+            .withPorts(port(port));
     return new ServiceBuilder().withMetadata(metadata).withSpec(spec.build()).build();
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.zonestack.api.Autoscaling;
 import io.zonestack.component.ComponentDefinition.Placement;
@@ -29,11 +30,7 @@ public final class StackObjects {
   public static List<HasMetadata> of(Plan plan, List<ComponentDefinition> definitions) {
     ConfigMap shared = mainConfig(plan, plan.name(), plan.labels(), Trees.object());
     List<HasMetadata> objects = new ArrayList<>();
-    objects.add(
-        new ServiceAccountBuilder()
-            .withMetadata(Metadata.of(plan, accountName(plan), plan.labels()))
-            .withAutomountServiceAccountToken(false)
-            .build());
+    objects.add(serviceAccount(Metadata.of(plan, accountName(plan), plan.labels())));
     objects.add(shared);
     objects.add(
         configMap(plan, runtimeConfigName(plan), plan.labels(), "runtime")
@@ -43,6 +40,7 @@ public final class StackObjects {
     List<HasMetadata> budgets = new ArrayList<>();
     List<HasMetadata> workloads = new ArrayList<>();
     List<HasMetadata> autoscalers = new ArrayList<>();
+    List<HasMetadata> ingresses = new ArrayList<>();
     for (ComponentDefinition definition : definitions) {
       Component component = definition.component;
       if (!plan.runs(component)) {
@@ -54,7 +52,9 @@ public final class StackObjects {
         config = mainConfig(plan, plan.nameOf(component), plan.labels(component), own.get());
         objects.add(config);
       }
+      objects.addAll(definition.ownObjects(plan));
       objects.addAll(definition.services(plan));
+      definition.ingress(plan).ifPresent(ingresses::add);
       if (definition.traits.placement() != Placement.SINGLE_POD) {
         budgets.add(Workloads.disruptionBudget(plan, definition));
       }
@@ -71,7 +71,16 @@ public final class StackObjects {
         autoscalers.add(definition.autoscaler(plan, range));
       }
     }
-    return Stream.of(objects, budgets, workloads, autoscalers).flatMap(List::stream).toList();
+    return Stream.of(objects, budgets, workloads, autoscalers, ingresses)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  static HasMetadata serviceAccount(ObjectMeta metadata) {
+    return new ServiceAccountBuilder()
+        .withMetadata(metadata)
+        .withAutomountServiceAccountToken(false)
+        .build();
   }
 
   /** The suffix keeps a stack named "admin" from running as an existing account of that name. */

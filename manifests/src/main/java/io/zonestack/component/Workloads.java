@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetSpecBuilder;
 import io.zonestack.api.Autoscaling;
 import io.zonestack.api.Keys;
 import io.zonestack.component.ComponentDefinition.Placement;
+import io.zonestack.plan.Component;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
@@ -45,6 +46,15 @@ final class Workloads {
               .withReplicas(workload.replicas())
               .withSelector(selector)
               .withTemplate(template);
+      if (definition.component == Component.GATEWAY) {
+        // Every request passes the gateway, so a new pod must be ready before an old one stops.
+        spec.withNewStrategy()
+            .withType("RollingUpdate")
+            .withNewRollingUpdate()
+            .withNewMaxUnavailable(0)
+            .endRollingUpdate()
+            .endStrategy();
+      }
       return new DeploymentBuilder().withMetadata(metadata).withSpec(spec.build()).build();
     }
     // With OnDelete, Kubernetes leaves it to the rollout guard to replace pods a zone at a time.

@@ -6,14 +6,15 @@ import io.zonestack.component.Port;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The parts of Loki that a stack can run. */
+/** The parts that a stack can run: Loki's, and the gateway in front of them. */
 public enum Component {
   DISTRIBUTOR("distributor", "distributor"),
   INGESTER(Keys.INGESTER, "ingester"),
   QUERIER("querier", "querier"),
   QUERY_FRONTEND("query-frontend", "queryFrontend"),
   INDEX_GATEWAY("index-gateway", "indexGateway"),
-  COMPACTOR("compactor", "compactor");
+  COMPACTOR("compactor", "compactor"),
+  GATEWAY("gateway", "gateway");
 
   private final String id;
 
@@ -30,7 +31,7 @@ public enum Component {
     return Arrays.stream(values()).filter(component -> component.id.equals(id)).findFirst();
   }
 
-  /** Loki's target, which also names and labels the component's objects. */
+  /** The name in its objects' names and labels. For a part of Loki it is also the target. */
   public String id() {
     return id;
   }
@@ -43,6 +44,11 @@ public enum Component {
   /** Whether a spec can switch it off. {@link Plan#runs} tells whether a given spec does. */
   public boolean optional() {
     return ComponentDefinition.of(this).optional();
+  }
+
+  /** Whether its pods run Loki, with the stack's image and configuration. */
+  public boolean runsLoki() {
+    return this != GATEWAY;
   }
 
   /** Whether pushes or queries fail while it has no ready pod. */

@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
  * @param defaultTemplateRevision the template revision of a stack whose spec names none
  * @param ingesterSets the names of the live ingester sets that may hold lines. Those that the spec
  *     no longer has are rendered as leaving.
+ * @param gatewayImage the image of a gateway whose spec names none: the operator's own
+ * @param openShift whether the cluster has Routes and a service CA; null if there is no cluster to
+ *     ask
+ * @param defaultInternalTls whether a stack whose spec does not say has internal TLS
+ * @param internalCaDigest a digest of the internal CA bundle, so that a new bundle restarts Loki's
+ *     pods
+ * @param operatorWritesSecrets whether the operator issues the internal certificates, and copies
+ *     the tenants' client IDs and CAs into one Secret
+ * @param operatorNamespace the namespace from which the NetworkPolicies admit the operator
  */
 public record Environment(
     String defaultImage,
@@ -30,9 +39,21 @@ public record Environment(
     Map<Component, Integer> autoscaled,
     @Nullable Instant now,
     int defaultTemplateRevision,
-    List<String> ingesterSets) {
+    List<String> ingesterSets,
+    String gatewayImage,
+    @Nullable Boolean openShift,
+    boolean defaultInternalTls,
+    @Nullable String internalCaDigest,
+    boolean operatorWritesSecrets,
+    String operatorNamespace) {
   /** The Loki that this release is tested with. */
   public static final String DEFAULT_IMAGE = "docker.io/grafana/loki:3.7.6";
+
+  /** The image of this release, which has the gateway. */
+  public static final String DEFAULT_GATEWAY_IMAGE = "localhost/zonestack:0.1.0";
+
+  /** The namespace that the operator is installed in unless another is chosen. */
+  public static final String DEFAULT_OPERATOR_NAMESPACE = "zonestack-system";
 
   /** Copies the collections, so that the caller cannot change a plan through them. */
   public Environment {
@@ -58,7 +79,13 @@ public record Environment(
         autoscaled,
         now,
         1,
-        List.of());
+        List.of(),
+        DEFAULT_GATEWAY_IMAGE,
+        null,
+        false,
+        null,
+        false,
+        DEFAULT_OPERATOR_NAMESPACE);
   }
 
   /** Starts from {@link #offline()}. */
@@ -88,6 +115,13 @@ public record Environment(
     private int defaultTemplateRevision = TemplateRevision.latest().number();
 
     private List<String> ingesterSets = List.of();
+
+    private String gatewayImage = DEFAULT_GATEWAY_IMAGE;
+    private @Nullable Boolean openShift;
+    private boolean defaultInternalTls;
+    private @Nullable String internalCaDigest;
+    private boolean operatorWritesSecrets;
+    private String operatorNamespace = DEFAULT_OPERATOR_NAMESPACE;
 
     private Builder() {}
 
@@ -136,6 +170,36 @@ public record Environment(
       return this;
     }
 
+    public Builder gatewayImage(String value) {
+      gatewayImage = value;
+      return this;
+    }
+
+    public Builder openShift(@Nullable Boolean value) {
+      openShift = value;
+      return this;
+    }
+
+    public Builder defaultInternalTls(boolean value) {
+      defaultInternalTls = value;
+      return this;
+    }
+
+    public Builder internalCaDigest(@Nullable String value) {
+      internalCaDigest = value;
+      return this;
+    }
+
+    public Builder operatorWritesSecrets(boolean value) {
+      operatorWritesSecrets = value;
+      return this;
+    }
+
+    public Builder operatorNamespace(String value) {
+      operatorNamespace = value;
+      return this;
+    }
+
     public Environment build() {
       return new Environment(
           defaultImage,
@@ -146,7 +210,13 @@ public record Environment(
           autoscaled,
           now,
           defaultTemplateRevision,
-          ingesterSets);
+          ingesterSets,
+          gatewayImage,
+          openShift,
+          defaultInternalTls,
+          internalCaDigest,
+          operatorWritesSecrets,
+          operatorNamespace);
     }
   }
 }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param namespace null if the stack's file leaves the namespace to kubectl
  * @param components the components that the stack runs, in the order of {@link Component}
  * @param config the spec's settings to merge over Loki's configuration
+ * @param gateway null for a stack without tenants
+ * @param internalTls whether the components use mutual TLS among themselves
+ * @param networkPolicies whether NetworkPolicies close the pods to all other traffic
  */
 public record Plan(
     String name,
@@ -35,7 +38,10 @@ public record Plan(
     List<ComponentPlan> components,
     ObjectNode config,
     Environment environment,
-    TemplateRevision templateRevision) {
+    TemplateRevision templateRevision,
+    @Nullable GatewayPlan gateway,
+    boolean internalTls,
+    boolean networkPolicies) {
   /**
    * A reference to an environment variable in {@link #config}.
    *
@@ -85,7 +91,10 @@ public record Plan(
         components,
         config,
         environment,
-        TemplateRevision.V1);
+        TemplateRevision.V1,
+        null,
+        false,
+        false);
   }
 
   /**
@@ -189,6 +198,29 @@ public record Plan(
         .collect(Collectors.toUnmodifiableSet());
   }
 
+  /**
+   * The name that callers verify in the certificate of a part of Loki, whichever address they dial.
+   * It is the host of the component's HTTP Service.
+   */
+  public String serverName(Component component) {
+    return hostOf(nameOf(component) + "-http");
+  }
+
+  /** The host of one of the stack's Services. Without a namespace it holds only within that one. */
+  public String hostOf(String service) {
+    return namespace == null ? service : service + "." + namespace + ".svc.cluster.local";
+  }
+
+  /** The certificates that must exist for the pods to start; none without {@link #internalTls}. */
+  public List<Certificate> certificates() {
+    return internalTls ? Certificate.of(this) : List.of();
+  }
+
+  /** The ways around the gateway that are open; none without a gateway. Each is also a warning. */
+  public List<MissingProtection> missingProtections() {
+    return MissingProtection.of(this);
+  }
+
   /** The labels of all of the stack's objects. */
   public Map<String, String> labels() {
     return new TreeMap<>(
@@ -217,7 +249,9 @@ public record Plan(
   @Deprecated
   public Set<String> variables() {
     Set<String> names = new HashSet<>(List.of("POD_IP", "POD_NAMESPACE", Keys.ZONE_ENV));
-    components.forEach(plan -> names.addAll(plan.pod().envNames()));
+    components.stream()
+        .filter(plan -> plan.component().runsLoki())
+        .forEach(plan -> names.addAll(plan.pod().envNames()));
     return names;
   }
 

@@ -7,8 +7,10 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackSpec;
+import io.zonestack.api.ZoneStackSpec.RuleSet;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.component.ComponentDefinition;
+import io.zonestack.component.InternalTls;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.ConfigRules;
 import io.zonestack.validation.Field;
@@ -85,6 +87,8 @@ public final class Planner {
         definition.check(plan, field, templates.get(definition.component.field));
       }
     }
+    InternalTls.check(plan, field);
+    plan.missingProtections().forEach(missing -> root.warnings().add(missing.problem()));
     return root.result(plan);
   }
 
@@ -121,7 +125,13 @@ public final class Planner {
         components,
         spec.config() == null || field.get("config").hasProblem() ? Trees.object() : spec.config(),
         environment,
-        revision);
+        revision,
+        GatewayPlan.of(name, spec, zones, environment, field),
+        requireNonNullElse(
+            Binder.orEmpty(spec.internalTLS(), ZoneStackSpec.InternalTls.class).enabled(),
+            environment.defaultInternalTls()),
+        Binder.orEmpty(spec.networkPolicies(), ZoneStackSpec.NetworkPolicies.class).ruleSet()
+            == RuleSet.RESTRICT_INGRESS_EGRESS);
   }
 
   private static TemplateRevision revision(

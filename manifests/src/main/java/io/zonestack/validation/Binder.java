@@ -76,6 +76,8 @@ public final class Binder {
         return own;
       }
       return ComponentTemplate.class.getMethod(component.getName()).getAnnotation(type);
+    } catch (NoSuchMethodException notShared) {
+      return null;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot inspect " + component, e);
     }

@@ -89,7 +89,7 @@ public record Field(JsonNode value, String path, List<Problem> problems, List<Pr
    * Whether no part of the field can have a problem. Walk only such a field: the binder skips bad
    * parts, so they can nest without limit.
    */
-  boolean isSound() {
+  public boolean isSound() {
     return !isFull()
         && !hasProblem()
         && problems.stream().noneMatch(known -> isWithin(known.path(), path));

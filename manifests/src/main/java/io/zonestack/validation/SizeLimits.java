@@ -25,6 +25,10 @@ public final class SizeLimits {
     if (writtenSize(limits.get("tenants").value(), 0) > MAX_CONFIG_BYTES) {
       limits.get("tenants").problem(message);
     }
+    Field tenants = spec.get("tenants");
+    if (tenants.isSound() && writtenSize(tenants.value(), 0) > MAX_CONFIG_BYTES) {
+      tenants.problem(message);
+    }
     long config = writtenSize(spec.get("config").value(), 0);
     long global = writtenSize(limits.get("global").value(), 0);
     if (config + global > MAX_CONFIG_BYTES) {

@@ -38,6 +38,15 @@ public enum Syntax {
       "(?!\\.\\.?$)[-a-zA-Z0-9!_.*'()]+",
       150,
       "a tenant id that Loki accepts; use up to 150 letters, digits and !-_.*'()"),
+  /** A tenant's name is a segment of URLs, and the start of keys in a Secret. */
+  TENANT_NAME(
+      "\\w[-.\\w]*",
+      150,
+      "a valid tenant name; use up to 150 letters, digits, _, and inner - and ."),
+  SERVICE_NAME(
+      "[a-z]([-a-z0-9]*[a-z0-9])?",
+      63,
+      "a valid Service name; use up to 63 lower-case letters, digits and inner -, starting with a letter"),
   /** Loki's limits take only whole numbers, with the units in falling order. */
   LOKI_DURATION(
       "(?=.*[1-9])([0-9]{1,3}d)?([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?([0-9]{1,9}ms)?",

@@ -4,9 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a LokiStack that a ZoneStack does not have, and what to do without them. */
 public final class Unsupported {
-  private static final String GATEWAY =
-      "not supported: there is no gateway or authentication; put a proxy that sets X-Scope-OrgID"
-          + " in front of the Services";
   private static final String RULER = "not supported: there is no ruler; use Grafana's alerting";
 
   private Unsupported() {}
@@ -14,10 +11,7 @@ public final class Unsupported {
   /** Why the field at a path is not supported, or null if a LokiStack does not have it either. */
   public static @Nullable String reason(String path) {
     return switch (path) {
-      case "spec.tenants" -> GATEWAY + " (limits by tenant go in spec.limits.tenants)";
-      case "spec.template.gateway" -> GATEWAY;
       case "spec.rules", "spec.template.ruler" -> RULER;
-      case "spec.networkPolicies" -> "not supported: apply NetworkPolicies of your own";
       case "spec.replicationFactor" -> "not supported: use spec.replication.factor";
       default ->
           path.startsWith("spec.limits.") && path.endsWith(".otlp")

@@ -114,7 +114,7 @@ class ComponentDefinitionTest {
     String config = LokiConfig.of(plan, Trees.object());
     List<Component> peers =
         ComponentDefinition.all().stream()
-            .flatMap(definition -> definition.traits.peers().stream())
+            .flatMap(definition -> definition.traits.peers().keySet().stream())
             .toList();
     assertThat(Component.values())
         .filteredOn(component -> config.contains(plan.nameOf(component) + "-"))

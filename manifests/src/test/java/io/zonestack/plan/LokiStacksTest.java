@@ -15,24 +15,19 @@ class LokiStacksTest {
         convert(
             "replication: {factor: 3}",
             "storage: {schemas: [{version: v13, effectiveDate: 2024-01-01}]}",
-            "{tenants: {mode: static}, rules: {enabled: true}, networkPolicies: {ruleSet: None}}",
+            "{tenants: {mode: passthrough}, rules: {enabled: true}, networkPolicies: {ruleSet: None}}",
             "template: {ruler: {replicas: 1}, gateway: {replicas: 1}, querier: {podAntiAffinity: {}}}",
             "limits: {tenants: {a: {otlp: {}, retention: {days: 1}}, otlp: {retention: {days: 2}}}}");
     assertThat(converted.notes())
         .extracting(Problem::path)
-        .containsExactly(
-            "spec.tenants",
-            "spec.rules",
-            "spec.networkPolicies",
-            "spec.template.ruler",
-            "spec.template.gateway",
-            "spec.limits.tenants.a.otlp");
+        .containsExactly("spec.rules", "spec.template.ruler", "spec.limits.tenants.a.otlp");
     assertThat(converted.stack())
         .isEqualTo(
             Stacks.stack(
                 "replication: {factor: 3}",
                 "storage: {schemas: [{version: v13, effectiveDate: 2024-01-01}]}",
-                "template: {querier: {podAntiAffinity: {}}}",
+                "{tenants: {mode: passthrough}, networkPolicies: {ruleSet: None}}",
+                "template: {gateway: {replicas: 1}, querier: {podAntiAffinity: {}}}",
                 "limits: {tenants: {a: {retention: {days: 1}}, otlp: {retention: {days: 2}}}}"));
   }
 

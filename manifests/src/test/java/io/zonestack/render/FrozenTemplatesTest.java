@@ -3,6 +3,7 @@ package io.zonestack.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.zonestack.api.Keys;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Stacks;
@@ -39,6 +40,14 @@ class FrozenTemplatesTest {
     Plan plan = Stacks.plan(frozen.stack(), environment.defaultTemplateRevision(1).build());
     assertThat(
             Renderer.trees(plan).stream()
+                // 0.1.0 dropped the tenants of a LokiStack, so it has no template of a gateway.
+                .filter(
+                    object ->
+                        !object
+                            .at("/metadata/labels")
+                            .path(Keys.COMPONENT)
+                            .asText()
+                            .equals("gateway"))
                 .map(object -> object.at("/spec/template"))
                 .filter(JsonNode::isObject)
                 .map(JsonNode::toString))

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,7 +50,7 @@ class LokiTest {
   @ParameterizedTest
   @MethodSource("io.zonestack.render.Golden#all")
   void everyComponentAcceptsItsConfiguration(Golden golden) throws Exception {
-    for (Component component : Component.values()) {
+    for (Component component : Stream.of(Component.values()).filter(Component::runsLoki).toList()) {
       assertThat(exitCode(loki(golden, component, "-verify-config"))).as(this::log).isZero();
     }
   }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.plan.Component;
+import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Stacks;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +32,7 @@ class ZoneTrafficTest {
         .filteredOn(object -> object.at("/spec/trafficDistribution").asText().equals("PreferClose"))
         .extracting(object -> object.at("/metadata/name").asText())
         .isEqualTo(on ? List.of("logs-distributor-http", "logs-query-frontend-http") : List.of());
-    assertThat(Arrays.stream(Component.values()).map(each -> plan.component(each).replicas()))
+    assertThat(plan.components().stream().map(ComponentPlan::replicas))
         .isEqualTo(on ? List.of(3, 3, 3, 3, 3, 1) : List.of(2, 3, 2, 2, 2, 1));
   }
 
