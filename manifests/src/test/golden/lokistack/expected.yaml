@@ -119,7 +119,49 @@ metadata:
     zonestack.io/config: runtime
 data:
   runtime-config.yaml: |
-    overrides: {}
+    overrides:
+      application:
+        otlp_config:
+          resource_attributes:
+            ignore_defaults: true
+            attributes_config:
+            - action: index_label
+              attributes:
+              - k8s.namespace.name
+              - kubernetes.namespace_name
+              - log_source
+              - log_type
+              - openshift.cluster.uid
+              - openshift.log.source
+              - openshift.log.type
+      audit:
+        otlp_config:
+          resource_attributes:
+            ignore_defaults: true
+            attributes_config:
+            - action: index_label
+              attributes:
+              - k8s.namespace.name
+              - kubernetes.namespace_name
+              - log_source
+              - log_type
+              - openshift.cluster.uid
+              - openshift.log.source
+              - openshift.log.type
+      infrastructure:
+        otlp_config:
+          resource_attributes:
+            ignore_defaults: true
+            attributes_config:
+            - action: index_label
+              attributes:
+              - k8s.namespace.name
+              - kubernetes.namespace_name
+              - log_source
+              - log_type
+              - openshift.cluster.uid
+              - openshift.log.source
+              - openshift.log.type
 ---
 apiVersion: v1
 kind: Service

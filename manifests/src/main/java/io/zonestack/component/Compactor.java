@@ -45,9 +45,9 @@ final class Compactor extends ComponentDefinition.Core {
     if (plan.templateRevision().atLeast(TemplateRevision.V2)
         && plan.limits().global().retention() == null
         && !config.path("limits_config").hasNonNull("retention_period")
-        && !config.path("limits_config").hasNonNull("retention_stream")
-        && !config.path("compactor").hasNonNull("apply_retention_interval")) {
-      pod.container.addToArgs("-compactor.apply-retention-interval=24h");
+        && !config.path("limits_config").hasNonNull("retention_stream")) {
+      pod.addUnlessConfigured(
+          "-compactor.apply-retention-interval=24h", "/compactor/apply_retention_interval");
     }
   }
 

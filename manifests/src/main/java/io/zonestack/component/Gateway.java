@@ -74,6 +74,7 @@ final class Gateway extends ComponentDefinition {
               "is %d, so the pods would be killed during their shutdown delay of %d s; use %d or more"
                   .formatted(graceSeconds(plan), DELAY_SECONDS, GRACE_SECONDS));
     }
+    OpenShiftLabels.check(plan, spec);
     new GatewayAccess(plan).check(spec.get("tenants"), settings.get("serviceAliases"));
   }
 

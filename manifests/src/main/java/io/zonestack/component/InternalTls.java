@@ -23,7 +23,8 @@ public final class InternalTls {
   static final String KEY = DIR + "/tls.key";
   static final String CA = DIR + "/ca.crt";
 
-  private static final String WAY_OUT = "; remove it, or set spec.internalTLS.enabled: false";
+  private static final String UNDOES =
+      "would undo internal TLS or its probes; remove it, or set spec.internalTLS.enabled: false";
 
   /** Settings that stand beside ours, and would replace a certificate or skip a check. */
   private static final Set<String> OVERRIDES =
@@ -38,6 +39,8 @@ public final class InternalTls {
     }
     Field config = spec.get("config").holding(plan.config());
     refuseOverrides(settings(plan), config);
+    Field probes = config.get("internal_server");
+    probes.keys().forEach(key -> probes.get(key).problem(UNDOES));
     for (String client : List.of("query_frontend_grpc_client", "query_scheduler_grpc_client")) {
       Field other = config.get("frontend_worker").get(client);
       if (other.isSet()) {
@@ -115,7 +118,7 @@ public final class InternalTls {
       if (ours.get(key) instanceof ObjectNode section) {
         refuseOverrides(section, setting);
       } else if (setting.isSet() && (ours.has(key) || OVERRIDES.contains(key))) {
-        setting.problem("would undo internal TLS" + WAY_OUT);
+        setting.problem(UNDOES);
       }
     }
   }

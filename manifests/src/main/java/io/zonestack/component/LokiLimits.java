@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Limits;
 import io.zonestack.plan.LimitsPlan;
+import io.zonestack.plan.Plan;
 import io.zonestack.plan.Trees;
 import io.zonestack.render.Output;
 import java.util.List;
@@ -27,10 +28,11 @@ final class LokiLimits {
   }
 
   /** The runtime configuration. Loki reloads it while it runs, and expands no variables in it. */
-  static String overrides(LimitsPlan limits) {
+  static String overrides(Plan plan) {
     ObjectNode file = Trees.object();
     ObjectNode overrides = file.putObject("overrides");
-    limits.tenants().forEach((id, tenant) -> write(tenant, overrides.putObject(id)));
+    plan.limits().tenants().forEach((id, tenant) -> write(tenant, overrides.putObject(id)));
+    OpenShiftLabels.addTo(overrides, plan);
     return Output.yaml(file);
   }
 

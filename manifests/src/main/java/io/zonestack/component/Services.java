@@ -50,12 +50,18 @@ final class Services {
 
   /** The Service through which members find the gossip ring, before they are ready. */
   static Service gossip(Plan plan) {
-    Map<String, String> members = plan.labels();
-    members.put(Keys.GOSSIP, "true");
     Service service =
-        service(Metadata.of(plan, gossipName(plan), plan.labels()), members, Port.GOSSIP);
+        service(
+            Metadata.of(plan, gossipName(plan), plan.labels()), gossipMembers(plan), Port.GOSSIP);
     service.getSpec().setPublishNotReadyAddresses(true);
     return service;
+  }
+
+  /** The labels of the pods that gossip. */
+  static Map<String, String> gossipMembers(Plan plan) {
+    Map<String, String> members = plan.labels();
+    members.put(Keys.GOSSIP, "true");
+    return members;
   }
 
   static String name(Plan plan, Component component, Port port) {

@@ -34,7 +34,7 @@ public final class StackObjects {
     objects.add(shared);
     objects.add(
         configMap(plan, runtimeConfigName(plan), plan.labels(), "runtime")
-            .addToData(RUNTIME_FILE, LokiLimits.overrides(plan.limits()))
+            .addToData(RUNTIME_FILE, LokiLimits.overrides(plan))
             .build());
     objects.add(Services.gossip(plan));
     List<HasMetadata> budgets = new ArrayList<>();
@@ -51,6 +51,9 @@ public final class StackObjects {
       if (own.isPresent()) {
         config = mainConfig(plan, plan.nameOf(component), plan.labels(component), own.get());
         objects.add(config);
+      }
+      if (plan.networkPolicies()) {
+        objects.add(new NetworkPolicies(plan, definitions).of(definition));
       }
       objects.addAll(definition.ownObjects(plan));
       objects.addAll(definition.services(plan));

@@ -11,6 +11,7 @@ import io.zonestack.api.ZoneStackSpec.RuleSet;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.component.ComponentDefinition;
 import io.zonestack.component.InternalTls;
+import io.zonestack.component.NetworkPolicies;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.ConfigRules;
 import io.zonestack.validation.Field;
@@ -88,6 +89,7 @@ public final class Planner {
       }
     }
     InternalTls.check(plan, field);
+    NetworkPolicies.check(plan, field.get("networkPolicies"));
     plan.missingProtections().forEach(missing -> root.warnings().add(missing.problem()));
     return root.result(plan);
   }

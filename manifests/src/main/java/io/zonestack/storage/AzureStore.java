@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
+import io.zonestack.plan.StorageSecret;
+import io.zonestack.validation.Endpoint;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Azure Blob Storage. */
@@ -40,6 +43,18 @@ final class AzureStore extends ObjectStore {
       String clouds = String.join(", ", SUFFIX_BY_ENVIRONMENT.keySet());
       secret.problem("needs the key endpoint_suffix, or the key environment with one of " + clouds);
     }
+  }
+
+  /** Without the Secret this names the public cloud, whose port every other cloud has too. */
+  @Override
+  public Optional<Endpoint> endpoint(Plan plan) {
+    StorageSecret secret = plan.environment().storage();
+    Map<String, String> settings = secret == null ? Map.of() : secret.settings();
+    return Endpoint.of(
+        "https://"
+            + settings.getOrDefault("account_name", "account")
+            + "."
+            + settings.getOrDefault("endpoint_suffix", "blob.core.windows.net"));
   }
 
   @Override

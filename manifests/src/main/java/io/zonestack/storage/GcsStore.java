@@ -5,9 +5,12 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.SecretVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
+import io.zonestack.validation.Endpoint;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Google Cloud Storage. */
 final class GcsStore extends ObjectStore {
@@ -28,6 +31,11 @@ final class GcsStore extends ObjectStore {
           "is an external_account that reads a token from a file, and Loki's pods mount no token;"
               + " use a service account's key file");
     }
+  }
+
+  @Override
+  public Optional<Endpoint> endpoint(Plan plan) {
+    return Endpoint.of("https://storage.googleapis.com");
   }
 
   @Override

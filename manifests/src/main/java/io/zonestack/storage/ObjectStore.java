@@ -11,10 +11,12 @@ import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
 import io.zonestack.plan.StorageSecret;
 import io.zonestack.plan.Trees;
+import io.zonestack.validation.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,9 @@ public abstract class ObjectStore {
 
   /** The variables that give Loki its credentials. */
   abstract List<EnvVar> credentials(StoragePlan storage);
+
+  /** The server that Loki calls, or empty if only a Secret that the plan does not know can tell. */
+  public abstract Optional<Endpoint> endpoint(Plan plan);
 
   /** The volumes that Loki reads, by the path at which each is mounted. */
   public Map<String, Volume> volumes(StoragePlan storage) {

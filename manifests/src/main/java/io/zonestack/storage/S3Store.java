@@ -7,11 +7,14 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
+import io.zonestack.plan.StorageSecret;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.plan.Trees;
 import io.zonestack.render.Output;
+import io.zonestack.validation.Endpoint;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -86,6 +89,17 @@ final class S3Store extends ObjectStore {
           "must be an http or https URL with no path and no user,"
               + " such as https://s3.eu-west-1.amazonaws.com");
     }
+  }
+
+  @Override
+  public Optional<Endpoint> endpoint(Plan plan) {
+    return Optional.ofNullable(plan.environment().storage())
+        .map(StorageSecret::settings)
+        .flatMap(
+            settings ->
+                Endpoint.of(
+                    (settings.containsKey("insecure") ? "http://" : "https://")
+                        + settings.getOrDefault("endpoint", "")));
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 
 /** The server of an HTTP URL. */
 public record Endpoint(boolean tls, String host, int port) {
+  private static final int LONGEST = 2048;
   private static final Pattern URL =
       Pattern.compile(
           "(https?)://([a-zA-Z0-9][a-zA-Z0-9.-]*|\\[[0-9a-fA-F:.]+])(?::([0-9]{1,5}))?"
@@ -15,7 +16,7 @@ public record Endpoint(boolean tls, String host, int port) {
   /** Empty unless the text is an http or https URL with no user and no fragment. */
   public static Optional<Endpoint> of(String url) {
     Matcher parts = URL.matcher(url);
-    if (!parts.matches()) {
+    if (url.length() > LONGEST || !parts.matches()) {
       return Optional.empty();
     }
     boolean tls = parts.group(1).equals("https");

@@ -27,6 +27,18 @@ public final class Stacks {
           "access_key_secret",
           "secret");
 
+  /** An edit that adds one tenant with an issuer, and one user who may read it. */
+  public static final String STATIC =
+      """
+      tenants:
+        mode: static
+        authentication:
+          - {tenantName: a, tenantId: a, oidc: {secret: {name: s}, issuerURL: "https://sso.example.com"}}
+        authorization:
+          roles: [{name: r, resources: [logs], tenants: [a], permissions: [read]}]
+          roleBindings: [{name: b, roles: [r], subjects: [{name: ann, kind: user}]}]
+      """;
+
   private Stacks() {}
 
   public static List<ObjectNode> read(String text) {

@@ -67,6 +67,10 @@ record Golden(Path folder) {
     return Environment.builder()
         .assignsUserIds(cluster.path("assignsUserIds").asBoolean())
         .storage(secret)
+        .openShift(cluster.path("openShift").asBoolean())
+        .defaultInternalTls(cluster.path("defaultInternalTls").asBoolean())
+        .operatorWritesSecrets(true)
+        .internalCaDigest(Digests.of("an internal CA"))
         .caDigest(Digests.of("a CA"))
         .evictionGuard(cluster.path("evictionGuard").asBoolean());
   }
