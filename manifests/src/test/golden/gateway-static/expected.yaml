@@ -1206,7 +1206,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 data:
-  config.yaml: |
+  gateway.yaml: |
     version: 1
     mode: static
     listen:
@@ -2724,7 +2724,7 @@ spec:
         image: "registry.example/zonestack:pinned"
         args:
         - "--config"
-        - /etc/gateway/config/config.yaml
+        - /etc/gateway/config/gateway.yaml
         ports:
         - name: public
           containerPort: 8080

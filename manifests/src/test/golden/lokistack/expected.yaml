@@ -480,7 +480,7 @@ metadata:
     app.kubernetes.io/managed-by: zonestack
     app.kubernetes.io/name: loki
 data:
-  config.yaml: |
+  gateway.yaml: |
     version: 1
     mode: openshift-logging
     listen:
@@ -1636,7 +1636,7 @@ spec:
         image: "localhost/zonestack:0.1.0"
         args:
         - "--config"
-        - /etc/gateway/config/config.yaml
+        - /etc/gateway/config/gateway.yaml
         ports:
         - name: public
           containerPort: 8080

@@ -92,7 +92,7 @@ final class Gateway extends ComponentDefinition {
         StackObjects.serviceAccount(Metadata.of(plan, component)),
         new ConfigMapBuilder()
             .withMetadata(Metadata.of(plan, component))
-            .addToData(StackObjects.CONFIG_FILE, GatewayConfig.of(plan))
+            .addToData(GatewayConfig.FILE, GatewayConfig.of(plan))
             .build());
   }
 

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the gateway's configuration. It names the files that hold Secrets' data, and has none. */
 final class GatewayConfig {
+  static final String FILE = "gateway.yaml";
+
   private static final String ACCOUNT_DIR = "/var/run/secrets/kubernetes.io/serviceaccount";
   private static final List<String> ADMIN_GROUPS =
       List.of("system:cluster-admins", "cluster-admin", "dedicated-admin");

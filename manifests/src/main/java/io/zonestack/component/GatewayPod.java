@@ -29,7 +29,7 @@ final class GatewayPod extends ComponentPod {
         .withImage(gateway.image())
         .withCommand(
             "java", "@/app/gateway/jvm.options", "-jar", "/app/gateway/zonestack-gateway.jar")
-        .withArgs("--config", CONFIG_DIR + "/" + StackObjects.CONFIG_FILE);
+        .withArgs("--config", CONFIG_DIR + "/" + GatewayConfig.FILE);
     addProbes(Port.GATEWAY_METRICS, "/ready", "/live");
     addReadOnly(CONFIG_DIR, configMapVolume("config", gateway.name()));
     addEmptyDir(mount("tmp", "/tmp"));

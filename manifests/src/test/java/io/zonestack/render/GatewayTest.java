@@ -175,7 +175,7 @@ class GatewayTest {
   }
 
   private static JsonNode config(Plan plan) {
-    return Stacks.read(object(plan, "ConfigMap", "logs-gateway").at("/data/config.yaml").asText())
+    return Stacks.read(object(plan, "ConfigMap", "logs-gateway").at("/data/gateway.yaml").asText())
         .get(0);
   }
 

@@ -44,7 +44,7 @@ class NetworkPoliciesTest {
 
   @Test
   void everyCallInLokisConfigurationIsAdmitted() {
-    JsonNode config = config("logs-config-");
+    JsonNode config = config("config.yaml");
     assertThat(ADDRESS.matcher(config.toString()).results())
         .as("the addresses that this test knows the callers of")
         .hasSize(CALLERS.size());
@@ -66,7 +66,7 @@ class NetworkPoliciesTest {
 
   @Test
   void everyCallInTheGatewaysConfigurationIsAdmitted() {
-    JsonNode loki = config("logs-gateway").get("loki");
+    JsonNode loki = config("gateway.yaml").get("loki");
     for (String backEnd : List.of("/distributor", "/queryFrontend")) {
       for (String name : List.of("/service", "/pods/0")) {
         String service = loki.at(backEnd + name).asText().replaceFirst("\\..*", "");
@@ -209,11 +209,11 @@ class NetworkPoliciesTest {
         .toList();
   }
 
-  private JsonNode config(String namePrefix) {
+  private JsonNode config(String file) {
     return network
         .ofKind("ConfigMap")
-        .filter(map -> map.at("/metadata/name").asText().startsWith(namePrefix))
-        .map(map -> Stacks.read(map.at("/data/config.yaml").asText()).get(0))
+        .filter(map -> map.get("data").has(file))
+        .map(map -> Stacks.read(map.get("data").get(file).asText()).get(0))
         .findFirst()
         .orElseThrow();
   }
