@@ -5,6 +5,7 @@ import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
@@ -20,7 +21,7 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.X509KeyManager;
 
 /**
- * A self-signed serving certificate with its private key.
+ * A certificate with its private key.
  *
  * @param certificateData the certificate as a Secret holds it, in base64-encoded PEM
  * @param keyData the key, likewise
@@ -47,7 +48,8 @@ public record ServingCertificate(
   /** Returns what presents this certificate in a TLS handshake. */
   public KeyManager[] keyManagers() {
     try {
-      return SSLUtils.keyManagers(certificateData, null, keyData, null, "EC", "", null, null);
+      return SSLUtils.keyManagers(
+          certificateData, null, keyData, null, algorithm(), "", null, null);
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot read the key of " + this, e);
     }
@@ -79,7 +81,31 @@ public record ServingCertificate(
     return "certificate " + certificate.getSerialNumber().toString(16);
   }
 
-  private Set<String> names() {
+  PrivateKey privateKey() {
+    X509KeyManager keys = (X509KeyManager) keyManagers()[0];
+    return keys.getPrivateKey(keys.chooseServerAlias(algorithm(), null, null));
+  }
+
+  /** Our own keys are EC. One that a user brings may be RSA. */
+  static String signatureOf(PrivateKey key) {
+    return key.getAlgorithm().equals("RSA") ? "SHA256withRSA" : "SHA256withECDSA";
+  }
+
+  boolean isSignedBy(X509Certificate ca) {
+    try {
+      certificate.verify(ca.getPublicKey());
+      return true;
+    } catch (GeneralSecurityException another) {
+      return false;
+    }
+  }
+
+  private String algorithm() {
+    return certificate.getPublicKey().getAlgorithm();
+  }
+
+  /** The host names that the certificate is for. */
+  public Set<String> names() {
     try {
       Collection<List<?>> entries = certificate.getSubjectAlternativeNames();
       return entries == null
@@ -100,9 +126,9 @@ public record ServingCertificate(
 
   private boolean keyMatches() {
     try {
-      X509KeyManager keys = (X509KeyManager) keyManagers()[0];
-      Signature signature = Signature.getInstance("SHA256withECDSA");
-      signature.initSign(keys.getPrivateKey(keys.chooseServerAlias("EC", null, null)));
+      PrivateKey key = privateKey();
+      Signature signature = Signature.getInstance(signatureOf(key));
+      signature.initSign(key);
       byte[] signed = signature.sign();
       signature.initVerify(certificate.getPublicKey());
       return signature.verify(signed);
