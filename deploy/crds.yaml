@@ -72,6 +72,13 @@ spec:
               image:
                 description: "The Loki image. Default: the operator's default at the time the stack was first applied."
                 type: string
+              internalTLS:
+                description: "Mutual TLS between the stack's components."
+                properties:
+                  enabled:
+                    description: "Makes every component require a certificate of the stack's CA. Changing it on a live stack fails requests until all pods have restarted. Default: true for a stack that the operator creates with tenants, else false."
+                    type: boolean
+                type: object
               limits:
                 description: "Ingestion, query and retention limits."
                 properties:
@@ -382,6 +389,16 @@ spec:
                 - Managed
                 - Unmanaged
                 type: string
+              networkPolicies:
+                description: "NetworkPolicies that admit only the stack's own traffic."
+                properties:
+                  ruleSet:
+                    description: "Which policies to make. Default: None."
+                    enum:
+                    - None
+                    - RestrictIngressEgress
+                    type: string
+                type: object
               proxy:
                 description: "The proxy through which Loki reaches the object store."
                 properties:
@@ -404,7 +421,7 @@ spec:
                     minimum: 1
                     type: integer
                   keepTrafficInZone:
-                    description: "Sends pushes and queries to pods in the client's own zone, and raises the default replicas of the components that serve them to the factor. Default: true with zones from template revision 2, else false."
+                    description: "Sends pushes and queries to pods in the client's own zone, and raises the default replicas of the components that serve them to the factor. Default: true with zones from template revision 2, else false. With zones and tenants, the Services do so on revision 1 too."
                     type: boolean
                   zones:
                     description: "The node labels whose values, joined in this order, name a pod's zone. The keys cannot change on a live stack."
@@ -771,7 +788,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -1298,7 +1315,543 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
+                      tolerations:
+                        description: "The pods' tolerations."
+                        items:
+                          properties:
+                            effect:
+                              type: string
+                            key:
+                              type: string
+                            operator:
+                              type: string
+                            tolerationSeconds:
+                              type: integer
+                            value:
+                              type: string
+                          type: object
+                        type: array
+                    type: object
+                  gateway:
+                    description: "Authenticates callers. It runs only in a stack with tenants."
+                    properties:
+                      autoscaling:
+                        description: "Scales the component with a HorizontalPodAutoscaler, in place of replicas."
+                        properties:
+                          behavior:
+                            description: "As in a HorizontalPodAutoscaler of autoscaling/v2."
+                            properties:
+                              scaleDown:
+                                properties:
+                                  policies:
+                                    items:
+                                      properties:
+                                        periodSeconds:
+                                          type: integer
+                                        type:
+                                          type: string
+                                        value:
+                                          type: integer
+                                      type: object
+                                    type: array
+                                  selectPolicy:
+                                    type: string
+                                  stabilizationWindowSeconds:
+                                    type: integer
+                                  tolerance:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    x-kubernetes-int-or-string: true
+                                type: object
+                              scaleUp:
+                                properties:
+                                  policies:
+                                    items:
+                                      properties:
+                                        periodSeconds:
+                                          type: integer
+                                        type:
+                                          type: string
+                                        value:
+                                          type: integer
+                                      type: object
+                                    type: array
+                                  selectPolicy:
+                                    type: string
+                                  stabilizationWindowSeconds:
+                                    type: integer
+                                  tolerance:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    x-kubernetes-int-or-string: true
+                                type: object
+                            type: object
+                          maxReplicas:
+                            description: "The most pods, in all zones together."
+                            maximum: 10000
+                            minimum: 1
+                            type: integer
+                          metrics:
+                            description: "As in a HorizontalPodAutoscaler of autoscaling/v2. Default: 80% of the CPU request."
+                            items:
+                              properties:
+                                containerResource:
+                                  properties:
+                                    container:
+                                      type: string
+                                    name:
+                                      type: string
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                external:
+                                  properties:
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                object:
+                                  properties:
+                                    describedObject:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                      type: object
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                pods:
+                                  properties:
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                resource:
+                                  properties:
+                                    name:
+                                      type: string
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                type:
+                                  type: string
+                              type: object
+                            type: array
+                          minReplicas:
+                            description: "The fewest pods, in all zones together. Default: the size's replicas."
+                            maximum: 10000
+                            minimum: 1
+                            type: integer
+                        required:
+                        - maxReplicas
+                        type: object
+                      env:
+                        description: "More environment variables. The ones that zonestack sets are refused."
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  type: object
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  type: object
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                              type: object
+                          type: object
+                        type: array
+                      image:
+                        description: "Pins the gateway's image. Default: the operator's own, so that the gateway follows its upgrades."
+                        type: string
+                      nodeSelector:
+                        additionalProperties:
+                          type: string
+                        description: "Labels that the pods' nodes must have."
+                        type: object
+                      podAnnotations:
+                        additionalProperties:
+                          type: string
+                        description: "More pod annotations. The ones that zonestack sets are refused."
+                        type: object
+                      podAntiAffinity:
+                        description: "Replaces the default, which prefers one pod of the component on each node."
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                    topologyKey:
+                                      type: string
+                                  type: object
+                                weight:
+                                  type: integer
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                topologyKey:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      podLabels:
+                        additionalProperties:
+                          type: string
+                        description: "More pod labels. The ones that zonestack sets or selects by are refused."
+                        type: object
+                      priorityClassName:
+                        description: "The pods' priority class. Kubernetes' system- classes are refused."
+                        type: string
+                      replicas:
+                        description: "The number of pods; for ingesters, the total of all zones. Default, and for 0: by size, or what autoscaling left if that is more."
+                        maximum: 10000
+                        minimum: 0
+                        type: integer
+                      resources:
+                        description: "Requests and limits, merged by resource over the size's requests."
+                        properties:
+                          claims:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                request:
+                                  type: string
+                              type: object
+                            type: array
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      serviceAliases:
+                        description: "The names of more Services in front of the gateway, such as the one that clients already use."
+                        items:
+                          type: string
+                        maxItems: 16
+                        type: array
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -1564,7 +2117,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -2094,7 +2647,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -2624,7 +3177,7 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -3151,7 +3704,7 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -3181,6 +3734,268 @@ spec:
                 maximum: 1000
                 minimum: 1
                 type: integer
+              tenants:
+                description: "Adds a gateway that authenticates callers and decides which tenants they may use."
+                properties:
+                  authentication:
+                    description: "The tenants of the modes static and dynamic."
+                    items:
+                      properties:
+                        mTLS:
+                          description: "Callers show a client certificate. Ignored if oidc is set."
+                          properties:
+                            ca:
+                              description: "The CA that signs the callers' certificates."
+                              properties:
+                                caKey:
+                                  description: "The key of the PEM bundle in that ConfigMap. Default: service-ca.crt."
+                                  type: string
+                                caName:
+                                  description: "The name of a ConfigMap in the stack's namespace."
+                                  type: string
+                              required:
+                              - caName
+                              type: object
+                          required:
+                          - ca
+                          type: object
+                        oidc:
+                          description: "Callers send a bearer token of this issuer."
+                          properties:
+                            groupClaim:
+                              description: "The claim that lists the user's groups. Default: none."
+                              type: string
+                            issuerCA:
+                              description: "The CA of the issuer's server. Default: the public CAs."
+                              properties:
+                                caKey:
+                                  description: "The key of the PEM bundle in that ConfigMap. Default: service-ca.crt."
+                                  type: string
+                                caName:
+                                  description: "The name of a ConfigMap in the stack's namespace."
+                                  type: string
+                              required:
+                              - caName
+                              type: object
+                            issuerURL:
+                              description: "The issuer's URL, exactly as its tokens give it."
+                              type: string
+                            redirectURL:
+                              description: "Accepted and not used: the gateway has no browser login."
+                              type: string
+                            secret:
+                              description: "A Secret whose key clientID holds the audience that tokens must have."
+                              properties:
+                                name:
+                                  description: "The name of a Secret in the stack's namespace."
+                                  type: string
+                              required:
+                              - name
+                              type: object
+                            usernameClaim:
+                              description: "The claim that names the user. Default: sub."
+                              type: string
+                          required:
+                          - issuerURL
+                          - secret
+                          type: object
+                        tenantId:
+                          description: "The tenant's id in Loki, in the store and in spec.limits.tenants."
+                          type: string
+                        tenantName:
+                          description: "The tenant's name in URLs and in roles."
+                          type: string
+                      required:
+                      - tenantId
+                      - tenantName
+                      type: object
+                    maxItems: 1000
+                    type: array
+                  authorization:
+                    description: "Roles for the mode static, or an OPA server for the mode dynamic."
+                    properties:
+                      opa:
+                        description: "The server that decides each request in the mode dynamic."
+                        properties:
+                          url:
+                            description: "The URL of the decision, such as http://opa:8181/v1/data/loki/allow."
+                            type: string
+                        required:
+                        - url
+                        type: object
+                      roleBindings:
+                        description: "Who has which roles, for the mode static."
+                        items:
+                          properties:
+                            name:
+                              description: "The binding's name."
+                              type: string
+                            roles:
+                              description: "The names of the roles."
+                              items:
+                                type: string
+                              type: array
+                            subjects:
+                              description: "The users and groups that get them."
+                              items:
+                                properties:
+                                  kind:
+                                    description: "Whether the name is a user's or a group's."
+                                    enum:
+                                    - group
+                                    - user
+                                    type: string
+                                  name:
+                                    description: "The name, exactly as the token or the certificate has it."
+                                    type: string
+                                required:
+                                - kind
+                                - name
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          - roles
+                          - subjects
+                          type: object
+                        maxItems: 2000
+                        type: array
+                      roles:
+                        description: "Sets of permissions, for the mode static."
+                        items:
+                          properties:
+                            name:
+                              description: "The role's name in roleBindings."
+                              type: string
+                            permissions:
+                              description: "What the role allows. Neither implies the other."
+                              items:
+                                enum:
+                                - read
+                                - write
+                                type: string
+                              type: array
+                            resources:
+                              description: "The role grants nothing unless this lists logs."
+                              items:
+                                type: string
+                              type: array
+                            tenants:
+                              description: "The tenants, by tenantName."
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - name
+                          - permissions
+                          - resources
+                          - tenants
+                          type: object
+                        maxItems: 2000
+                        type: array
+                    type: object
+                  disableIngress:
+                    description: "Leaves out the Ingress, or on OpenShift the Route. Default: false."
+                    type: boolean
+                  gateway:
+                    description: "Settings of the gateway's server."
+                    properties:
+                      tls:
+                        description: "The gateway's own certificate. Default: the service CA's on OpenShift, and plain HTTP elsewhere."
+                        properties:
+                          ca:
+                            description: "Accepted and not used: nothing in the stack calls the gateway."
+                            properties:
+                              configMapName:
+                                description: "A ConfigMap in the stack's namespace. Excludes secretName."
+                                type: string
+                              key:
+                                description: "The key that holds the value."
+                                type: string
+                              secretName:
+                                description: "A Secret in the stack's namespace. Excludes configMapName."
+                                type: string
+                            required:
+                            - key
+                            type: object
+                          certificate:
+                            description: "The PEM certificate, followed by its chain. Needs privateKey."
+                            properties:
+                              configMapName:
+                                description: "A ConfigMap in the stack's namespace. Excludes secretName."
+                                type: string
+                              key:
+                                description: "The key that holds the value."
+                                type: string
+                              secretName:
+                                description: "A Secret in the stack's namespace. Excludes configMapName."
+                                type: string
+                            required:
+                            - key
+                            type: object
+                          privateKey:
+                            description: "The certificate's PEM key."
+                            properties:
+                              key:
+                                description: "The key that holds the value."
+                                type: string
+                              secretName:
+                                description: "A Secret in the stack's namespace."
+                                type: string
+                            required:
+                            - key
+                            - secretName
+                            type: object
+                        type: object
+                    type: object
+                  mode:
+                    description: "How the gateway authenticates and authorizes callers. Default: openshift-logging."
+                    enum:
+                    - dynamic
+                    - openshift-logging
+                    - openshift-network
+                    - passthrough
+                    - static
+                    type: string
+                  openshift:
+                    description: "Settings of the two OpenShift modes."
+                    properties:
+                      adminGroups:
+                        description: "Groups whose members read every namespace, if they have a cluster-wide grant. Default: system:cluster-admins, cluster-admin and dedicated-admin."
+                        items:
+                          type: string
+                        type: array
+                      otlp:
+                        description: "How the mode openshift-logging labels lines that come by OTLP."
+                        properties:
+                          enableConsoleLabels:
+                            description: "Also makes stream labels of the pod, container, node, workload and service names, which OpenShift's console filters by. Default: false."
+                            type: boolean
+                        type: object
+                    type: object
+                  passthrough:
+                    description: "Settings of the mode passthrough."
+                    properties:
+                      ca:
+                        description: "The CA that signs the callers' certificates. Required when the gateway serves TLS."
+                        properties:
+                          configMapName:
+                            description: "A ConfigMap in the stack's namespace. Excludes secretName."
+                            type: string
+                          key:
+                            description: "The key that holds the value."
+                            type: string
+                          secretName:
+                            description: "A Secret in the stack's namespace. Excludes configMapName."
+                            type: string
+                        required:
+                        - key
+                        type: object
+                      defaultTenant:
+                        description: "The tenant id of a request without X-Scope-OrgID. Default: it is refused."
+                        type: string
+                    type: object
+                type: object
             required:
             - size
             - storage
@@ -3311,6 +4126,9 @@ spec:
                       type: string
                   type: object
                 type: array
+              defaultGatewayImage:
+                description: "The operator's own image, which the gateway runs unless the spec pins one. zonestack diff reads it."
+                type: string
               defaultImage:
                 description: "The operator's default image when the stack was first applied. It is used while the spec names none."
                 type: string
@@ -3339,6 +4157,9 @@ spec:
               image:
                 description: "The Loki image in use."
                 type: string
+              internalTLS:
+                description: "Whether mutual TLS between the components is in force. It is used while the spec does not say."
+                type: boolean
               newerImage:
                 description: "The operator's default image, when the stack keeps another that it resolved earlier."
                 type: string
@@ -3350,6 +4171,9 @@ spec:
               observedGeneration:
                 description: "The generation of the spec that this status describes."
                 type: integer
+              operatorNamespace:
+                description: "The operator's namespace, which the NetworkPolicies admit. zonestack diff reads it."
+                type: string
               replicas:
                 description: "The number of ingester pods, for the scale subresource."
                 maximum: 2147483647

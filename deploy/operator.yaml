@@ -54,6 +54,31 @@ rules:
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
+  - zonestack-gateway-authorizer
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - zonestack-gateway-authorizer
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - subjectaccessreviews
+  verbs:
+  - create
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
   - zonestack
   resources:
   - clusterroles
@@ -110,6 +135,32 @@ rules:
   - secrets
   verbs:
   - get
+  - create
+  - update
+  - delete
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  - networkpolicies
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - route.openshift.io
+  resources:
+  - routes
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
 - apiGroups:
   - ""
   resources:
@@ -265,6 +316,12 @@ metadata:
   namespace: zonestack-system
 rules:
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
@@ -314,6 +371,26 @@ subjects:
 - kind: ServiceAccount
   name: zonestack
   namespace: zonestack-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: zonestack
+  name: zonestack-gateway-authorizer
+rules:
+- apiGroups:
+  - authentication.k8s.io
+  resources:
+  - tokenreviews
+  verbs:
+  - create
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - subjectaccessreviews
+  verbs:
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -433,6 +510,8 @@ spec:
           value: zonestack
         - name: ZONESTACK_LOG_FORMAT
           value: json
+        - name: ZONESTACK_TOKEN_REVIEW_NAMESPACES
+          value: netobserv,openshift-logging
         image: "localhost/zonestack:0.1.0"
         livenessProbe:
           failureThreshold: 3

@@ -155,12 +155,18 @@ spec:
       - path: image
         displayName: Image
         description: "The Loki image. Default: the operator's default at the time the stack was first applied."
+      - path: internalTLS
+        displayName: "Internal t l s"
+        description: "Mutual TLS between the stack's components."
       - path: limits
         displayName: Limits
         description: "Ingestion, query and retention limits."
       - path: managementState
         displayName: "Management state"
         description: "Unmanaged makes the operator leave the stack's objects as they are. Default: Managed."
+      - path: networkPolicies
+        displayName: "Network policies"
+        description: "NetworkPolicies that admit only the stack's own traffic."
       - path: proxy
         displayName: Proxy
         description: "The proxy through which Loki reaches the object store."
@@ -197,6 +203,9 @@ spec:
       - path: templateRevision
         displayName: "Template revision"
         description: "The version of the pod templates. Changing it rolls the pods whose templates differ. Default: the latest at the time the stack was first applied."
+      - path: tenants
+        displayName: Tenants
+        description: "Adds a gateway that authenticates callers and decides which tenants they may use."
       statusDescriptors:
       - path: allowedNodeLabels
         displayName: "Allowed node labels"
@@ -212,6 +221,9 @@ spec:
         description: "Ready, Progressing, Degraded, Warning, ZoneLost and StoreFailing."
         x-descriptors:
         - "urn:alm:descriptor:io.kubernetes.conditions"
+      - path: defaultGatewayImage
+        displayName: "Default gateway image"
+        description: "The operator's own image, which the gateway runs unless the spec pins one. zonestack diff reads it."
       - path: defaultImage
         displayName: "Default image"
         description: "The operator's default image when the stack was first applied. It is used while the spec names none."
@@ -221,6 +233,9 @@ spec:
       - path: image
         displayName: Image
         description: "The Loki image in use."
+      - path: internalTLS
+        displayName: "Internal t l s"
+        description: "Whether mutual TLS between the components is in force. It is used while the spec does not say."
       - path: newerImage
         displayName: "Newer image"
         description: "The operator's default image, when the stack keeps another that it resolved earlier."
@@ -230,6 +245,9 @@ spec:
       - path: observedGeneration
         displayName: "Observed generation"
         description: "The generation of the spec that this status describes."
+      - path: operatorNamespace
+        displayName: "Operator namespace"
+        description: "The operator's namespace, which the NetworkPolicies admit. zonestack diff reads it."
       - path: replicas
         displayName: Replicas
         description: "The number of ingester pods, for the scale subresource."
@@ -355,6 +373,31 @@ spec:
           - delete
         - apiGroups:
           - rbac.authorization.k8s.io
+          resourceNames:
+          - zonestack-gateway-authorizer
+          resources:
+          - clusterrolebindings
+          verbs:
+          - get
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - zonestack-gateway-authorizer
+          resources:
+          - clusterroles
+          verbs:
+          - bind
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
+        - apiGroups:
+          - rbac.authorization.k8s.io
           resources:
           - clusterroles
           verbs:
@@ -390,6 +433,32 @@ spec:
           - secrets
           verbs:
           - get
+          - create
+          - update
+          - delete
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          - networkpolicies
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - route.openshift.io
+          resources:
+          - routes
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
         - apiGroups:
           - ""
           resources:
@@ -555,6 +624,8 @@ spec:
                       fieldPath: metadata.namespace
                 - name: ZONESTACK_LOG_FORMAT
                   value: json
+                - name: ZONESTACK_TOKEN_REVIEW_NAMESPACES
+                  value: netobserv,openshift-logging
                 - name: ZONESTACK_WATCH_NAMESPACES
                   valueFrom:
                     fieldRef:

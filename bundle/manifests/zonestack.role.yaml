@@ -7,6 +7,12 @@ metadata:
   name: zonestack
 rules:
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases

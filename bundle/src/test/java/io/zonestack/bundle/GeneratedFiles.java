@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
+import io.zonestack.stack.GatewayAuthorizer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,8 @@ final class GeneratedFiles {
   /**
    * What the bundle holds beside the CRDs and the ClusterServiceVersion. The Role is here because
    * OLM would copy it to every watched namespace if it stood among the permissions. OLM makes the
-   * service account and the aggregated roles itself.
+   * service account and the aggregated roles itself. The gateways' ClusterRole is added by its
+   * name, which must not be generated.
    */
   private static final Set<String> EXTRA_KINDS =
       Set.of("Role", "RoleBinding", "Service", "PodDisruptionBudget");
@@ -58,7 +60,8 @@ final class GeneratedFiles {
     Installation.crds().forEach(this::manifest);
     List<HasMetadata> objects = Installation.withoutCrds(settings);
     for (HasMetadata object : objects) {
-      if (EXTRA_KINDS.contains(object.getKind())) {
+      if (EXTRA_KINDS.contains(object.getKind())
+          || object.getMetadata().getName().equals(GatewayAuthorizer.NAME)) {
         object.getMetadata().setNamespace(null);
         if (object instanceof RoleBinding binding) {
           // A service account with no namespace is the one in the binding's own.

@@ -68,11 +68,11 @@ class GeneratedFilesTest {
   }
 
   @Test
-  void olmIsAskedToCopyNoRightToWriteSecrets() throws IOException {
+  void olmIsAskedToCopyNoRightToListSecrets() throws IOException {
     assertThat(Yaml.read(CSV).at("/spec/install/spec").findParents("resources"))
         .filteredOn(rule -> rule.path("resources").toString().contains("secrets"))
         .extracting(rule -> rule.path("verbs").toString())
-        .containsExactly("[\"get\"]");
+        .containsExactly("[\"get\",\"create\",\"update\",\"delete\"]");
   }
 
   @Test

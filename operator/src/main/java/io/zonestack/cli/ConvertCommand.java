@@ -1,5 +1,6 @@
 package io.zonestack.cli;
 
+import io.zonestack.plan.Environment;
 import picocli.CommandLine.Command;
 
 /** {@code zonestack convert}: prints the ZoneStack for a LokiStack. */
@@ -13,6 +14,6 @@ import picocli.CommandLine.Command;
 final class ConvertCommand extends StackFilesCommand {
   @Override
   public void run() {
-    print(read().stream().map(PlannedStack::document).toList(), true);
+    print(read(Environment.offline()).stream().map(PlannedStack::document).toList(), true);
   }
 }

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,8 +50,18 @@ final class DiffCommand extends Subcommand implements Callable<Integer> {
       description = "Default: text.")
   private DiffFormat format = DiffFormat.TEXT;
 
+  @Option(
+      names = "--gateway-image",
+      paramLabel = "IMAGE",
+      description =
+          "The image of gateways that name none. Default: the operator's, from a stack's status.")
+  private @Nullable String gatewayImage;
+
   @Override
   public Integer call() {
+    if (gatewayImage != null) {
+      InstallCommand.checkImage("--gateway-image", gatewayImage);
+    }
     List<ObjectNode> documents = input.read();
     List<ObjectNode> stacks =
         documents.stream()
@@ -88,10 +99,10 @@ final class DiffCommand extends Subcommand implements Callable<Integer> {
     }
   }
 
-  private static StackPreview preview(
+  private StackPreview preview(
       KubernetesClient client, ObjectNode stack, List<ObjectNode> documents) {
     try {
-      return StackPreview.of(new Rest(client), stack, documents, Instant.now());
+      return StackPreview.of(new Rest(client), stack, documents, gatewayImage, Instant.now());
     } catch (StackRefusedException refusal) {
       String name = Text.quote(Key.of(stack).name());
       throw new BadInputException(

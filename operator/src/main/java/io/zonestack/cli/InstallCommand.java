@@ -6,6 +6,7 @@ import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
 import io.zonestack.kube.Json;
 import io.zonestack.plan.BadInputException;
+import io.zonestack.stack.GatewayAuthorizer;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.util.IPAddress;
@@ -51,6 +52,15 @@ final class InstallCommand extends Subcommand implements Runnable {
   private List<String> watched = new ArrayList<>();
 
   @Option(
+      names = "--token-review-namespaces",
+      paramLabel = "NS",
+      split = ",",
+      defaultValue = GatewayAuthorizer.DEFAULT_NAMESPACES,
+      description =
+          "Where the gateways of the OpenShift modes are given the right to review tokens; - for nowhere. Default: ${DEFAULT-VALUE}.")
+  private List<String> tokenReview;
+
+  @Option(
       names = "--api-server-cidrs",
       paramLabel = "CIDR",
       split = ",",
@@ -77,19 +87,28 @@ final class InstallCommand extends Subcommand implements Runnable {
     out().print(format.write(objects.stream().map(Json::tree).toList()));
   }
 
+  static void checkImage(String flag, String image) {
+    if (!image.matches("\\w[-\\w.:/@]{0,511}")) {
+      throw new BadInputException(
+          flag + ": \"" + image + "\" is no image; write it like registry.example.com/zonestack:1");
+    }
+  }
+
   private InstallSettings settings() {
     ClusterOptions.checkNamespace("--namespace", namespace);
     watched.forEach(name -> ClusterOptions.checkNamespace("--watch-namespaces", name));
-    if (!image.matches("\\w[-\\w.:/@]{0,511}")) {
-      throw new BadInputException(
-          "--image: \"" + image + "\" is no image; write it like registry.example.com/zonestack:1");
-    }
+    checkImage("--image", image);
     for (String cidr : cidrs) {
       if (!cidr.matches(".+/\\d{1,3}") || !IPAddress.isValidWithNetMask(cidr)) {
         throw new BadInputException(
             "--api-server-cidrs: \"" + cidr + "\" is no address range; write it like 10.0.0.0/28");
       }
     }
-    return new InstallSettings(namespace, image, watched, cidrs);
+    return new InstallSettings(
+        namespace,
+        image,
+        watched,
+        cidrs,
+        List.copyOf(RunCommand.tokenReviewNamespaces(tokenReview)));
   }
 }

@@ -1,7 +1,9 @@
 package io.zonestack.cli;
 
+import io.zonestack.plan.Environment;
 import io.zonestack.render.Renderer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code zonestack render}: prints a stack's objects, and talks to no cluster. */
 @Command(
@@ -13,8 +15,19 @@ import picocli.CommandLine.Command;
       "  kubectl get lokistack logs -o yaml | zonestack render -f -"
     })
 final class RenderCommand extends StackFilesCommand {
+  @Option(
+      names = "--gateway-image",
+      paramLabel = "IMAGE",
+      description =
+          "The image of gateways that name none: zonestack's own. Default: ${DEFAULT-VALUE}.")
+  private String gatewayImage = Environment.DEFAULT_GATEWAY_IMAGE;
+
   @Override
   public void run() {
-    print(read().stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(), false);
+    InstallCommand.checkImage("--gateway-image", gatewayImage);
+    Environment environment = Environment.builder().gatewayImage(gatewayImage).build();
+    print(
+        read(environment).stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(),
+        false);
   }
 }

@@ -12,6 +12,7 @@ import io.zonestack.plan.Environment;
 import io.zonestack.runtime.Logging;
 import io.zonestack.runtime.OperatorRuntime;
 import io.zonestack.runtime.OperatorSettings;
+import io.zonestack.stack.GatewayAuthorizer;
 import io.zonestack.stack.StackSettings;
 import io.zonestack.topology.AllowedLabels;
 import java.io.IOException;
@@ -103,6 +104,22 @@ final class RunCommand extends Subcommand implements Runnable {
   private @Nullable String lokiImage;
 
   @Option(
+      names = "--gateway-image",
+      paramLabel = "IMAGE",
+      description =
+          "The image of gateways that name none. Default: that of the operator's own pod.")
+  private @Nullable String gatewayImage;
+
+  @Option(
+      names = "--token-review-namespaces",
+      paramLabel = "NS",
+      split = ",",
+      defaultValue = GatewayAuthorizer.DEFAULT_NAMESPACES,
+      description =
+          "Where the gateways of the OpenShift modes are given the right to review tokens; - for nowhere. Default: ${DEFAULT-VALUE}.")
+  private List<String> tokenReview;
+
+  @Option(
       names = "--cluster-role",
       paramLabel = "NAME",
       description =
@@ -128,8 +145,7 @@ final class RunCommand extends Subcommand implements Runnable {
       names = "--secret-poll-interval",
       paramLabel = "D",
       defaultValue = "10s",
-      description =
-          "How often each stack's storage Secret and CA are read. Default: ${DEFAULT-VALUE}.")
+      description = "How often each stack's Secrets and CAs are read. Default: ${DEFAULT-VALUE}.")
   private Duration secretPoll;
 
   @Option(
@@ -175,11 +191,26 @@ final class RunCommand extends Subcommand implements Runnable {
         inCluster);
   }
 
+  /** An empty variable counts as unset, so a dash stands for no namespace. */
+  static Set<String> tokenReviewNamespaces(List<String> given) {
+    return given.stream()
+        .map(String::strip)
+        .filter(name -> !name.isEmpty() && !name.equals("-"))
+        .map(name -> ClusterOptions.checkNamespace("--token-review-namespaces", name))
+        .collect(Collectors.toSet());
+  }
+
   private StackSettings stackSettings() {
+    if (gatewayImage != null) {
+      InstallCommand.checkImage("--gateway-image", gatewayImage);
+    }
     return new StackSettings(
         lokiImage == null || lokiImage.isBlank() ? Environment.DEFAULT_IMAGE : lokiImage,
         new AllowedLabels(allowedLabels.stream().map(String::strip).toList()),
-        atLeast("--secret-poll-interval", secretPoll, 1));
+        atLeast("--secret-poll-interval", secretPoll, 1),
+        gatewayImage,
+        System.getenv("POD_NAME"),
+        tokenReviewNamespaces(tokenReview));
   }
 
   private String checkedTrackerUrl() {

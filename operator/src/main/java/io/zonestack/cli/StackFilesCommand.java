@@ -54,7 +54,7 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
   private ManifestFormat format = ManifestFormat.YAML;
 
   /** Reads and plans every stack, and fails with all problems if any of them has one. */
-  List<PlannedStack> read() {
+  List<PlannedStack> read(Environment environment) {
     PrintWriter err = spec.commandLine().getErr();
     List<PlannedStack> stacks = new ArrayList<>();
     List<String> problems = new ArrayList<>();
@@ -71,7 +71,7 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
             "the input holds more than " + MAX_STACKS + " stacks; split it");
       }
       ObjectNode document = inNamespace(LokiStacks.is(given) ? convert(given, err) : given);
-      Planned planned = Planner.plan(document, Environment.offline());
+      Planned planned = Planner.plan(document, environment);
       planned.warnings().forEach(warning -> err.println("warning: " + label + ": " + warning));
       planned.problems().forEach(problem -> problems.add(label + ": " + problem));
       Plan plan = planned.plan();

@@ -150,19 +150,19 @@ public final class Guard implements Controller {
     GroupId id = GroupId.stack(stack.namespace(), stack.name());
     Optional<RingReader.Reading> reading = groups.rings().latest(id);
     return groups
-        .group(id)
-        .filter(group -> groups.rings().hasTried(id))
+        .state(id)
+        .filter(state -> groups.rings().hasTried(id))
         .map(
-            group ->
+            state ->
                 new StackView(
-                    group.faults(),
+                    state.group().faults(),
                     reading.map(last -> last.ring() != null).orElse(null),
                     reading
                         .map(RingReader.Reading::ring)
-                        .map(ring -> Faults.stillRunning(group, context::isNodeLost, ring))
+                        .map(ring -> Faults.stillRunning(state.group(), context::isNodeLost, ring))
                         .orElse(List.of()),
-                    groups.report(id).map(GroupReport::transition).orElse(null),
-                    groups.state(id).flatMap(GroupReports::unsynced).orElse(null)));
+                    GroupReports.of(state).transition(),
+                    GroupReports.unsynced(state).orElse(null)));
   }
 
   /** Where each of a stack's ingesters last ran, by pod name, from the cached ledger. */

@@ -70,7 +70,7 @@ public record StackHealth(
     List<OrdinalStatus> ingesters =
         sets.stream().flatMap(s -> OrdinalStatus.of(s, related).stream()).toList();
     List<ZoneHealth> zones = zones(ingesters);
-    ZoneLoss zoneLoss = ZoneLoss.of(sets, ingesters, zones, requestPath, related.findings());
+    ZoneLoss zoneLoss = ZoneLoss.of(sets, ingesters, zones, requestPath, related);
     Verdict verdict = overall(components);
     if (verdict.hasSucceeded()) {
       verdict = despiteReadyPods(sets, ingesters, zoneLoss, related.findings()).orElse(verdict);

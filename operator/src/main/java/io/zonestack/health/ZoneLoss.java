@@ -8,6 +8,7 @@ import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus.Fault;
 import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.health.StackHealth.ZoneHealth;
+import io.zonestack.plan.Component;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,8 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
       List<OrdinalStatus> ingesters,
       List<ZoneHealth> zones,
       Map<String, List<Pod>> requestPath,
-      Findings findings) {
+      RelatedObjects related) {
+    Findings findings = related.findings();
     if (sets.isEmpty()) {
       return new ZoneLoss(false, false, "it has no ingesters", "");
     }
@@ -109,11 +111,17 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
                 Boolean.TRUE.equals(findings.ringRead())
                     ? ""
                     : "; Loki's ring is not read, so this rests on readiness alone");
+    if (requestPath.containsKey(Component.GATEWAY.id()) && related.nodeLabels() == null) {
+      safe += "; the nodes are not read, so the gateway's zones are not checked";
+    }
     return notYetInTheStore(findings)
         .or(
             () ->
                 requestPath.entrySet().stream()
-                    .flatMap(entry -> confined(entry.getKey(), entry.getValue()).stream())
+                    .flatMap(
+                        entry ->
+                            confined(entry.getKey(), entry.getValue(), sets.get(0), related)
+                                .stream())
                     .findFirst())
         .orElse(new ZoneLoss(true, true, safe, ""));
   }
@@ -138,9 +146,24 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
         .orElse(1);
   }
 
-  private static Optional<ZoneLoss> confined(String component, List<Pod> ready) {
+  /** The gateway's pods have no zone annotation, so each counts in the zone of its node. */
+  private static Optional<ZoneLoss> confined(
+      String component, List<Pod> ready, StatefulSet ingesters, RelatedObjects related) {
+    boolean byNode = component.equals(Component.GATEWAY.id());
+    if (byNode && related.nodeLabels() == null && ready.size() > 1) {
+      return Optional.empty();
+    }
     List<String> zones =
-        ready.stream().flatMap(pod -> PodZones.annotated(pod).stream()).distinct().toList();
+        ready.stream()
+            .flatMap(
+                pod ->
+                    (byNode
+                            ? PodZones.ofNode(
+                                template(ingesters), pod.getSpec().getNodeName(), related)
+                            : PodZones.annotated(pod))
+                        .stream())
+            .distinct()
+            .toList();
     if (zones.size() > 1) {
       return Optional.empty();
     }

@@ -132,6 +132,12 @@ final class OperatorDeployment {
       String namespaces = String.join(",", settings.watchNamespaces());
       env.add(new EnvVar("ZONESTACK_WATCH_NAMESPACES", namespaces, null));
     }
+    List<String> reviewing = settings.tokenReviewNamespaces();
+    env.add(
+        new EnvVar(
+            "ZONESTACK_TOKEN_REVIEW_NAMESPACES",
+            reviewing.isEmpty() ? "-" : String.join(",", reviewing),
+            null));
     return env;
   }
 

@@ -2,12 +2,14 @@ package io.zonestack.install;
 
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.zonestack.stack.GatewayAuthorizer;
 import java.util.List;
 
 /** Every right that the operator holds, grouped by where it applies. */
 public final class Permissions {
   private static final String CORE = "";
   private static final String APPS = "apps";
+  private static final String RBAC = "rbac.authorization.k8s.io";
   private static final String OURS = "zonestack.io";
   private static final String READ = "get list watch";
   private static final String MANAGE = READ + " create patch delete";
@@ -22,12 +24,23 @@ public final class Permissions {
         // A volume says whether it ties its pod to a zone.
         rule(CORE, "persistentvolumes", "get"),
         // Server-side apply names its object, so even creation can be limited to one name.
-        named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME));
+        named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME),
+        named(rule(RBAC, "clusterrolebindings", "get create patch delete"), GatewayAuthorizer.NAME),
+        named(rule(RBAC, "clusterroles", "bind"), GatewayAuthorizer.NAME),
+        // A stack's status says whether its gateway may review tokens, whoever has granted that.
+        rule("authorization.k8s.io", "subjectaccessreviews", "create"));
+  }
+
+  /** What a gateway in one of the OpenShift modes needs. */
+  static List<PolicyRule> gateway() {
+    return List.of(
+        rule("authentication.k8s.io", "tokenreviews", "create"),
+        rule("authorization.k8s.io", "subjectaccessreviews", "create"));
   }
 
   /** The right to read the UID of the ClusterRole that owns the webhook configurations. */
   public static PolicyRule readClusterRoles() {
-    return rule("rbac.authorization.k8s.io", "clusterroles", "get");
+    return rule(RBAC, "clusterroles", "get");
   }
 
   /** Rights in each watched namespace. */
@@ -38,7 +51,10 @@ public final class Permissions {
         rule(CORE, "pods/log", "get"),
         rule(CORE, "events", "create"),
         // Without list and watch, no Secret is ever read but those that a resource names.
-        rule(CORE, "secrets", "get"),
+        // The writes are for those that a stack owns: its certificates, and its gateway's files.
+        rule(CORE, "secrets", "get create update delete"),
+        rule("networking.k8s.io", "ingresses networkpolicies", MANAGE),
+        rule("route.openshift.io", "routes", MANAGE),
         rule(CORE, "configmaps", MANAGE + " update"),
         rule(CORE, "serviceaccounts services", MANAGE),
         rule(CORE, "persistentvolumeclaims", READ + " patch"),
@@ -56,10 +72,12 @@ public final class Permissions {
         rule(OURS, "zonestacks/finalizers", "update"));
   }
 
-  /** Rights in the operator's own namespace: its Lease and its certificate. */
+  /** Rights in the operator's own namespace: its Lease, its certificate and its image. */
   static List<PolicyRule> home() {
     String coordination = "coordination.k8s.io";
     return List.of(
+        // Gateways run the image of the operator's own pod.
+        rule(CORE, "pods", "get"),
         rule(coordination, "leases", "create"),
         named(rule(coordination, "leases", READ + " update"), Installation.NAME),
         rule(CORE, "secrets", "create"),

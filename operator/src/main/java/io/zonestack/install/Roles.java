@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleRef;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
+import io.zonestack.stack.GatewayAuthorizer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,6 +44,7 @@ final class Roles {
     objects.add(
         new RoleBuilder().withMetadata(metadata(NAME, home)).withRules(Permissions.home()).build());
     objects.add(bindIn(home, new RoleRef(RBAC, "Role", NAME), account));
+    objects.add(clusterRole(GatewayAuthorizer.NAME, Permissions.gateway()));
     objects.add(aggregated("view", Permissions.view()));
     objects.add(aggregated("edit", Permissions.edit()));
     return objects;

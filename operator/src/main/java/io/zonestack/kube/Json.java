@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The one JSON mapper of the process, which the Kubernetes client shares. */
 public final class Json {
@@ -43,6 +44,13 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(e.getOriginalMessage(), e);
     }
+  }
+
+  /** An object of strings as a map. Unlike {@link #strings}, it suits a Secret's data. */
+  public static Map<String, String> texts(JsonNode object) {
+    Map<String, String> map = new TreeMap<>();
+    object.forEachEntry((key, value) -> map.put(key, value.asText()));
+    return map;
   }
 
   /** An object of strings, such as labels, as a compact map whose strings are shared. */

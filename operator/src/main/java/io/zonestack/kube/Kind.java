@@ -28,9 +28,23 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
   public static final Kind LEASE = new Kind("coordination.k8s.io/v1", "Lease", "leases", true);
   public static final Kind CLUSTER_ROLE =
       new Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", false);
+  public static final Kind CLUSTER_ROLE_BINDING =
+      new Kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings", false);
+  public static final Kind INGRESS = new Kind("networking.k8s.io/v1", "Ingress", "ingresses", true);
+  public static final Kind NETWORK_POLICY =
+      new Kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true);
+  public static final Kind ROUTE = new Kind("route.openshift.io/v1", "Route", "routes", true);
   public static final Kind STACK = new Kind("zonestack.io/v1", "ZoneStack", "zonestacks", true);
   public static final Kind ZONE_AUTOSCALER =
       new Kind("zonestack.io/v1", "ZoneAutoscaler", "zoneautoscalers", true);
+
+  /**
+   * Whether most stacks do without this kind. The roles of an earlier release do not grant it, and
+   * a cluster may not serve it, so failing to list it must stop nothing else.
+   */
+  public boolean isOptional() {
+    return equals(INGRESS) || equals(NETWORK_POLICY) || equals(ROUTE);
+  }
 
   /** Whether a CRD defines this kind. Kubernetes' own groups have no dot, or end in k8s.io. */
   public boolean isCustomResource() {

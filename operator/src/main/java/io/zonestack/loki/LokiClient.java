@@ -2,16 +2,18 @@ package io.zonestack.loki;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.Key;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,8 +24,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
+import javax.net.ssl.SSLHandshakeException;
 
 /**
  * Calls Loki's HTTP API, and the prepare endpoints of other guarded pods. Every call goes to the
@@ -34,10 +37,12 @@ public final class LokiClient {
   private static final int AT_ONCE = 32;
   private static final int MAX_BODY = 8 << 20;
 
-  private @Nullable HttpClient client;
+  private final PodClients clients;
 
-  /** A pod, and its IP address if the API server gives one. */
-  public record PodAddress(String name, @Nullable String ip) {}
+  /** {@code secrets} reads a Secret, for the client certificates of stacks with internal TLS. */
+  public LokiClient(Function<Key, Optional<ObjectNode>> secrets, InstantSource clock) {
+    clients = new PodClients(secrets, clock);
+  }
 
   /**
    * A call that did not succeed.
@@ -178,12 +183,13 @@ public final class LokiClient {
       String method, PodEndpoint endpoint, PodAddress pod, HttpResponse.BodyHandler<Void> body) {
     try {
       HttpRequest request =
-          HttpRequest.newBuilder(endpoint.at(Objects.requireNonNullElse(pod.ip(), "")))
+          HttpRequest.newBuilder(
+                  endpoint.at(Objects.requireNonNullElse(pod.ip(), ""), pod.tls() != null))
               .header("Accept", "application/json")
               .method(method, HttpRequest.BodyPublishers.noBody())
               .build();
-      return client().sendAsync(request, body);
-    } catch (IllegalArgumentException e) {
+      return clients.of(pod.tls()).sendAsync(request, body);
+    } catch (IllegalArgumentException | ConnectException e) {
       return CompletableFuture.failedFuture(new ConnectException(e.getMessage()));
     }
   }
@@ -206,6 +212,9 @@ public final class LokiClient {
           ? Optional.empty()
           : Optional.of(new Failure(pod.name(), "answered " + status, status >= 500));
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof SSLHandshakeException) {
+        return Optional.of(new Failure(pod.name(), "failed the TLS handshake", false));
+      }
       boolean unreached =
           e.getCause() instanceof ConnectException
               || e.getCause() instanceof HttpConnectTimeoutException;
@@ -218,21 +227,5 @@ public final class LokiClient {
       call.cancel(true);
       return Optional.of(new Failure(pod.name(), "did not answer in time", true));
     }
-  }
-
-  /**
-   * Creates the client at the first call, so that an operator with no stack has no threads for it.
-   */
-  private synchronized HttpClient client() {
-    if (client == null) {
-      client =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .proxy(HttpClient.Builder.NO_PROXY)
-              .followRedirects(HttpClient.Redirect.NEVER)
-              .connectTimeout(Duration.ofSeconds(3))
-              .build();
-    }
-    return client;
   }
 }

@@ -28,15 +28,20 @@ public record PodEndpoint(int port, String path) {
   }
 
   /**
-   * The URL on one pod. This is the only place that chooses the scheme.
+   * The URL on one pod.
    *
    * @throws IllegalArgumentException if {@code ip} is not an IP address
    */
-  public URI at(String ip) {
+  public URI at(String ip, boolean tls) {
     if (!IP.matcher(ip).matches()) {
       throw new IllegalArgumentException("\"" + ip + "\" is not an IP address");
     }
     return URI.create(
-        "http://" + (ip.contains(":") ? "[" + ip + "]" : ip) + ":" + port + "/" + path);
+        (tls ? "https://" : "http://")
+            + (ip.contains(":") ? "[" + ip + "]" : ip)
+            + ":"
+            + port
+            + "/"
+            + path);
   }
 }

@@ -11,6 +11,8 @@ import io.zonestack.autoscale.ZoneAutoscalerReconciler;
 import io.zonestack.guard.Guard;
 import io.zonestack.install.ClusterRoleOwner;
 import io.zonestack.install.Installation;
+import io.zonestack.kube.Kind;
+import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
 import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
@@ -34,6 +36,9 @@ public final class OperatorRuntime {
 
   /** A Service keeps sending calls to a terminating pod until every node has heard of it. */
   private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  /** A webhook may be waiting while a client certificate is read. */
+  private static final Duration SECRET_READ = Duration.ofSeconds(1);
 
   private static final int START_ATTEMPTS = 20;
 
@@ -68,11 +73,18 @@ public final class OperatorRuntime {
       context.leadership().start();
       // Give it up to a second alone: the others open two dozen watches, which would slow it down.
       context.nodes().synced().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
-      LokiClient loki = new LokiClient();
+      Rest quick = context.rest().within(SECRET_READ);
+      LokiClient loki = new LokiClient(secret -> quick.get(Kind.SECRET, secret), context.clock());
       Guard guard = new Guard(context, webhooks, loki, settings.zoneTrackerUrl());
       start(
           List.of(
-              new StackController(context, webhooks, guard, loki, settings.stacks()),
+              new StackController(
+                  context,
+                  webhooks,
+                  guard,
+                  loki,
+                  settings.stacks(),
+                  new ClusterRoleOwner(context, settings.clusterRole())),
               guard,
               ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
       serve();

@@ -2,9 +2,12 @@ package io.zonestack.stack;
 
 import io.zonestack.kube.Rest;
 import io.zonestack.stack.apply.ApplyHistory;
+import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.StackSecrets;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,8 @@ final class ReconcileCache {
   private final ApplyHistory history = new ApplyHistory();
   private final StoreWatch store;
   private int failures;
+  private long prunedGeneration = -1;
+  private volatile Map<ResourceRef, String> ownedVersions = Map.of();
   private volatile @Nullable LastRead lastRead;
 
   ReconcileCache(String uid, StoreWatch store) {
@@ -45,7 +50,7 @@ final class ReconcileCache {
   }
 
   /** Reads the Secret and the CA. Their names take a plan, so they are kept for a generation. */
-  ReferencedSecrets readSecrets(StackDocument stack, ReferencedSecrets.Reader reader, Instant now)
+  ReferencedSecrets readSecrets(StackDocument stack, StackSecrets.Reader reader, Instant now)
       throws StackRefusedException {
     LastRead last = lastRead;
     ReferencedSecrets.Names names =
@@ -58,9 +63,29 @@ final class ReconcileCache {
   }
 
   /** Reads them again, and says whether they have changed since {@link #readSecrets}. */
-  boolean haveSecretsChanged(ReferencedSecrets.Reader reader) {
+  boolean haveSecretsChanged(StackSecrets.Reader reader, String namespace) {
     LastRead last = lastRead;
-    return last != null && !ReferencedSecrets.read(reader, last.names()).equals(last.secrets());
+    return (last != null && !ReferencedSecrets.read(reader, last.names()).equals(last.secrets()))
+        || ownedVersions.entrySet().stream()
+            .anyMatch(
+                seen ->
+                    !StackSecrets.versionOf(
+                            reader.get(seen.getKey().kind(), seen.getKey().in(namespace)))
+                        .equals(seen.getValue()));
+  }
+
+  /** Has {@link #haveSecretsChanged} also look at the stack's own Secrets, and their sources. */
+  void poll(StackSecrets owned) {
+    ownedVersions = owned.versions();
+  }
+
+  /** Whether this spec has left no Secret behind. They cannot be listed, so looking costs reads. */
+  boolean isPruned(StackDocument stack) {
+    return prunedGeneration == stack.generation();
+  }
+
+  void markPruned(StackDocument stack) {
+    prunedGeneration = stack.generation();
   }
 
   /** Counts a failed reconcile, and returns how many have failed in a row. */

@@ -13,10 +13,10 @@ import io.zonestack.plan.Digests;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StorageSecret;
 import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.secrets.StackSecrets;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +36,6 @@ record ReferencedSecrets(
   /** The reasons of every {@link #problem}. */
   static final Set<String> REASONS = Set.of(SECRET_MISSING, SECRET_INVALID, CA_MISSING);
 
-  /** Reads an object by kind and key. */
-  interface Reader {
-    Optional<ObjectNode> get(Kind kind, Key key);
-  }
-
   /** The objects that a spec refers to. */
   record Names(Key secret, Storage.Type type, @Nullable String caName, String caKey) {
     static Names of(Plan plan) {
@@ -53,7 +48,7 @@ record ReferencedSecrets(
     }
   }
 
-  static ReferencedSecrets read(Reader reader, Names names) {
+  static ReferencedSecrets read(StackSecrets.Reader reader, Names names) {
     String name = names.secret().name();
     ObjectNode secret = reader.get(Kind.SECRET, names.secret()).orElse(null);
     if (secret == null) {

@@ -46,6 +46,10 @@ final class StackCaches {
     }
   }
 
+  Cache<Deployment> deployments() {
+    return deployments;
+  }
+
   List<Cache<?>> all() {
     List<Cache<?>> all = new ArrayList<>(fingerprints.values());
     all.addAll(List.of(sets, deployments, pods, claims));

@@ -3,6 +3,7 @@ package io.zonestack.stack;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.guard.Guard;
 import io.zonestack.kube.BoundedSpec;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
@@ -13,6 +14,9 @@ import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.GatewayFiles;
+import io.zonestack.stack.secrets.InternalCertificates;
+import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.transition.LeavingSets;
 import io.zonestack.stack.transition.SettingsInForce;
 import io.zonestack.stack.transition.SpecUpdateValidator;
@@ -38,6 +42,8 @@ final class StackPlanner {
       AllowedLabels allowedLabels,
       boolean assignsUserIds,
       Map<String, Map<String, String>> nodes,
+      String gatewayImage,
+      String operatorNamespace,
       Instant now) {}
 
   private StackPlanner() {}
@@ -54,19 +60,23 @@ final class StackPlanner {
     return ReferencedSecrets.Names.of(validPlan(Planner.plan(stack, Environment.offline(now))));
   }
 
-  /** Plans a stack that has passed {@link #validate} for this cluster, and renders it. */
+  /**
+   * Plans a stack that has passed {@link #validate} for this cluster, and renders it. The writes
+   * that its own Secrets need are left in {@code owned}.
+   */
   static DesiredState plan(
       Rest rest,
       StackDocument stack,
       ObservedState observed,
       ReferencedSecrets secrets,
+      StackSecrets owned,
       ClusterFacts facts)
       throws StackRefusedException {
     ConditionDetail problem = secrets.problem();
     if (problem != null) {
       throw new StackRefusedException(problem);
     }
-    Environment environment =
+    Environment.Builder environment =
         Environment.builder()
             .defaultImage(
                 SettingsInForce.defaultImage(stack, observed).orElse(facts.defaultImage()))
@@ -76,9 +86,14 @@ final class StackPlanner {
             .caDigest(secrets.caDigest())
             .autoscaled(observed.autoscaled())
             .ingesterSets(LeavingSets.toKeep(observed, () -> Guard.readLedger(rest, stack.key())))
-            .now(facts.now())
-            .build();
-    Planned planned = Planner.plan(stack.tree(), environment);
+            .gatewayImage(facts.gatewayImage())
+            .operatorNamespace(facts.operatorNamespace())
+            .openShift(
+                (stack.sets("tenants") || stack.sets("networkPolicies")) && isOpenShift(rest))
+            .defaultInternalTls(SettingsInForce.internalTls(stack, observed))
+            .operatorWritesSecrets(true)
+            .now(facts.now());
+    Planned planned = Planner.plan(stack.tree(), environment.build());
     Plan plan = validPlan(planned);
     checkZoneKeys(plan, facts.allowedLabels());
     SpecUpdateValidator.check(
@@ -88,7 +103,22 @@ final class StackPlanner {
         () -> ObservedState.read(rest, stack.key()),
         facts.nodes(),
         facts.now());
+    if (plan.internalTls()) {
+      // The plan says which certificates there are, and its pod templates name their CA bundle.
+      String digest = new InternalCertificates(owned, observed, facts.now()).issue(plan);
+      plan = validPlan(Planner.plan(stack.tree(), environment.internalCaDigest(digest).build()));
+    }
+    GatewayFiles.fill(owned, plan);
     return DesiredState.of(stack, plan, planned.warnings(), observed);
+  }
+
+  /** Routes alone are no proof, since other clusters can install them, and have no service CA. */
+  private static boolean isOpenShift(Rest rest) {
+    return rest.get("apis")
+        .orElseGet(Json::object)
+        .path("groups")
+        .findValuesAsText("name")
+        .containsAll(List.of("route.openshift.io", "security.openshift.io"));
   }
 
   /** OpenShift gives each namespace a range of user ids, and refuses pods that name other ids. */

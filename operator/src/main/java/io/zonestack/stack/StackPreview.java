@@ -17,10 +17,13 @@ import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
 import io.zonestack.stack.apply.ChangeSet;
 import io.zonestack.stack.apply.DesiredState;
+import io.zonestack.stack.apply.TlsSwitch;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.StackSecrets;
+import io.zonestack.stack.secrets.UnusedSecrets;
 import io.zonestack.stack.transition.LeavingSets;
 import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.topology.AllowedLabels;
@@ -38,6 +41,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the operator would do if a stack were applied, found by the reconciler's own steps. The
@@ -66,10 +70,15 @@ public record StackPreview(
    *
    * @param document the stack, with its namespace
    * @param alongside other objects that would be applied with it, such as its Secret
+   * @param gatewayImage stands for the operator's own image; null to take it from a stack's status
    * @throws StackRefusedException if the operator would apply none of it
    */
   public static StackPreview of(
-      Rest rest, ObjectNode document, List<ObjectNode> alongside, Instant now)
+      Rest rest,
+      ObjectNode document,
+      List<ObjectNode> alongside,
+      @Nullable String gatewayImage,
+      Instant now)
       throws StackRefusedException {
     ReferencedSecrets.Names names = StackPlanner.validate(document, now);
     StackDocument stack = withLiveIdentity(rest, document);
@@ -79,22 +88,29 @@ public record StackPreview(
           "spec.managementState is Unmanaged; set it to Managed to see what would change");
     }
     ObservedState observed = ObservedState.read(rest, stack.key());
-    ReferencedSecrets secrets =
-        ReferencedSecrets.read(
-            (kind, name) -> find(alongside, kind, name).or(() -> rest.get(kind, name)), names);
-    StackPlanner.ClusterFacts facts = readFacts(rest, stack, observed, now);
-    DesiredState desired = StackPlanner.plan(rest, stack, observed, secrets, facts);
+    StackSecrets.Reader reader =
+        (kind, name) -> find(alongside, kind, name).or(() -> rest.get(kind, name));
+    ReferencedSecrets secrets = ReferencedSecrets.read(reader, names);
+    StackSecrets owned = new StackSecrets(reader, stack);
+    StackPlanner.ClusterFacts facts = readFacts(rest, stack, observed, gatewayImage, now);
+    DesiredState desired = StackPlanner.plan(rest, stack, observed, secrets, owned, facts);
+    // The caller may be allowed to read only the storage Secret.
+    Rest.unless(403, () -> UnusedSecrets.prune(owned, desired.plan(), observed));
     ChangeSet changeSet = ChangeSet.compare(rest, stack, desired, observed);
 
     List<String> warnings = new ArrayList<>();
     desired.warnings().forEach(warning -> warnings.add(warning.toString()));
+    owned.problems().forEach(problem -> warnings.add(problem.message()));
+    new TlsSwitch(desired.plan(), observed)
+        .warning()
+        .ifPresent(gap -> warnings.add(gap.toString()));
     SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes())
         .filter(misfit -> !facts.nodes().isEmpty())
         .ifPresent(misfit -> warnings.add(misfit.message()));
     Predicate<ObjectMeta> removed = removedIngesters(desired.plan());
     return new StackPreview(
         stack.key().toString(),
-        changeSet.changes(),
+        Stream.concat(owned.changes().stream(), changeSet.changes().stream()).toList(),
         changeSet.refusals(),
         warnings,
         byZone(observed, restarted(changeSet.changes(), observed).and(removed.negate())),
@@ -129,26 +145,41 @@ public record StackPreview(
    * be corrected.
    */
   private static StackPlanner.ClusterFacts readFacts(
-      Rest rest, StackDocument stack, ObservedState observed, Instant now) {
+      Rest rest,
+      StackDocument stack,
+      ObservedState observed,
+      @Nullable String gatewayImage,
+      Instant now) {
+    Optional<ZoneStackStatus> published = readPublished(rest, stack);
     Optional<ObjectNode> namespace =
         ifPermitted(() -> rest.get(Kind.NAMESPACE, new Key("", stack.key().namespace())));
 
     return new StackPlanner.ClusterFacts(
         Environment.DEFAULT_IMAGE,
-        readAllowedLabels(rest, stack),
+        published
+            .map(ZoneStackStatus::allowedNodeLabels)
+            .map(AllowedLabels::new)
+            .orElse(AllowedLabels.ALL),
         namespace.isPresent()
             ? StackPlanner.assignsUserIds(namespace)
             : ingestersNameNoUser(rest, observed),
         listIfPermitted(rest, ListSelector.of(Kind.NODE)).stream()
             .collect(Collectors.toMap(node -> Key.of(node).name(), Trim::labels)),
+        Optional.ofNullable(gatewayImage)
+            .or(() -> published.map(ZoneStackStatus::defaultGatewayImage))
+            .orElse(Environment.DEFAULT_GATEWAY_IMAGE),
+        published
+            .map(ZoneStackStatus::operatorNamespace)
+            .orElse(Environment.DEFAULT_OPERATOR_NAMESPACE),
         now);
   }
 
   /**
-   * The operator publishes its limit on node labels in every stack's status. A new stack borrows it
-   * from another, in its namespace or else anywhere. With none to read, every label is allowed.
+   * The operator publishes its image, its namespace and its limit on node labels in every stack's
+   * status. A new stack borrows them from another, in its namespace or else anywhere. With none to
+   * read, the defaults hold.
    */
-  private static AllowedLabels readAllowedLabels(Rest rest, StackDocument stack) {
+  private static Optional<ZoneStackStatus> readPublished(Rest rest, StackDocument stack) {
     ListSelector stacks = ListSelector.of(Kind.STACK);
     return Stream.concat(
             Stream.of(stack),
@@ -157,10 +188,7 @@ public record StackPreview(
                 .map(StackDocument::of))
         .map(StackDocument::status)
         .filter(status -> status.observedGeneration() != null)
-        .findFirst()
-        .map(ZoneStackStatus::allowedNodeLabels)
-        .map(AllowedLabels::new)
-        .orElse(AllowedLabels.ALL);
+        .findFirst();
   }
 
   private static boolean ingestersNameNoUser(Rest rest, ObservedState observed) {

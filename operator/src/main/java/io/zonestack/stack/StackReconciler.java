@@ -1,5 +1,6 @@
 package io.zonestack.stack;
 
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -26,8 +27,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
@@ -35,8 +38,11 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   /** A quota or a policy that refused a write may be lifted without any event reaching us. */
   private static final Duration RECHECK_UNREADY = Duration.ofSeconds(31);
 
-  /** No event tells of the canary's metrics, or of the annotation that skips it. */
-  private static final Duration RECHECK_CANARY = Duration.ofSeconds(3);
+  /** No event tells of the canary's metrics, of the annotation that skips it, or of a new right. */
+  private static final Duration RECHECK_SOON = Duration.ofSeconds(3);
+
+  /** Nor does one tell that a certificate is due, or that a gateway has lost its rights. */
+  private static final Duration RECHECK_PROTECTED = Duration.ofMinutes(1);
 
   private static final Duration POLL_STORE = Duration.ofSeconds(20);
 
@@ -54,9 +60,22 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       Webhooks webhooks,
       Guard guard,
       LokiClient loki,
-      StackSettings settings) {
+      StackSettings settings,
+      Supplier<Optional<OwnerReference>> installOwner) {
     super(operator, "stack", Kind.STACK);
-    this.services = new Services(operator, webhooks, guard, new StackCaches(operator), settings);
+    var objects = new StackCaches(operator);
+    var authorizer =
+        new GatewayAuthorizer(
+            operator, objects.deployments(), settings.tokenReviewNamespaces(), installOwner);
+    this.services =
+        new Services(
+            operator,
+            webhooks,
+            guard,
+            objects,
+            settings,
+            new GatewayImage(operator, settings),
+            authorizer);
     this.operator = operator;
     this.loki = loki;
     // The SDK's PollingEventSource has one thread, so a slow read would delay every other stack.
@@ -114,12 +133,15 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       storeStatus(resource, status, context);
     }
     UpdateControl<ZoneStack> update = patchStatus(resource, status, context);
-    if (reconciliation.awaitsCanary()) {
-      return update.rescheduleAfter(RECHECK_CANARY);
+    if (reconciliation.needsPolling()) {
+      return update.rescheduleAfter(RECHECK_SOON);
     }
-    return StackConditions.isTrue(status, "Ready")
-        ? update
-        : update.rescheduleAfter(RECHECK_UNREADY);
+    if (!StackConditions.isTrue(status, "Ready")) {
+      return update.rescheduleAfter(RECHECK_UNREADY);
+    }
+    return stack.sets("tenants") || Boolean.TRUE.equals(status.internalTLS())
+        ? update.rescheduleAfter(RECHECK_PROTECTED)
+        : update;
   }
 
   @Override
@@ -157,12 +179,12 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     operator.stacks().keys().filter(concerned).forEach(changes::trigger);
   }
 
-  /** Reconciles a stack if its Secret or CA differs from what its last reconcile read. */
+  /** Reconciles a stack if a Secret or CA differs from what its last reconcile read. */
   private void pollSecrets(Key stack) {
     ReconcileCache cache = caches.get(stack);
     if (cache != null) {
       secretPolls.addAfter(stack, services.settings().poll());
-      if (cache.haveSecretsChanged(operator.rest()::get)) {
+      if (cache.haveSecretsChanged(operator.rest()::get, stack.namespace())) {
         changes.trigger(stack);
       }
     }

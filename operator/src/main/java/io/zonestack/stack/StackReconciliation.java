@@ -17,19 +17,24 @@ import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
 import io.zonestack.stack.apply.ApplyHistory;
 import io.zonestack.stack.apply.Canary;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.apply.StackApplier;
 import io.zonestack.stack.apply.StuckPods;
+import io.zonestack.stack.apply.TlsSwitch;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.status.StackConditions;
 import io.zonestack.stack.status.StackStatusBuilder;
 import io.zonestack.stack.status.StatusInputs;
+import io.zonestack.stack.transition.SettingsInForce;
 import io.zonestack.stack.transition.SpecUpdateValidator;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
@@ -50,7 +55,9 @@ final class StackReconciliation {
       Webhooks webhooks,
       Guard guard,
       StackCaches caches,
-      StackSettings settings) {}
+      StackSettings settings,
+      GatewayImage gatewayImage,
+      GatewayAuthorizer authorizer) {}
 
   private final Services services;
   private final OperatorContext context;
@@ -61,7 +68,7 @@ final class StackReconciliation {
   private StackDocument stack;
   private @Nullable DesiredState applied;
   private @Nullable ConditionDetail waiting;
-  private boolean awaitsCanary;
+  private boolean needsPolling;
 
   /** {@code storeStatus} writes a status at once, without waiting for the reconcile to end. */
   StackReconciliation(
@@ -93,19 +100,42 @@ final class StackReconciliation {
       }
       throw failure;
     }
+    if (applied == null) {
+      renewCertificates();
+    }
     cache.resetFailures();
     return buildStatus();
   }
 
-  boolean awaitsCanary() {
-    return awaitsCanary;
+  /** Whether the stack waits for something that no event will announce. */
+  boolean needsPolling() {
+    return needsPolling;
+  }
+
+  private void renewCertificates() {
+    try {
+      new SecretUpkeep(context, stack, cache)
+          .renewOnly(services.caches().observe(stack.key()), now);
+    } catch (StackRefusedException refusal) {
+      if (!problems.contains(refusal.detail())) {
+        problems.add(refusal.detail());
+      }
+    }
   }
 
   private void apply() throws StackRefusedException {
     ObservedState observed = services.caches().observe(stack.key());
     ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
     StackPlanner.ClusterFacts facts = facts();
-    DesiredState desired = StackPlanner.plan(context.rest(), stack, observed, secrets, facts);
+    SecretUpkeep upkeep = new SecretUpkeep(context, stack, cache);
+    StackSecrets owned = upkeep.read();
+    DesiredState desired;
+    try {
+      desired = StackPlanner.plan(context.rest(), stack, observed, secrets, owned, facts);
+    } finally {
+      cache.poll(owned);
+    }
+    problems.addAll(owned.problems());
     SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes()).ifPresent(problems::add);
     if (observed.workloads().isEmpty()
         && !desired.plan().topologyKeys().isEmpty()
@@ -117,18 +147,56 @@ final class StackReconciliation {
     }
     StackApplier applier =
         new StackApplier(
-            context, stack, provenPartOf(desired, observed), observed, cache.history());
+            context,
+            stack,
+            inSwitchOrder(provenPartOf(desired, observed), observed),
+            observed,
+            cache.history());
     applier.compare();
+    upkeep.write(owned);
     // Store the image, the revision and the schemas before any pod uses them, in case we crash.
     ZoneStackStatus planned = StackStatusBuilder.withPlan(stack.status(), desired.plan());
     stack = new StackDocument(stack.tree(), planned);
     storeStatus.accept(stack.status());
+
     applied = desired;
     List<String> forbidden = applier.write();
     if (!forbidden.isEmpty()) {
       problems.add(0, ConditionDetail.listing("ChangeForbidden", forbidden));
     }
     replaceStuckPods(observed);
+    upkeep.prune(desired.plan(), observed);
+    if (SettingsInForce.reviewsTokens(desired.plan())) {
+      checkTokenReview(desired.plan());
+    }
+  }
+
+  private void checkTokenReview(Plan plan) {
+    Verdict verdict = services.authorizer().judge(stack.key(), plan.nameOf(Component.GATEWAY));
+    var detail = new ConditionDetail(verdict.status(), verdict.message());
+    if (verdict.outcome() == Verdict.Outcome.FAILED) {
+      problems.add(detail);
+    } else if (!verdict.hasSucceeded() && waiting == null) {
+      waiting = detail;
+      needsPolling = true;
+    }
+  }
+
+  /** Holds back the ingesters' clients at the start of a switch of internal TLS. */
+  private DesiredState inSwitchOrder(DesiredState desired, ObservedState observed) {
+    TlsSwitch tls = new TlsSwitch(desired.plan(), observed);
+    if (!tls.holdsClients()) {
+      return desired;
+    }
+    if (waiting == null) {
+      String hold =
+          services.guard().holdOf(stack.key()).map(held -> "; " + held.message()).orElse("");
+      waiting =
+          new ConditionDetail(
+              "SwitchingTLS",
+              "the other components switch once the ingesters of one zone have" + hold);
+    }
+    return tls.meanwhile(desired);
   }
 
   /** Returns all of the desired state, unless part of it must wait for the canary. */
@@ -157,7 +225,7 @@ final class StackReconciliation {
     if (verdict.hasSucceeded()) {
       return desired;
     }
-    awaitsCanary = true;
+    needsPolling = true;
     String message =
         "the change is tried on the compactor first, and no other ready pod has it yet: "
             + verdict.message();
@@ -200,13 +268,15 @@ final class StackReconciliation {
     return new StackEvidence(context, services.guard(), stack, cache.store());
   }
 
-  private StackPlanner.ClusterFacts facts() {
+  private StackPlanner.ClusterFacts facts() throws StackRefusedException {
     String namespace = stack.key().namespace();
     return new StackPlanner.ClusterFacts(
         services.settings().image(),
         services.settings().allowedLabels(),
         StackPlanner.assignsUserIds(context.rest().get(Kind.NAMESPACE, new Key("", namespace))),
         context.nodes().byName(""),
+        services.gatewayImage().forStack(stack),
+        context.scope().home(),
         now);
   }
 
@@ -261,7 +331,9 @@ final class StackReconciliation {
                 services.settings().allowedLabels(),
                 now,
                 related,
-                services.webhooks().unreachable().orElse(null)));
+                services.webhooks().unreachable().orElse(null),
+                services.gatewayImage().get().orElse(null),
+                context.scope().home()));
     history.reportedIn(status, changes);
     if (!status.equals(stack.status())) {
       for (ConditionDetail problem : problems) {

@@ -1,6 +1,7 @@
 package io.zonestack.stack;
 
 import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
 import io.zonestack.health.PodReadiness;
@@ -10,7 +11,8 @@ import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
 import io.zonestack.loki.LokiClient;
-import io.zonestack.loki.LokiClient.PodAddress;
+import io.zonestack.loki.PodAddress;
+import io.zonestack.loki.PodTls;
 import io.zonestack.loki.StoreCalls;
 import io.zonestack.stack.model.ObservedState;
 import java.io.IOException;
@@ -154,7 +156,12 @@ final class StoreWatch {
   }
 
   private Optional<Map<String, StoreCalls>> calls(Pod pod) {
-    var address = new PodAddress(pod.getMetadata().getName(), pod.getStatus().getPodIP());
+    ObjectMeta metadata = pod.getMetadata();
+    var address =
+        new PodAddress(
+            metadata.getName(),
+            pod.getStatus().getPodIP(),
+            PodTls.of(metadata.getNamespace(), metadata.getLabels(), metadata.getAnnotations()));
     Optional<Integer> port =
         pod.getSpec().getContainers().stream()
             .flatMap(container -> container.getPorts().stream())

@@ -58,7 +58,16 @@ class InstallationIT {
     "false, patch, /nodes, ,",
     "true, get, /secrets, bucket, obs",
     "false, list, /secrets, , obs",
-    "false, create, /secrets, , obs",
+    "false, watch, /secrets, , obs",
+    "true, create, /secrets, , obs",
+    "false, create, /secrets, , default",
+    "true, patch, rbac.authorization.k8s.io/clusterrolebindings, zonestack-gateway-authorizer,",
+    "false, patch, rbac.authorization.k8s.io/clusterrolebindings, zonestack,",
+    "false, create, rbac.authorization.k8s.io/clusterrolebindings, ,",
+    "false, bind, rbac.authorization.k8s.io/clusterroles, admin,",
+    "false, escalate, rbac.authorization.k8s.io/clusterroles, zonestack-gateway-authorizer,",
+    "false, create, authentication.k8s.io/tokenreviews, ,",
+    "true, get, /pods, any, zonestack-system",
     "false, get, /secrets, bucket, default",
     "false, get, /secrets, other, zonestack-system",
     "true, delete, /pods, any, obs",
@@ -80,7 +89,7 @@ class InstallationIT {
   void noRoleHasAWildcard() {
     assertThat(Installation.withoutCrds(SETTINGS))
         .filteredOn(object -> object.getKind().endsWith("Role"))
-        .hasSize(5)
+        .hasSize(6)
         .noneMatch(role -> role.toString().contains("*"));
   }
 

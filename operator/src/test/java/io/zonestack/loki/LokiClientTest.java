@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,9 +28,11 @@ class LokiClientTest {
         });
     server.start();
     try {
-      var pod = new LokiClient.PodAddress("a-0", loopback.getHostAddress());
+      var pod = new PodAddress("a-0", loopback.getHostAddress(), null);
       var endpoint = new PodEndpoint(server.getAddress().getPort(), "prepare");
-      assertThat(new LokiClient().prepare(endpoint, List.of(pod), Duration.ofMinutes(1)))
+      assertThat(
+              new LokiClient(secret -> Optional.empty(), InstantSource.system())
+                  .prepare(endpoint, List.of(pod), Duration.ofMinutes(1)))
           .containsExactly(new LokiClient.Failure("a-0", "answered " + status, mayHaveActed));
     } finally {
       server.stop(0);

@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsExchange;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
@@ -16,7 +20,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,6 +64,12 @@ public final class SimulatedIngesters implements AutoCloseable {
    * The pods whose calls to the object store fail. Each look at a pod's metrics counts one call.
    */
   public volatile Predicate<Pod> refusedByStore = pod -> false;
+
+  /**
+   * The TLS settings that a pod starts with, if any. Such a pod requires a client certificate, and
+   * SNI too, without which Loki would not present a renewed certificate.
+   */
+  public volatile Function<Pod, Optional<SSLContext>> tls = pod -> Optional.empty();
 
   /** The names of the pods that were told to flush. */
   public final Set<String> flushed = ConcurrentHashMap.newKeySet();
@@ -97,7 +111,7 @@ public final class SimulatedIngesters implements AutoCloseable {
     members.put(key(pod), new Member(pod, address));
     if (!servers.containsKey(address)) {
       try {
-        HttpServer server = HttpServer.create(address, 0);
+        HttpServer server = bind(address, tls.apply(pod));
         server.createContext("/", exchange -> serve(address, exchange));
         server.start();
         servers.put(address, server);
@@ -105,6 +119,24 @@ public final class SimulatedIngesters implements AutoCloseable {
         LOG.warn("cannot stand in for {} at {}: {}", key(pod), address, e.getMessage());
       }
     }
+  }
+
+  private static HttpServer bind(InetSocketAddress address, Optional<SSLContext> context)
+      throws IOException {
+    if (context.isEmpty()) {
+      return HttpServer.create(address, 0);
+    }
+    HttpsServer server = HttpsServer.create(address, 0);
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(context.get()) {
+          @Override
+          public void configure(HttpsParameters connection) {
+            SSLParameters parameters = getSSLContext().getDefaultSSLParameters();
+            parameters.setNeedClientAuth(true);
+            connection.setSSLParameters(parameters);
+          }
+        });
+    return server;
   }
 
   private void leave(Pod pod) {
@@ -131,6 +163,11 @@ public final class SimulatedIngesters implements AutoCloseable {
     var here =
         members.values().stream().filter(m -> m.running && m.address.equals(address)).toList();
     try (exchange) {
+      if (exchange instanceof HttpsExchange secure
+          && ((ExtendedSSLSession) secure.getSSLSession()).getRequestedServerNames().isEmpty()) {
+        exchange.sendResponseHeaders(421, -1);
+        return;
+      }
       switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
         case "POST /ingester/prepare_shutdown", "DELETE /ingester/prepare_shutdown" -> {
           here.forEach(member -> member.prepared = exchange.getRequestMethod().equals("POST"));

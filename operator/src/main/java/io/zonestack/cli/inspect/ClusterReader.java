@@ -20,11 +20,13 @@ import io.zonestack.health.ClaimVerdicts;
 import io.zonestack.health.Findings;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.health.RelatedObjects;
+import io.zonestack.health.StackHealth;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.NodeStatus;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.BadInputException;
+import io.zonestack.plan.Component;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -104,14 +106,22 @@ final class ClusterReader {
     return explain(pods, getAll(PersistentVolumeClaim.class, keys).orElse(List.of()));
   }
 
-  /** Adds the nodes, volumes and storage classes that explain the pods that are not ready. */
+  /**
+   * Adds the nodes, volumes and storage classes that explain the pods that are not ready, and the
+   * nodes that tell the gateway's zones.
+   */
   RelatedObjects explain(List<Pod> pods, List<PersistentVolumeClaim> claims) {
     Set<Key> inService = claimKeys(pods, PodReadiness::isServing);
     Set<Key> unscheduled = claimKeys(pods, pod -> pod.getSpec().getNodeName() == null);
     var idle = claims.stream().filter(claim -> !inService.contains(Key.of(claim))).toList();
     Stream<String> nodes =
         Stream.concat(
-            pods.stream().filter(not(PodReadiness::isServing)).map(p -> p.getSpec().getNodeName()),
+            pods.stream()
+                .filter(
+                    pod ->
+                        !PodReadiness.isServing(pod)
+                            || StackHealth.componentOf(pod).equals(Component.GATEWAY.id()))
+                .map(pod -> pod.getSpec().getNodeName()),
             idle.stream().map(ClaimVerdicts::firstNode));
     Stream<String> volumes =
         claims.stream()

@@ -13,7 +13,7 @@ import io.zonestack.guard.policy.Downscales;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.loki.LokiClient;
 import io.zonestack.loki.LokiClient.Failure;
-import io.zonestack.loki.LokiClient.PodAddress;
+import io.zonestack.loki.PodAddress;
 import io.zonestack.loki.PodEndpoint;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,6 +95,6 @@ record PodPreparer(OperatorContext context, LedgerStore ledgers, LokiClient loki
   }
 
   private static List<PodAddress> addresses(List<PodSnapshot> pods) {
-    return pods.stream().map(pod -> new PodAddress(pod.name(), pod.ip())).toList();
+    return pods.stream().map(PodSnapshot::address).toList();
   }
 }

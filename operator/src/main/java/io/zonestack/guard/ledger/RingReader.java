@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
+import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.policy.Faults;
 import io.zonestack.loki.LokiClient;
-import io.zonestack.loki.LokiClient.PodAddress;
+import io.zonestack.loki.PodAddress;
 import io.zonestack.loki.PodEndpoint;
 import io.zonestack.loki.Ring;
 import java.io.IOException;
@@ -95,7 +96,7 @@ public final class RingReader {
         group.pods().stream()
             .filter(pod -> pod.serving() && zones.add(requireNonNullElse(pod.zone(), pod.name())))
             .limit(MOST_ASKED)
-            .map(pod -> new PodAddress(pod.name(), pod.ip()))
+            .map(PodSnapshot::address)
             .toList();
     PodEndpoint http = group.sets().isEmpty() ? null : group.sets().get(0).policy().prepare();
     if (pods.isEmpty() || http == null) {

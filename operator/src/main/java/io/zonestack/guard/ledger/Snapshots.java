@@ -13,6 +13,7 @@ import io.zonestack.guard.policy.DisruptionPolicyReader;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
+import io.zonestack.loki.PodTls;
 import io.zonestack.topology.PodName;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,6 +94,10 @@ final class Snapshots {
                     text(metadata.path("annotations").path(Keys.ZONE)),
                     text(metadata.at("/labels/controller-revision-hash")),
                     text(object.at("/status/podIP")),
+                    PodTls.of(
+                        Key.of(object).namespace(),
+                        Json.texts(metadata.path("labels")),
+                        Json.texts(metadata.path("annotations"))),
                     PodReadiness.hasStarted(status),
                     PodReadiness.isReady(status),
                     metadata.has("deletionTimestamp"),

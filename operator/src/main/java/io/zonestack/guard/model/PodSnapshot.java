@@ -1,5 +1,7 @@
 package io.zonestack.guard.model;
 
+import io.zonestack.loki.PodAddress;
+import io.zonestack.loki.PodTls;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ public record PodSnapshot(
     @Nullable String zone,
     @Nullable String revision,
     @Nullable String ip,
+    @Nullable PodTls tls,
     boolean started,
     boolean ready,
     boolean terminating,
@@ -35,6 +38,10 @@ public record PodSnapshot(
 
   public String name() {
     return id.toString();
+  }
+
+  public PodAddress address() {
+    return new PodAddress(name(), ip, tls);
   }
 
   public boolean serving() {

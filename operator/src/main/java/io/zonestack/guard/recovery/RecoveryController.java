@@ -14,7 +14,7 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.loki.FlushQueue;
 import io.zonestack.loki.LokiClient;
-import io.zonestack.loki.LokiClient.PodAddress;
+import io.zonestack.loki.PodAddress;
 import io.zonestack.loki.PodEndpoint;
 import io.zonestack.loki.Ring;
 import java.io.IOException;
@@ -154,7 +154,7 @@ public final class RecoveryController implements Controller {
 
   /** Loki's flush only fills a queue, so a later pass looks whether that has emptied. */
   private void advance(GroupId id, Flush flush, PodSnapshot pod, int port) {
-    var address = new PodAddress(pod.name(), pod.ip());
+    PodAddress address = pod.address();
     // A container that restarts forgets its queue, and its pod turns ready anew.
     String process = pod.uid() + pod.since();
     try {
@@ -187,7 +187,7 @@ public final class RecoveryController implements Controller {
       PodSnapshot pod = ingester.pod();
       if (pod != null && ingester.serving()) {
         try {
-          loki.forget(new PodAddress(pod.name(), pod.ip()), port, entry, CALL_LIMIT);
+          loki.forget(pod.address(), port, entry, CALL_LIMIT);
           context
               .events()
               .normal(

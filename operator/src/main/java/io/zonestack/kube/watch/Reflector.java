@@ -155,6 +155,9 @@ final class Reflector implements AutoCloseable {
     // built-in kind always exists, so its 404 is a fault on the way, such as a misrouting proxy.
     boolean notInstalled = code == 404 && selector.kind().isCustomResource();
     connected = notInstalled;
+    if (code > 0 && selector.kind().isOptional()) {
+      synced.complete(null);
+    }
     if (notInstalled) {
       cache.retain(namespace, Set.of());
       synced.complete(null);

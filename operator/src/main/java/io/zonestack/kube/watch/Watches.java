@@ -1,7 +1,6 @@
 package io.zonestack.kube.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
@@ -46,11 +45,6 @@ public final class Watches implements AutoCloseable {
     reflectors.addAll(cache.reflectors());
     cache.reflectors().forEach(Reflector::start);
     return cache;
-  }
-
-  /** Starts a cache of model objects, whole but for what {@link Trim#metadata} drops. */
-  public <V> Cache<V> open(ListSelector selector, Class<V> type) {
-    return open(selector, object -> Json.as(Trim.metadata(object), type));
   }
 
   /** Names the watches that have not listed their objects yet. */

@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.health.PodReadiness;
@@ -21,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back a new image, configuration or storage Secret until the compactor has proved it. The
- * compactor reads all three, and no push or query fails while it is down.
+ * compactor reads all three, and no push or query fails while it is down. The gateway reads none of
+ * them, so it never waits.
  */
 public record Canary(DesiredState desired, ObservedState observed) {
   public static final String COMPONENT = Component.COMPACTOR.id();
@@ -116,17 +116,15 @@ public record Canary(DesiredState desired, ObservedState observed) {
                 live.getKind().equals(resource.ref().kind().kind())
                     && live.getMetadata().getName().equals(resource.ref().name()))
         .filter(live -> !ObservedState.isOf(COMPONENT, live))
-        .filter(live -> isMarked(live) || !Inputs.of(templateOf(live)).equals(Inputs.of(resource)))
+        .filter(live -> !ObservedState.isOf(Component.GATEWAY.id(), live))
+        .filter(
+            live ->
+                isMarked(live)
+                    || !Inputs.of(ObservedState.templateOf(live)).equals(Inputs.of(resource)))
         .findFirst();
   }
 
   private static boolean isMarked(HasMetadata workload) {
     return workload.getMetadata().getAnnotations().containsKey(Keys.AWAITS_CANARY);
-  }
-
-  private static PodTemplateSpec templateOf(HasMetadata workload) {
-    return workload instanceof StatefulSet set
-        ? set.getSpec().getTemplate()
-        : ((Deployment) workload).getSpec().getTemplate();
   }
 }

@@ -1,7 +1,6 @@
 package io.zonestack.stack.apply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.zonestack.kube.Kind;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.render.Renderer;
@@ -29,7 +28,7 @@ public record DesiredState(
     for (ObjectNode object : Renderer.trees(plan)) {
       SettingsInForce.recordOn(object, plan);
       if (!stack.uid().isEmpty()) {
-        addOwner(object, stack);
+        stack.own(object);
       }
       resources.add(DesiredResource.of(object, autoscaled));
     }
@@ -38,18 +37,5 @@ public record DesiredState(
     warnings.addAll(PvcExpansion.oversized(plan, observed));
     warnings.addAll(pruner.warnings(observed));
     return new DesiredState(plan, resources, warnings, pruner);
-  }
-
-  private static void addOwner(ObjectNode object, StackDocument stack) {
-    // The order of these keys is part of the digest, so changing it would rewrite every object.
-    object
-        .withArray("/metadata/ownerReferences")
-        .addObject()
-        .put("apiVersion", Kind.STACK.apiVersion())
-        .put("kind", Kind.STACK.kind())
-        .put("name", stack.key().name())
-        .put("uid", stack.uid())
-        .put("controller", true)
-        .put("blockOwnerDeletion", true);
   }
 }

@@ -52,11 +52,13 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
 
   private ResourceDiff compare(DesiredResource desired, int rereads) throws StackRefusedException {
     ResourceRef ref = desired.ref();
-    ObjectNode live = read(ref).orElse(null);
+    ObjectNode live = readRendered(ref).orElse(null);
     if (live == null) {
       return creation(desired);
     }
-    checkOwnership(ref, ResourceFingerprint.of(live));
+    if (!ResourceFingerprint.of(live).belongsTo(stack)) {
+      throw StackRefusedException.nameConflict(ref);
+    }
     ObjectNode body = desired.toUpdate(live);
     List<String> refusals = new ArrayList<>(ImmutableFields.keepLive(body, live));
     ResourceDiff noWrite = new ResourceDiff(desired, live, null, null, null, refusals);
@@ -134,18 +136,14 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
         .flatMap(this::read);
   }
 
-  /** An object with this stack's labels and no controller is adopted. Another's is refused. */
-  private void checkOwnership(ResourceRef ref, ResourceFingerprint live)
-      throws StackRefusedException {
-    boolean ours =
-        live.controller().isEmpty()
-            ? live.stack().equals(stack.key().name())
-            : live.controller().equals(stack.uid());
-    if (!ours) {
-      throw new StackRefusedException(
-          "NameConflict",
-          ref
-              + " exists and does not belong to this stack; remove it, or give the stack another name");
+  private Optional<ObjectNode> readRendered(ResourceRef ref) throws StackRefusedException {
+    try {
+      return read(ref);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 403 && ref.kind().isOptional()) {
+        throw StackRefusedException.rightsMissing(e);
+      }
+      throw e;
     }
   }
 

@@ -6,13 +6,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMapVolumeSource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -48,7 +51,7 @@ public record ObservedState(
     List<StatefulSet> sets = new ArrayList<>();
     List<Deployment> deployments = new ArrayList<>();
     for (Kind kind : ResourceRef.KINDS) {
-      for (ObjectNode object : rest.list(selector(kind, stack))) {
+      for (ObjectNode object : list(rest, kind, stack)) {
         objects.put(new ResourceRef(kind, Key.of(object).name()), ResourceFingerprint.of(object));
         if (kind.equals(Kind.STATEFUL_SET)) {
           sets.add(Trim.workload(object, StatefulSet.class));
@@ -67,6 +70,17 @@ public record ObservedState(
             .toList());
   }
 
+  private static List<ObjectNode> list(Rest rest, Kind kind, Key stack) {
+    try {
+      return rest.list(selector(kind, stack));
+    } catch (KubernetesClientException e) {
+      if (kind.isOptional() && List.of(403, 404, 503).contains(e.getCode())) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
   private static ListSelector selector(Kind kind, Key stack) {
     return ListSelector.of(kind)
         .in(stack.namespace())
@@ -83,6 +97,22 @@ public record ObservedState(
 
   public List<HasMetadata> workloads() {
     return Stream.<HasMetadata>concat(sets.stream(), deployments.stream()).toList();
+  }
+
+  public static PodTemplateSpec templateOf(HasMetadata workload) {
+    return workload instanceof StatefulSet set
+        ? set.getSpec().getTemplate()
+        : ((Deployment) workload).getSpec().getTemplate();
+  }
+
+  /** Whether a Loki pod, or a template of such pods, has internal TLS. */
+  public static boolean hasTls(ObjectMeta pod) {
+    return pod.getAnnotations().containsKey(Keys.INTERNAL_CA_DIGEST);
+  }
+
+  /** Whether any workload's next pod would have internal TLS. */
+  public boolean templatesHaveTls() {
+    return workloads().stream().anyMatch(workload -> hasTls(templateOf(workload).getMetadata()));
   }
 
   /** The pods of a workload that are not being deleted. */

@@ -27,6 +27,13 @@ public record ResourceFingerprint(
     boolean isBeingDeleted,
     int metadataHash) {
 
+  /**
+   * Whether the stack controls the object, or may adopt it: it has its labels and no controller.
+   */
+  public boolean belongsTo(StackDocument owner) {
+    return controller.isEmpty() ? stack.equals(owner.key().name()) : controller.equals(owner.uid());
+  }
+
   public static ResourceFingerprint of(ObjectNode object) {
     ObjectNode copy = Json.object().set("metadata", object.path("metadata").deepCopy());
     return of(Json.as(Trim.metadata(copy).path("metadata"), ObjectMeta.class));

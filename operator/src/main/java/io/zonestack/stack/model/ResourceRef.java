@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The kind and name of one of a stack's objects, in the stack's namespace. */
 public record ResourceRef(Kind kind, String name) {
-  /** Every kind that a stack renders. */
+  /** Every kind that a stack renders. Its Secrets are kept apart, since they are never listed. */
   public static final List<Kind> KINDS =
       List.of(
           Kind.SERVICE_ACCOUNT,
@@ -17,7 +17,10 @@ public record ResourceRef(Kind kind, String name) {
           Kind.DEPLOYMENT,
           Kind.PDB,
           Kind.HPA,
-          Kind.ZONE_AUTOSCALER);
+          Kind.ZONE_AUTOSCALER,
+          Kind.INGRESS,
+          Kind.ROUTE,
+          Kind.NETWORK_POLICY);
 
   public static ResourceRef of(ObjectNode object) {
     String kind = object.path("kind").asText();

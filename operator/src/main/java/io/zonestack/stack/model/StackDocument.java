@@ -48,6 +48,25 @@ public record StackDocument(ObjectNode tree, ZoneStackStatus status) {
     return Events.Subject.of(Kind.STACK, key(), uid());
   }
 
+  /** Makes the stack an object's controller. */
+  public void own(ObjectNode object) {
+    // The order of these keys is part of the digest, so changing it would rewrite every object.
+    object
+        .withArray("/metadata/ownerReferences")
+        .addObject()
+        .put("apiVersion", Kind.STACK.apiVersion())
+        .put("kind", Kind.STACK.kind())
+        .put("name", key().name())
+        .put("uid", uid())
+        .put("controller", true)
+        .put("blockOwnerDeletion", true);
+  }
+
+  /** Whether its spec has this field. */
+  public boolean sets(String field) {
+    return tree.path("spec").hasNonNull(field);
+  }
+
   /** Whether its status is about its current spec. */
   public boolean isObserved() {
     return Objects.equals(status.observedGeneration(), generation());

@@ -1,5 +1,8 @@
 package io.zonestack.stack.model;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.zonestack.kube.Rest;
+
 /** The operator applies none of a stack's spec, so its workloads stay as they are. */
 public final class StackRefusedException extends Exception {
   private static final long serialVersionUID = 1;
@@ -13,6 +16,21 @@ public final class StackRefusedException extends Exception {
 
   public StackRefusedException(ConditionDetail detail) {
     this(detail.reason(), detail.message());
+  }
+
+  public static StackRefusedException nameConflict(ResourceRef taken) {
+    return new StackRefusedException(
+        "NameConflict",
+        taken
+            + " exists and does not belong to this stack; remove it, or give the stack another name");
+  }
+
+  /** The API server forbids a request that only stacks with a gateway or its protections need. */
+  public static StackRefusedException rightsMissing(KubernetesClientException forbidden) {
+    return new StackRefusedException(
+        "RightsMissing",
+        Rest.messageOf(forbidden)
+            + "; if that is the operator, apply the roles of its release, as `zonestack install` prints them");
   }
 
   public ConditionDetail detail() {

@@ -13,6 +13,7 @@ import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.kube.Key;
+import io.zonestack.plan.MissingProtection;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.stack.apply.DesiredState;
@@ -155,8 +156,15 @@ public final class StackConditions {
     List<ConditionDetail> all = new ArrayList<>();
     Optional.ofNullable(inputs.webhookProblem())
         .ifPresent(problem -> all.add(new ConditionDetail("WebhookUnreachable", problem)));
-    if (!warnings.isEmpty()) {
-      all.add(ConditionDetail.listing("RiskySpec", warnings));
+    List<Problem> risks = new ArrayList<>(warnings);
+    if (applied != null) {
+      for (MissingProtection missing : applied.plan().missingProtections()) {
+        all.add(new ConditionDetail(missing.reason(), missing.problem().toString()));
+        risks.remove(missing.problem());
+      }
+    }
+    if (!risks.isEmpty()) {
+      all.add(ConditionDetail.listing("RiskySpec", risks));
     }
     if (Boolean.FALSE.equals(inputs.related().findings().ringRead())) {
       all.add(

@@ -41,6 +41,7 @@ public final class StackStatusBuilder {
         Json.tree(status)
             .put("image", plan.image())
             .put("defaultImage", plan.environment().defaultImage())
+            .put("internalTLS", plan.internalTls())
             .put("templateRevision", plan.templateRevision().number());
     return Json.as(tree.set("applied", Json.tree(plan.applied())), ZoneStackStatus.class);
   }
@@ -92,7 +93,10 @@ public final class StackStatusBuilder {
         findings.faults().isEmpty() ? null : findings.faults(),
         findings.stillRunning().isEmpty() ? null : findings.stillRunning(),
         findings.transition(),
-        findings.unsynced());
+        findings.unsynced(),
+        before.internalTLS(),
+        inputs.gatewayImage(),
+        inputs.operatorNamespace());
   }
 
   private static ComponentStatus component(

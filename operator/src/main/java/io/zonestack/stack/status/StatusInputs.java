@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param hold what keeps the ingesters from rolling or shrinking, if anything does
  * @param changes the writes that the stored status does not show yet
  * @param webhookProblem why the API server cannot reach the operator's webhooks, if it cannot
+ * @param gatewayImage the operator's own image, if it is known
  */
 public record StatusInputs(
     StackDocument stack,
@@ -36,4 +37,6 @@ public record StatusInputs(
     AllowedLabels allowedLabels,
     Instant now,
     RelatedObjects related,
-    @Nullable String webhookProblem) {}
+    @Nullable String webhookProblem,
+    @Nullable String gatewayImage,
+    String operatorNamespace) {}

@@ -6,6 +6,8 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus.Applied;
 import io.zonestack.kube.Json;
+import io.zonestack.kube.Key;
+import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.stack.model.ObservedState;
@@ -30,6 +32,9 @@ public final class SettingsInForce {
    */
   static final String REVISION_ANNOTATION = "zonestack.io/template-revision";
 
+  /** Annotation on a gateway's Deployment whose service account has to review tokens. */
+  public static final String REVIEWS_TOKENS_ANNOTATION = "zonestack.io/reviews-tokens";
+
   private static final int FIRST_REVISION = TemplateRevision.V1.number();
 
   private SettingsInForce() {}
@@ -44,10 +49,34 @@ public final class SettingsInForce {
           .withObject("/metadata/annotations")
           .put(APPLIED_ANNOTATION, Json.tree(plan.applied()).toString());
     }
+    if (reviewsTokens(plan) && Key.of(object).name().equals(plan.nameOf(Component.GATEWAY))) {
+      object.withObject("/metadata/annotations").put(REVIEWS_TOKENS_ANNOTATION, "true");
+    }
     int revision = plan.templateRevision().number();
     if (revision != FIRST_REVISION) {
       object.withObject("/metadata/annotations").put(REVISION_ANNOTATION, String.valueOf(revision));
     }
+  }
+
+  /** Whether the plan has a gateway in one of the OpenShift modes. */
+  @SuppressWarnings(
+      "deprecation") // GatewayPlan is internal to zonestack, and the operator is part of that.
+  public static boolean reviewsTokens(Plan plan) {
+    return plan.gateway() != null && plan.gateway().reviewsTokens();
+  }
+
+  /**
+   * Whether to use internal TLS while the spec does not say: as in the status, or else as on the
+   * workloads. Only a stack that has tenants when it is first applied gets it unasked.
+   */
+  public static boolean internalTls(StackDocument stack, ObservedState observed) {
+    Boolean stored = stack.status().internalTLS();
+    if (stored != null) {
+      return stored;
+    }
+    return observed.workloads().isEmpty()
+        ? stack.status().applied() == null && stack.sets("tenants")
+        : observed.templatesHaveTls();
   }
 
   /** What was last applied. Returns null for a new stack, or if someone has spoilt the copy. */

@@ -56,8 +56,9 @@ class DisruptionPolicyReaderTest {
   @Test
   void buildsUrlsForBothAddressFamilies() {
     PodEndpoint endpoint = requireNonNull(endpoint("80", "/a/b?flush=true").prepare());
-    assertThat(endpoint.at("::1")).hasToString("http://[::1]:80/a/b?flush=true");
-    assertThatThrownBy(() -> endpoint.at("localhost")).hasMessageContaining("not an IP address");
+    assertThat(endpoint.at("::1", false)).hasToString("http://[::1]:80/a/b?flush=true");
+    assertThatThrownBy(() -> endpoint.at("localhost", false))
+        .hasMessageContaining("not an IP address");
   }
 
   @Property(seed = "1", tries = 500)
@@ -66,7 +67,7 @@ class DisruptionPolicyReaderTest {
       PodEndpoint endpoint = settings.prepare();
       assertThat(endpoint == null).isEqualTo(settings.badEndpoint() != null);
       if (endpoint != null) {
-        assertThat(endpoint.at("127.0.0.1")).hasHost("127.0.0.1").hasNoUserInfo();
+        assertThat(endpoint.at("127.0.0.1", false)).hasHost("127.0.0.1").hasNoUserInfo();
       }
     }
   }

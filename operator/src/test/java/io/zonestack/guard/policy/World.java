@@ -187,6 +187,7 @@ final class World {
           zone,
           revision,
           started ? "127.0.0.1" : null,
+          null,
           started,
           ready,
           terminating,

@@ -147,6 +147,7 @@ class RecoveryPlanTest {
               name,
               "r",
               null,
+              null,
               true,
               up,
               false,

@@ -119,6 +119,8 @@ class StackStatusBuilderTest {
             AllowedLabels.ALL,
             now,
             RelatedObjects.NONE,
-            null));
+            null,
+            null,
+            "zonestack-system"));
   }
 }

@@ -1,0 +1,60 @@
+package io.zonestack.stack;
+
+import io.zonestack.kube.controller.OperatorContext;
+import io.zonestack.plan.Plan;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackDocument;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.InternalCertificates;
+import io.zonestack.stack.secrets.StackSecrets;
+import io.zonestack.stack.secrets.UnusedSecrets;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes a stack's own Secrets, as a step of its reconcile. */
+record SecretUpkeep(OperatorContext context, StackDocument stack, ReconcileCache cache) {
+  private static final Logger LOG = LoggerFactory.getLogger(SecretUpkeep.class);
+
+  StackSecrets read() {
+    return new StackSecrets(context.rest()::get, stack);
+  }
+
+  void write(StackSecrets owned) throws StackRefusedException {
+    owned.write(
+        context.leaderRest(),
+        change -> {
+          LOG.info("{}: {}", stack.key(), change.summary());
+          if (change.action() != ObjectChange.Action.CREATE) {
+            context.events().normal(stack.subject(), "Changed", change.summary());
+          }
+        });
+  }
+
+  /** Deletes what the plan no longer needs, once a live read shows that no pod mounts it. */
+  void prune(Plan plan, ObservedState observed) throws StackRefusedException {
+    if (cache.isPruned(stack)) {
+      return;
+    }
+    StackSecrets owned = read();
+    boolean done = UnusedSecrets.prune(owned, plan, observed);
+    if (!owned.changes().isEmpty()) {
+      owned = read();
+      done = UnusedSecrets.prune(owned, plan, ObservedState.read(context.rest(), stack.key()));
+      write(owned);
+    }
+    if (done) {
+      cache.markPruned(stack);
+    }
+  }
+
+  /** Keeps the certificates of running pods valid, while the spec is refused or unmanaged. */
+  void renewOnly(ObservedState observed, Instant now) throws StackRefusedException {
+    if (observed.templatesHaveTls()) {
+      StackSecrets owned = read();
+      new InternalCertificates(owned, observed, now).renewExisting();
+      write(owned);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.zonestack.stack.secrets;
+
+import io.zonestack.kube.Kind;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.GatewayPlan;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Source;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ResourceRef;
+import io.zonestack.stack.model.StackRefusedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Copies the tenants' client IDs and CAs into the one Secret that the gateway mounts, so that a new
+ * tenant changes no pod template.
+ */
+@SuppressWarnings(
+    "deprecation") // GatewayPlan is internal to zonestack, and the operator is part of that.
+public final class GatewayFiles {
+  private static final String MISSING = "GatewaySourceMissing";
+
+  private GatewayFiles() {}
+
+  /**
+   * Plans the write. A file whose source has gone keeps its last content. One that never had any
+   * refuses the spec, since a gateway that restarts could not read its configuration.
+   */
+  public static void fill(StackSecrets secrets, Plan plan) throws StackRefusedException {
+    GatewayPlan gateway = plan.gateway();
+    if (gateway == null) {
+      return;
+    }
+    Map<String, String> last = secrets.data(gateway.name());
+    Map<String, String> files = new TreeMap<>();
+    List<String> neverRead = new ArrayList<>();
+    gateway
+        .files()
+        .forEach(
+            (key, source) -> {
+              Optional<String> content = read(secrets, source);
+              if (content.isPresent()) {
+                files.put(key, content.get());
+              } else if (last.containsKey(key)) {
+                files.put(key, last.get(key));
+                secrets
+                    .problems()
+                    .add(
+                        new ConditionDetail(
+                            MISSING,
+                            missing(source) + ", as the gateway keeps its last value until then"));
+              } else {
+                neverRead.add(missing(source));
+              }
+            });
+    GatewayPlan.KeyPair own = gateway.certificate();
+    if (own != null && !gateway.serviceCa()) {
+      Stream.of(own.certificate(), own.privateKey())
+          .filter(source -> read(secrets, source).isEmpty())
+          .forEach(source -> secrets.problems().add(new ConditionDetail(MISSING, missing(source))));
+    }
+    if (!neverRead.isEmpty()) {
+      throw new StackRefusedException(ConditionDetail.listing(MISSING, neverRead));
+    }
+    secrets.put(gateway.name(), "Opaque", plan.labels(Component.GATEWAY), files);
+  }
+
+  /** The content in base64, unless it is missing or empty. */
+  private static Optional<String> read(StackSecrets secrets, Source source) {
+    Optional<String> content =
+        source.secret()
+            ? Optional.ofNullable(secrets.data(source.name()).get(source.key()))
+            : secrets
+                .get(new ResourceRef(Kind.CONFIG_MAP, source.name()))
+                .map(
+                    map ->
+                        map.path("binaryData")
+                            .path(source.key())
+                            .asText(
+                                StackSecrets.base64(
+                                    map.path("data").path(source.key()).asText(""))));
+    return content.filter(found -> !found.isEmpty());
+  }
+
+  private static String missing(Source source) {
+    return "%s: there is no %s %s with the key %s in this namespace; create it"
+        .formatted(source.path(), source.kind(), source.name(), source.key());
+  }
+}
