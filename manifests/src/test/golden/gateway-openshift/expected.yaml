@@ -2474,24 +2474,3 @@ spec:
       - name: internal-tls
         secret:
           secretName: logging-loki-gateway-internal-tls
----
-apiVersion: route.openshift.io/v1
-kind: Route
-metadata:
-  name: logging-loki
-  namespace: openshift-logging
-  labels:
-    app.kubernetes.io/component: gateway
-    app.kubernetes.io/instance: logging-loki
-    app.kubernetes.io/managed-by: zonestack
-    app.kubernetes.io/name: loki
-  annotations:
-    haproxy.router.openshift.io/timeout: "240s"
-spec:
-  to:
-    kind: Service
-    name: logging-loki-gateway-http
-  port:
-    targetPort: public
-  tls:
-    termination: reencrypt

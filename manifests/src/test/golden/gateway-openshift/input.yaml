@@ -9,6 +9,7 @@ spec:
   networkPolicies: {ruleSet: RestrictIngressEgress}
   tenants:
     mode: openshift-logging
+    disableIngress: true # The tests' API server, which is given every golden object, has no Routes.
     openshift:
       adminGroups: []
       otlp: {enableConsoleLabels: true}

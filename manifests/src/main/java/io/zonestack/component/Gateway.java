@@ -74,6 +74,10 @@ final class Gateway extends ComponentDefinition {
               "is %d, so the pods would be killed during their shutdown delay of %d s; use %d or more"
                   .formatted(graceSeconds(plan), DELAY_SECONDS, GRACE_SECONDS));
     }
+    Field tenancy = spec.get("config").get("auth_enabled");
+    if (tenancy.isSet() && !tenancy.text().equals("true")) {
+      tenancy.problem("would put all tenants' logs together, for each of them to read; remove it");
+    }
     OpenShiftLabels.check(plan, spec);
     new GatewayAccess(plan).check(spec.get("tenants"), settings.get("serviceAliases"));
   }

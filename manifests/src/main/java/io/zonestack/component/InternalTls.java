@@ -39,6 +39,10 @@ public final class InternalTls {
     }
     Field config = spec.get("config").holding(plan.config());
     refuseOverrides(settings(plan), config);
+    Field tail = config.get("frontend").get("tail_proxy_url");
+    if (tail.isSet() && !tail.text().startsWith("https://")) {
+      tail.problem("must start with https:// while internal TLS is on");
+    }
     Field probes = config.get("internal_server");
     probes.keys().forEach(key -> probes.get(key).problem(UNDOES));
     for (String client : List.of("query_frontend_grpc_client", "query_scheduler_grpc_client")) {
@@ -91,8 +95,7 @@ public final class InternalTls {
           plan,
           Component.INDEX_GATEWAY);
     }
-    Trees.at(config, "frontend")
-        .put("tail_proxy_url", "https://" + Services.address(plan, Component.QUERIER, Port.HTTP));
+
     client(Trees.at(config, "frontend.tail_tls_config"), plan, Component.QUERIER);
     return config;
   }

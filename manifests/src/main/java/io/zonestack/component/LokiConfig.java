@@ -142,8 +142,9 @@ final class LokiConfig {
   private static void readPath(ObjectNode config, Plan plan) {
     Trees.at(config, "common")
         .put("compactor_grpc_address", Services.address(plan, Component.COMPACTOR, Port.GRPC));
+    String scheme = plan.internalTls() ? "https://" : "http://";
     Trees.at(config, "frontend")
-        .put("tail_proxy_url", "http://" + Services.address(plan, Component.QUERIER, Port.HTTP));
+        .put("tail_proxy_url", scheme + Services.address(plan, Component.QUERIER, Port.HTTP));
     config
         .putObject("frontend_worker")
         .put("frontend_address", Services.address(plan, Component.QUERY_FRONTEND, Port.GRPC));

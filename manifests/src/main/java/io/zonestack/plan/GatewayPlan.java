@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +110,7 @@ public record GatewayPlan(
       TenantChecks.check(mode, field);
       files = files(mode, field);
       own = ownCertificate(field.get("gateway").get("tls"));
+      refuseOwnName(name, files, own, field);
       serviceCa = own == null && usesServiceCa(checksCertificates(files), environment, field);
       if (mode == Tenants.Mode.PASSTHROUGH && files.isEmpty() && (own != null || serviceCa)) {
         Field ca = field.get("passthrough").get("ca");
@@ -148,6 +150,22 @@ public record GatewayPlan(
       files.put(CLIENT_CA, Source.ofValue(ca));
     }
     return Collections.unmodifiableMap(files);
+  }
+
+  /** The stack writes a Secret and a ConfigMap of this name, over whatever they held. */
+  private static void refuseOwnName(
+      String name, Map<String, Source> files, @Nullable KeyPair own, Field tenants) {
+    Stream.concat(
+            files.values().stream(),
+            own == null ? Stream.of() : Stream.of(own.certificate(), own.privateKey()))
+        .filter(source -> source.name().equals(name))
+        .forEach(
+            source ->
+                tenants
+                    .at(source.path())
+                    .refuse(
+                        name,
+                        "is the name of the gateway's own " + source.kind() + "; use another"));
   }
 
   private static @Nullable KeyPair ownCertificate(Field tls) {

@@ -1,6 +1,7 @@
 package io.zonestack.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planned;
 import io.zonestack.plan.Problem;
@@ -31,6 +32,11 @@ public record Field(JsonNode value, String path, List<Problem> problems, List<Pr
 
   public Field get(int index) {
     return new Field(value.path(index), path + "[" + index + "]", problems, warnings);
+  }
+
+  /** The field of the same document that has this whole path, to report at. It has no value. */
+  public Field at(String wholePath) {
+    return new Field(MissingNode.getInstance(), wholePath, problems, warnings);
   }
 
   /** The same field with the value that the {@link Binder} made of it, which has no bad parts. */

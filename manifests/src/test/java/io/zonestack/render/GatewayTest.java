@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GatewayTest {
   private static final String ZONES = "replication: {zones: [{topologyKey: z, values: [a, b, c]}]}";
   private static final String TLS = "internalTLS: {enabled: true}";
+  private static final String NO_ROUTE = "tenants: {disableIngress: true}";
   private static final String OWN_CERTIFICATE =
       "tenants: {gateway: {tls: {certificate: {secretName: s, key: c}, privateKey: {secretName: s, key: k}}}}";
   private static final String MUTUAL =
@@ -42,10 +43,8 @@ class GatewayTest {
   void underTheOperatorEditingTenantsChangesOnlyTheConfigMap() {
     Environment operator = cluster(true).build();
     List<ObjectNode> changed =
-        new ArrayList<>(
-            Renderer.trees(
-                plan(operator, Stacks.STATIC, "tenants: {disableIngress: true}", MUTUAL)));
-    changed.removeAll(Renderer.trees(plan(operator, Stacks.STATIC)));
+        new ArrayList<>(Renderer.trees(plan(operator, Stacks.STATIC, NO_ROUTE, MUTUAL)));
+    changed.removeAll(Renderer.trees(plan(operator, Stacks.STATIC, NO_ROUTE)));
     assertThat(changed)
         .extracting(object -> object.get("kind").asText())
         .containsExactly("ConfigMap");
@@ -73,6 +72,24 @@ class GatewayTest {
     assertThat(Renderer.trees(plan))
         .filteredOn(object -> object.at("/spec/trafficDistribution").isTextual())
         .hasSize(services);
+  }
+
+  @Test
+  void aRouteLeadsToThePublicPortAndOutlastsTheLongestQuery() {
+    Plan plan =
+        plan(
+            cluster(true).build(),
+            "{tenants: {}, limits: {tenants: {a: {queries: {queryTimeout: 10m}}}}}");
+    JsonNode route = object(plan, "Route", "logs");
+    assertThat(route.get("spec"))
+        .isEqualTo(
+            Stacks.read(
+                    "{to: {kind: Service, name: logs-gateway-http}, port: {targetPort: public}, tls: {termination: reencrypt}}")
+                .get(0));
+    assertThat(
+            route.at("/metadata/annotations").path("haproxy.router.openshift.io/timeout").asText())
+        .isEqualTo("660s");
+    assertThat(Renderer.render(plan)).anyMatch(object -> object.getKind().equals("Route"));
   }
 
   @Test
