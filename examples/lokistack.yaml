@@ -1,4 +1,4 @@
-# Input for `zonestack convert`. The gateway's tenants and the ruler are left out.
+# Input for `zonestack convert`. The ruler is left out.
 apiVersion: loki.grafana.com/v1
 kind: LokiStack
 metadata:
