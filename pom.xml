@@ -14,6 +14,7 @@
     <module>manifests</module>
     <module>hack/devcluster</module>
     <module>operator</module>
+    <module>gateway</module>
     <module>hack/benchmark</module>
     <module>bundle</module>
   </modules>

@@ -14,6 +14,7 @@
   <properties>
     <!-- The archive and the image copy the operator's own jar and lib/, the ones that were tested. -->
     <operator.target>${project.basedir}/../operator/target</operator.target>
+    <gateway.target>${project.basedir}/../gateway/target</gateway.target>
     <image.name>localhost/zonestack:${project.version}</image.name>
     <!-- Any image with Java 17 or later on PATH; tar://FILE reads one from disk. -->
     <image.base>eclipse-temurin:25-jre</image.base>
@@ -28,6 +29,20 @@
       <artifactId>zonestack-operator</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <!-- This only makes Maven build the gateway first. -->
+    <dependency>
+      <groupId>io.zonestack</groupId>
+      <artifactId>zonestack-gateway</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -116,6 +131,15 @@
                     <from>${operator.target}</from>
                     <includes>zonestack.jar</includes>
                     <into>/app</into>
+                  </path>
+                  <path>
+                    <from>${gateway.target}</from>
+                    <includes>zonestack-gateway.jar,lib/*.jar</includes>
+                    <into>/app/gateway</into>
+                  </path>
+                  <path>
+                    <from>src/main/dist/gateway</from>
+                    <into>/app/gateway</into>
                   </path>
                 </paths>
               </extraDirectories>

@@ -57,16 +57,18 @@ describe_jdk() { echo "$("$1/bin/java" --version | sed -n 1p) in $1"; }
 
 # is_current FILE: whether no source is newer than FILE. Deleting a source changes its folder's time.
 is_current() {
-  [[ -e $1 && -z $(cd "$root" && find pom.xml {manifests,operator,hack/devcluster}/{pom.xml,src/main} \
+  [[ -e $1 && -z $(cd "$root" && find pom.xml {manifests,operator,gateway,hack/devcluster}/{pom.xml,src/main} \
     -newer "$1" -print -quit) ]]
 }
 
-# Builds the operator and the dev cluster unless they are up to date. Leaves stdin and stdout alone.
+# Builds the operator, the gateway and the dev cluster unless they are up to date. Leaves stdin
+# and stdout alone.
 build() {
   local jar=$root/operator/target/zonestack.jar classes=$root/operator/target/classes
   local built=$root/operator/target/.built building=$root/operator/target/.building
   lock build
-  if [[ -e $building || ! -e $jar || ! -e $root/hack/devcluster/target/classpath ]] ||
+  if [[ -e $building || ! -e $jar || ! -e $root/hack/devcluster/target/classpath ||
+    ! -e $root/gateway/target/zonestack-gateway.jar ]] ||
     ! { is_current "$built" || is_current "$jar"; }; then
     has mvn || die "mvn is not on PATH: install Maven 3.8 and a JDK 17, or newer ones"
     say "Building zonestack. The first build also downloads its libraries."
@@ -75,7 +77,7 @@ build() {
     # Maven keeps the copy of a resource that has been deleted, and would put it in the jar.
     [[ ! -d $classes ]] || find "$classes" -type f ! -name '*.class' -delete
     (cd "$root" && MAVEN_OPTS="${MAVEN_OPTS:-} -Djansi.noreset=true" \
-      mvn -B -q -pl operator -am package -Dmaven.test.skip=true) </dev/null >&2 9>&- ||
+      mvn -B -q -pl operator,gateway -am package -Dmaven.test.skip=true) </dev/null >&2 9>&- ||
       die "the build failed"
     mv "$building" "$built"
   fi

@@ -20,6 +20,11 @@
       <source>src/main/dist/jvm.options</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>src/main/dist/gateway/jvm.options</source>
+      <outputDirectory>gateway</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -27,6 +32,15 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>zonestack.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${gateway.target}</directory>
+      <outputDirectory>gateway</outputDirectory>
+      <includes>
+        <include>zonestack-gateway.jar</include>
         <include>lib/*.jar</include>
       </includes>
       <fileMode>0644</fileMode>

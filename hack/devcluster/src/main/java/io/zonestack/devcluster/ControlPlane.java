@@ -104,13 +104,18 @@ final class ControlPlane implements AutoCloseable {
         --disable-admission-plugins=TaintNodesByCondition%s
         --tls-cert-file=cert.pem --tls-private-key-file=key.pem
         --token-auth-file=tokens.csv --authorization-mode=RBAC
-        --service-account-issuer=https://kubernetes.default.svc
+        --service-account-issuer=%s
         --service-account-key-file=public.pem --service-account-signing-key-file=key.pem
         --service-cluster-ip-range=10.96.0.0/16 --profiling=false
         --proxy-client-cert-file=cert.pem --proxy-client-key-file=key.pem
         --audit-policy-file=audit.yaml --audit-log-path=%s --audit-log-maxsize=100000
         """
-            .formatted(etcd, port, options.controllers ? "" : ",ServiceAccount", AuditLog.FILE);
+            .formatted(
+                etcd,
+                port,
+                options.controllers ? "" : ",ServiceAccount",
+                options.issuer ? url() : "https://kubernetes.default.svc",
+                AuditLog.FILE);
     spawn(API_SERVER, flags, options.apiServerFlags)
         .await("it was ready", () -> answers("/readyz") && answers("/api/v1/namespaces/default"));
   }

@@ -8,6 +8,7 @@ public final class Options {
   final List<String> apiServerFlags = new ArrayList<>();
   boolean controllers = true;
   boolean simulation = true;
+  boolean issuer;
 
   Options() {}
 
@@ -21,6 +22,12 @@ public final class Options {
   public Options apiServerOnly() {
     controllers = false;
     return bare();
+  }
+
+  /** Makes the API server's own address the issuer of its tokens, so that discovery finds it. */
+  public Options discoverableIssuer() {
+    issuer = true;
+    return this;
   }
 
   public Options apiServerFlags(String... flags) {

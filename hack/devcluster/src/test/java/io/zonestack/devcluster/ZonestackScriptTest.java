@@ -22,7 +22,8 @@ class ZonestackScriptTest {
   private static final String MAVEN =
       """
       cat; echo noise; echo build >>builds
-      mkdir -p hack/devcluster/target
+      mkdir -p hack/devcluster/target gateway/target
+      touch gateway/target/zonestack-gateway.jar
       touch operator/target/zonestack.jar hack/devcluster/target/classpath
       """;
 
@@ -32,7 +33,7 @@ class ZonestackScriptTest {
   void layOut(@TempDir Path directory) throws IOException {
     checkout = new Checkout(directory);
     checkout.script("pom.xml", "");
-    for (String module : List.of("manifests", "operator", "hack/devcluster")) {
+    for (String module : List.of("manifests", "operator", "gateway", "hack/devcluster")) {
       checkout.script(module + "/pom.xml", "");
       checkout.script(module + "/src/main/Source.java", "");
     }

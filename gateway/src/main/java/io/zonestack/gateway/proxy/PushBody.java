@@ -1,0 +1,105 @@
+package io.zonestack.gateway.proxy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams a push to Loki no faster than Loki takes it. While there is room it also keeps what has
+ * passed, so that the push can be sent again.
+ */
+final class PushBody implements Body {
+  private static final int MAX_KEPT = 4 << 20;
+
+  private final HttpServerRequest source;
+  private final MemoryBudget budget;
+  private final List<Buffer> kept = new ArrayList<>();
+  private int keptBytes;
+  private boolean repeatable = true;
+  private boolean ended;
+  private @Nullable HttpClientRequest sink;
+
+  PushBody(Exchange exchange, long maxBytes, MemoryBudget budget) {
+    source = exchange.request();
+    this.budget = budget;
+    exchange.readBody(maxBytes, this::pass).onSuccess(unused -> end());
+    exchange.outcome().onComplete(unused -> close());
+  }
+
+  @Override
+  public Future<HttpClientResponse> sendTo(HttpClientRequest request) {
+    sink = request;
+    request.response().onFailure(failure -> detach(request));
+    if (source.headers().contains("Transfer-Encoding")) {
+      request.setChunked(true);
+    } else {
+      request.putHeader(
+          "Content-Length", requireNonNullElse(source.getHeader("Content-Length"), "0"));
+    }
+    kept.forEach(request::write);
+    if (ended) {
+      request.end();
+    } else {
+      request.drainHandler(unused -> source.resume());
+      source.resume();
+    }
+    return request.response();
+  }
+
+  @Override
+  public boolean repeatable() {
+    return repeatable;
+  }
+
+  private void pass(Buffer chunk) {
+    if (repeatable && keptBytes + chunk.length() <= MAX_KEPT && budget.take(chunk.length())) {
+      kept.add(chunk);
+      keptBytes += chunk.length();
+    } else {
+      forget();
+    }
+    HttpClientRequest request = sink;
+    if (request != null && !request.write(chunk).failed() && request.writeQueueFull()) {
+      source.pause();
+    }
+  }
+
+  private void end() {
+    ended = true;
+    if (sink != null) {
+      sink.end();
+    }
+  }
+
+  private void detach(HttpClientRequest failed) {
+    if (failed.equals(sink)) {
+      sink = null;
+      if (repeatable) {
+        source.pause();
+      }
+    }
+  }
+
+  /** Loki may answer before the push has ended, which leaves that connection unusable. */
+  private void close() {
+    forget();
+    if (sink != null && !ended) {
+      sink.reset();
+    }
+    sink = null;
+  }
+
+  private void forget() {
+    repeatable = false;
+    budget.giveBack(keptBytes);
+    keptBytes = 0;
+    kept.clear();
+  }
+}
