@@ -76,52 +76,6 @@ public record ZoneStackStatus(
             "The operator's namespace, which the NetworkPolicies admit. zonestack diff reads it.")
         @Nullable String operatorNamespace) {
 
-  /** Leaves the fields from {@code internalTLS} on unset. */
-  public ZoneStackStatus(
-      @Nullable Long observedGeneration,
-      @Nullable List<Condition> conditions,
-      @Nullable List<ComponentStatus> components,
-      @Nullable List<ZoneStatus> zones,
-      @Nullable String image,
-      @Nullable String defaultImage,
-      @Nullable String newerImage,
-      @Nullable Applied applied,
-      @Nullable Integer replicas,
-      @Nullable String selector,
-      @Nullable Summary summary,
-      @Nullable Integer templateRevision,
-      @Nullable Integer newerTemplateRevision,
-      @Nullable List<String> allowedNodeLabels,
-      @Nullable Boolean ringRead,
-      @Nullable List<Fault> faults,
-      @Nullable List<String> stillRunning,
-      @Nullable Transition transition,
-      @Nullable String unsynced) {
-    this(
-        observedGeneration,
-        conditions,
-        components,
-        zones,
-        image,
-        defaultImage,
-        newerImage,
-        applied,
-        replicas,
-        selector,
-        summary,
-        templateRevision,
-        newerTemplateRevision,
-        allowedNodeLabels,
-        ringRead,
-        faults,
-        stillRunning,
-        transition,
-        unsynced,
-        null,
-        null,
-        null);
-  }
-
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackStatus(
       @Nullable Long observedGeneration,
