@@ -1,5 +1,7 @@
 package io.zonestack.validation;
 
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,7 +18,7 @@ public record Endpoint(boolean tls, String host, int port) {
   /** Empty unless the text is an http or https URL with no user and no fragment. */
   public static Optional<Endpoint> of(String url) {
     Matcher parts = URL.matcher(url);
-    if (url.length() > LONGEST || !parts.matches()) {
+    if (url.length() > LONGEST || !parts.matches() || !isUri(url)) {
       return Optional.empty();
     }
     boolean tls = parts.group(1).equals("https");
@@ -25,5 +27,14 @@ public record Endpoint(boolean tls, String host, int port) {
     return port < 1 || port > 65535
         ? Optional.empty()
         : Optional.of(new Endpoint(tls, parts.group(2).toLowerCase(Locale.ROOT), port));
+  }
+
+  /** Finds what the pattern lets through, such as a % with no digits after it. */
+  private static boolean isUri(String url) {
+    try {
+      return new URI(url).isAbsolute();
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 }

@@ -95,6 +95,7 @@ public final class TenantChecks {
         name.refuse(name.text(), "is repeated; give each role a name of its own");
       }
       Field resources = role.get("resources");
+      resources.items().forEach(TenantChecks::notEmpty);
       if (resources.value().valueStream().noneMatch(each -> each.asText().equals("logs"))) {
         resources.warning("does not list logs, so the role grants nothing");
       }

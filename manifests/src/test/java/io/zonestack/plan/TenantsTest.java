@@ -33,6 +33,8 @@ class TenantsTest {
           authentication: [{tenantName: a, tenantId: a, oidc: {secret: {name: S}, issuerURL: "https://a"}}] | authentication[0].oidc.secret.name: "S" is not a valid name
           authentication: [{tenantName: a, tenantId: a, oidc: {secret: {name: s}, issuerURL: sso}}] | authentication[0].oidc.issuerURL: must be an http or https URL
           authentication: [{tenantName: a, tenantId: a, oidc: {secret: {name: s}, issuerURL: "https://a:70000"}}] | authentication[0].oidc.issuerURL: must be an http or https URL
+          authentication: [{tenantName: a, tenantId: a, oidc: {secret: {name: s}, issuerURL: "https://a/%zz"}}] | authentication[0].oidc.issuerURL: must be an http or https URL
+          authorization: {roles: [{name: r, resources: [logs, ""], tenants: [a], permissions: []}]} | authorization.roles[0].resources[1]: is empty
           authorization: {roles: [ROLE, ROLE]}                | authorization.roles[1].name: "r" is repeated
           authorization: {roleBindings: [{name: b, roles: [x], subjects: []}]} | authorization.roleBindings[0].roles[0]: "x" is not in spec.tenants.authorization.roles
           authorization: {roleBindings: [{name: b, roles: [r], subjects: [{name: "", kind: user}]}]} | authorization.roleBindings[0].subjects[0].name: is empty
