@@ -19,20 +19,6 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>5.2.3</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-codec-http3</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-codec-classes-quic</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>netty-tcnative-classes</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.nimbusds</groupId>
@@ -81,6 +67,30 @@
   <build>
     <finalName>zonestack-gateway</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fuzz</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*Fuzz.java</include>
+              </includes>
+              <environmentVariables>
+                <JAZZER_FUZZ>1</JAZZER_FUZZ>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <jazzer.instrument>io.zonestack.gateway.logql.**</jazzer.instrument>
+              </systemPropertyVariables>
+              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running gateway: it opens the ports, follows its configuration, and stops gently. */
@@ -62,6 +63,10 @@ final class Gateway {
     this.clock = clock;
     Config config = ConfigFile.read(file);
     telemetry = new Telemetry(log);
+    vertx.exceptionHandler(
+        failure ->
+            telemetry.say(
+                "ERROR", failure + " at " + Stream.of(failure.getStackTrace()).limit(5).toList()));
     deciders =
         client(
             Duration.ofSeconds(3), new PoolOptions().setHttp1MaxSize(32).setMaxWaitQueueSize(8192));

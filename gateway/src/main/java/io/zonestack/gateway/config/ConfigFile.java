@@ -11,18 +11,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
+import org.snakeyaml.engine.v2.schema.JsonSchema;
 
 /** Reads the configuration file, which is YAML or JSON. */
 public final class ConfigFile {
-  /** The failsafe schema reads every value as text, so a user named 007 keeps that name. */
   private static final LoadSettings YAML =
-      LoadSettings.builder().setSchema(new FailsafeSchema()).setMaxAliasesForCollections(8).build();
+      LoadSettings.builder().setSchema(new TextSchema()).setMaxAliasesForCollections(8).build();
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -31,11 +33,25 @@ public final class ConfigFile {
               list -> list.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
           .build();
 
+  /** Reads every value but null as text, so a user named 007 keeps that name. */
+  private static final class TextSchema extends JsonSchema {
+    @Override
+    public ScalarResolver getScalarResolver() {
+      return (text, unquoted) -> unquoted && text.matches("|null|~") ? Tag.NULL : Tag.STR;
+    }
+  }
+
   private ConfigFile() {}
 
   /** Reads the file and all that it names, or throws {@link BadConfigException}. */
   public static Config read(Path file) {
-    Config config = bind(parse(FileText.read(file.toString()).text()));
+    Config config;
+    try {
+      config = bind(parse(FileText.read(file.toString()).text()));
+    } catch (StackOverflowError e) {
+      throw new BadConfigException(
+          "", "the file is nested too deeply; no field is more than five levels down");
+    }
     requireFields("", config);
     ConfigRules.check(config);
     return config;
@@ -45,7 +61,7 @@ public final class ConfigFile {
     try {
       List<Object> documents = new ArrayList<>();
       new Load(YAML).loadAllFromString(text).forEach(documents::add);
-      documents.removeIf(document -> document == null || document.equals(""));
+      documents.removeIf(Objects::isNull);
       if (documents.size() != 1 || !(documents.get(0) instanceof Map)) {
         throw new BadConfigException(
             "", "the file must hold one mapping, which starts with version: 1");
@@ -54,8 +70,9 @@ public final class ConfigFile {
     } catch (MarkedYamlEngineException e) {
       String line = e.getProblemMark().map(mark -> "line " + (mark.getLine() + 1)).orElse("");
       throw new BadConfigException(line, e.getProblem() + "; correct the YAML");
-    } catch (YamlEngineException | StackOverflowError e) {
-      throw new BadConfigException("", "the file is not plain YAML text, or is nested too deeply");
+    } catch (YamlEngineException e) {
+      throw new BadConfigException(
+          "", "the file must be YAML or JSON in UTF-8, with up to 8 aliases");
     }
   }
 
