@@ -18,8 +18,9 @@ spec:
 
     ## Before you install
 
-    A stack needs an S3, GCS or Azure bucket, and nodes labelled with their zone. It has no
-    gateway, authentication or ruler yet: whoever can reach its Services can read and write logs.
+    A stack needs an S3, GCS or Azure bucket, and nodes labelled with their zone. With `tenants`
+    it gets an authenticating gateway and mutual TLS between its components. Without them, whoever
+    can reach its Services can read and write logs. There is no ruler yet.
 
     Install the operator once per cluster. It registers two webhook configurations named
     `zonestack`, which go when it is uninstalled. Stacks keep running without it.
@@ -44,7 +45,11 @@ spec:
           - {kind: ConfigMap, version: v1, name: ""}
           - {kind: Deployment, version: v1, name: ""}
           - {kind: HorizontalPodAutoscaler, version: v2, name: ""}
+          - {kind: Ingress, version: v1, name: ""}
+          - {kind: NetworkPolicy, version: v1, name: ""}
           - {kind: PodDisruptionBudget, version: v1, name: ""}
+          - {kind: Route, version: v1, name: ""}
+          - {kind: Secret, version: v1, name: ""}
           - {kind: Service, version: v1, name: ""}
           - {kind: ServiceAccount, version: v1, name: ""}
           - {kind: StatefulSet, version: v1, name: ""}

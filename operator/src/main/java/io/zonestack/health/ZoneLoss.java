@@ -103,17 +103,6 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
       return unsafe.apply("no " + absent.get() + " is ready", RECOVER);
     }
 
-    String safe =
-        "without any one of its %s zones, a majority of each line's %s copies is left%s"
-            .formatted(
-                zones.size(),
-                copies,
-                Boolean.TRUE.equals(findings.ringRead())
-                    ? ""
-                    : "; Loki's ring is not read, so this rests on readiness alone");
-    if (requestPath.containsKey(Component.GATEWAY.id()) && related.nodeLabels() == null) {
-      safe += "; the nodes are not read, so the gateway's zones are not checked";
-    }
     return notYetInTheStore(findings)
         .or(
             () ->
@@ -123,7 +112,22 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
                             confined(entry.getKey(), entry.getValue(), sets.get(0), related)
                                 .stream())
                     .findFirst())
-        .orElse(new ZoneLoss(true, true, safe, ""));
+        .orElse(
+            safe(zones.size(), copies, requestPath.containsKey(Component.GATEWAY.id()), related));
+  }
+
+  /** Says why the loss is survivable, and what could not be checked. */
+  private static ZoneLoss safe(int zones, long copies, boolean hasGateway, RelatedObjects related) {
+    String why =
+        "without any one of its %s zones, a majority of each line's %s copies is left"
+            .formatted(zones, copies);
+    if (!Boolean.TRUE.equals(related.findings().ringRead())) {
+      why += "; Loki's ring is not read, so this rests on readiness alone";
+    }
+    if (hasGateway && related.nodeLabels() == null) {
+      why += "; the nodes are not read, so the gateway's zones are not checked";
+    }
+    return new ZoneLoss(true, true, why, "");
   }
 
   private static Optional<ZoneLoss> notYetInTheStore(Findings findings) {

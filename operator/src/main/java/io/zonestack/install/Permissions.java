@@ -26,7 +26,7 @@ public final class Permissions {
         // Server-side apply names its object, so even creation can be limited to one name.
         named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME),
         named(rule(RBAC, "clusterrolebindings", "get create patch delete"), GatewayAuthorizer.NAME),
-        named(rule(RBAC, "clusterroles", "bind"), GatewayAuthorizer.NAME),
+        named(rule(RBAC, "clusterroles", "get bind"), GatewayAuthorizer.NAME),
         // A stack's status says whether its gateway may review tokens, whoever has granted that.
         rule("authorization.k8s.io", "subjectaccessreviews", "create"));
   }

@@ -78,13 +78,7 @@ public final class OperatorRuntime {
       Guard guard = new Guard(context, webhooks, loki, settings.zoneTrackerUrl());
       start(
           List.of(
-              new StackController(
-                  context,
-                  webhooks,
-                  guard,
-                  loki,
-                  settings.stacks(),
-                  new ClusterRoleOwner(context, settings.clusterRole())),
+              new StackController(context, webhooks, guard, loki, settings.stacks()),
               guard,
               ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
       serve();

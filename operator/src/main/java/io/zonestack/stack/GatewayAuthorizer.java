@@ -1,7 +1,6 @@
 package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBindingBuilder;
@@ -25,11 +24,9 @@ import io.zonestack.stack.transition.SettingsInForce;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,27 +46,23 @@ public final class GatewayAuthorizer {
   public static final String DEFAULT_NAMESPACES = "openshift-logging,netobserv";
 
   private static final Logger LOG = LoggerFactory.getLogger(GatewayAuthorizer.class);
-  private static final Key BINDING = new Key("", NAME);
+  private static final Key KEY = new Key("", NAME);
 
   /** The binding is not watched, so an edit by hand is undone after this long. */
-  private static final Duration RECHECK = Duration.ofMinutes(1);
+  private static final Duration RECHECK = Duration.ofSeconds(15);
 
   private final OperatorContext context;
   private final Cache<Deployment> deployments;
   private final Set<String> listed;
-  private final Supplier<Optional<OwnerReference>> owner;
+
   private final WorkQueue<String> queue;
   private volatile boolean blocked;
 
-  GatewayAuthorizer(
-      OperatorContext context,
-      Cache<Deployment> deployments,
-      Set<String> listed,
-      Supplier<Optional<OwnerReference>> owner) {
+  GatewayAuthorizer(OperatorContext context, Cache<Deployment> deployments, Set<String> listed) {
     this.context = context;
     this.deployments = deployments;
     this.listed = listed;
-    this.owner = owner;
+
     queue =
         context.leaderQueue("stack", 1, List.of(deployments, context.stacks()), unused -> sync());
     deployments.onChange((key, before, after) -> changedIn(key.namespace()));
@@ -155,13 +148,19 @@ public final class GatewayAuthorizer {
 
   private void write(List<Subject> subjects) {
     Rest rest = context.leaderRest();
-    ObjectNode live = rest.get(Kind.CLUSTER_ROLE_BINDING, BINDING).orElse(null);
+    ObjectNode live = rest.get(Kind.CLUSTER_ROLE_BINDING, KEY).orElse(null);
     if (live != null && !Keys.MANAGER.equals(Trim.labels(live).get(Keys.MANAGED_BY))) {
       block("someone else has made it; delete it, or bind under another name");
       return;
     }
     if (!subjects.isEmpty()) {
-      ObjectNode wanted = binding(subjects);
+      ObjectNode role = rest.get(Kind.CLUSTER_ROLE, KEY).orElse(null);
+      if (role == null) {
+        block(
+            "the ClusterRole of that name is missing; apply the roles that `zonestack install` prints");
+        return;
+      }
+      ObjectNode wanted = binding(subjects, Generation.of(role).uid());
       if (live == null
           || Stream.of("/subjects", "/metadata/ownerReferences")
               .anyMatch(field -> !live.at(field).equals(wanted.at(field)))) {
@@ -171,7 +170,7 @@ public final class GatewayAuthorizer {
             subjects.stream().map(each -> each.getNamespace() + "/" + each.getName()).toList());
       }
     } else if (live != null) {
-      rest.delete(Kind.CLUSTER_ROLE_BINDING, BINDING, Generation.of(live).uid(), "Background");
+      rest.delete(Kind.CLUSTER_ROLE_BINDING, KEY, Generation.of(live).uid(), "Background");
       LOG.info("No gateway needs to review tokens any more");
     }
     blocked = false;
@@ -207,14 +206,22 @@ public final class GatewayAuthorizer {
     return subjects;
   }
 
-  /** The operator's ClusterRole owns the binding, so that an uninstall removes it. */
-  private ObjectNode binding(List<Subject> subjects) {
+  /**
+   * The ClusterRole owns its binding, so that an uninstall removes both. The operator's own role
+   * would not do, because OLM replaces that in an upgrade.
+   */
+  private static ObjectNode binding(List<Subject> subjects, String roleUid) {
     return Json.tree(
         new ClusterRoleBindingBuilder()
             .withNewMetadata()
             .withName(NAME)
             .addToLabels(Keys.MANAGED_BY, Keys.MANAGER)
-            .withOwnerReferences(owner.get().stream().toList())
+            .addNewOwnerReference()
+            .withApiVersion(Kind.CLUSTER_ROLE.apiVersion())
+            .withKind(Kind.CLUSTER_ROLE.kind())
+            .withName(NAME)
+            .withUid(roleUid)
+            .endOwnerReference()
             .endMetadata()
             .withNewRoleRef("rbac.authorization.k8s.io", "ClusterRole", NAME)
             .withSubjects(subjects)

@@ -9,10 +9,15 @@ import io.zonestack.api.ZoneStack;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Rest;
+import io.zonestack.plan.Environment;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.Planner;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.GatewayFiles;
+import io.zonestack.stack.secrets.StackSecrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +33,11 @@ public final class SecretRolloutCheck {
   /** Corrects a verdict from the status, unless the caller may not read the Secret. */
   public static Verdict correct(
       Verdict reported, Rest rest, ZoneStack stack, List<HasMetadata> workloads) {
+    if (reported.status().equals(GatewayFiles.MISSING) && hasGatewaySources(rest, stack)) {
+      return Verdict.waiting(
+          Verdict.STALE,
+          "the operator has not yet read the gateway's Secrets and CAs as they are now");
+    }
     boolean aboutSecrets = ReferencedSecrets.REASONS.contains(reported.status());
     if (!aboutSecrets && reported.outcome() != Verdict.Outcome.SUCCEEDED) {
       return reported;
@@ -61,6 +71,15 @@ public final class SecretRolloutCheck {
             Verdict.STALE,
             "the operator has not yet read the storage Secret and CA as they are now")
         : reported;
+  }
+
+  private static boolean hasGatewaySources(Rest rest, ZoneStack stack) {
+    StackDocument document = StackDocument.of(Json.tree(stack));
+    Plan plan = Planner.plan(document.tree(), Environment.offline()).plan();
+    return plan != null
+        && Rest.unless(
+                403, () -> GatewayFiles.hasAllSources(new StackSecrets(rest::get, document), plan))
+            .orElse(false);
   }
 
   private static boolean hasDigests(StatefulSet set, ReferencedSecrets secrets) {

@@ -49,9 +49,12 @@ record SecretUpkeep(OperatorContext context, StackDocument stack, ReconcileCache
     }
   }
 
-  /** Keeps the certificates of running pods valid, while the spec is refused or unmanaged. */
+  /**
+   * Keeps the certificates of running pods valid, while the spec is refused, unmanaged or has
+   * turned them off.
+   */
   void renewOnly(ObservedState observed, Instant now) throws StackRefusedException {
-    if (observed.templatesHaveTls()) {
+    if (observed.usesTls()) {
       StackSecrets owned = read();
       new InternalCertificates(owned, observed, now).renewExisting();
       write(owned);

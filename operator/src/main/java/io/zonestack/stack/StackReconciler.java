@@ -1,6 +1,5 @@
 package io.zonestack.stack;
 
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -27,10 +26,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The SDK's reconciler of stacks. It runs one {@link StackReconciliation} for each event. */
@@ -60,13 +57,11 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
       Webhooks webhooks,
       Guard guard,
       LokiClient loki,
-      StackSettings settings,
-      Supplier<Optional<OwnerReference>> installOwner) {
+      StackSettings settings) {
     super(operator, "stack", Kind.STACK);
     var objects = new StackCaches(operator);
     var authorizer =
-        new GatewayAuthorizer(
-            operator, objects.deployments(), settings.tokenReviewNamespaces(), installOwner);
+        new GatewayAuthorizer(operator, objects.deployments(), settings.tokenReviewNamespaces());
     this.services =
         new Services(
             operator,

@@ -100,7 +100,7 @@ final class StackReconciliation {
       }
       throw failure;
     }
-    if (applied == null) {
+    if (applied == null || !applied.plan().internalTls()) {
       renewCertificates();
     }
     cache.resetFailures();

@@ -28,6 +28,7 @@ import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class StackHealthTest {
@@ -57,6 +58,22 @@ class StackHealthTest {
     var loss = StackHealth.of(workloads, RelatedObjects.of(pods, List.of(), NODES)).zoneLoss();
     assertThat(loss.survivable()).isFalse();
     assertThat(loss.reason()).isEqualTo("every ready querier is in b");
+  }
+
+  @Test
+  void theGatewayCountsInTheZonesOfItsNodes() {
+    assertThat(withGateways("a", "b", NODES).survivable()).isTrue();
+    assertThat(withGateways("b", "b", NODES).reason()).isEqualTo("every ready gateway is in b");
+    assertThat(withGateways("b", "b", null).reason()).contains("gateway's zones are not checked");
+  }
+
+  private static ZoneLoss withGateways(
+      String one, String other, @Nullable Map<String, Map<String, String>> nodes) {
+    var pods = ingesters("abc");
+    pods.add(Samples.withoutZone(ready("gateway-1", one)));
+    pods.add(Samples.withoutZone(ready("gateway-2", other)));
+    var workloads = List.of(deployment("gateway", 2, 2, 2, 2), set("ingester", 3, 3, 3));
+    return StackHealth.of(workloads, RelatedObjects.of(pods, List.of(), nodes)).zoneLoss();
   }
 
   @Test

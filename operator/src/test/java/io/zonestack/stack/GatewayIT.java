@@ -88,7 +88,7 @@ class GatewayIT {
               securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
         """
             .formatted(IMAGE));
-    operator = launch("--token-review-namespaces", LISTED);
+    operator = launch();
   }
 
   @AfterAll
@@ -107,6 +107,8 @@ class GatewayIT {
     assertThat(stack.await("Degraded", "GatewaySourceMissing"))
         .contains("Secret oidc-a with the key clientID");
     stack.apply(CLIENT);
+    assertThat(stack.command("wait", "logs", "--timeout", "0s"))
+        .doesNotContain("GatewaySourceMissing");
     stack.awaitSettled();
 
     assertThat(stack.status().path("internalTLS").asBoolean()).isTrue();
@@ -215,6 +217,8 @@ class GatewayIT {
   @Test
   void onlyListedNamespacesAreGivenTheRightToReviewTokens() {
     TestCluster.get().createNamespace(LISTED, Map.of());
+    operator.close();
+    operator = launch("--token-review-namespaces", LISTED);
     TestCluster.apply(LISTED, TestStack.SECRET + "---\n" + OPENSHIFT);
     TestStack other = TestStack.of(TestStack.SECRET, OPENSHIFT);
 
@@ -222,7 +226,8 @@ class GatewayIT {
     assertThat(Cli.inCluster("wait", "logs", "-n", LISTED).exitCode()).isZero();
     ObjectNode binding = binding().orElseThrow();
     assertThat(binding.path("subjects").findValuesAsText("namespace")).containsExactly(LISTED);
-    assertThat(binding.at("/metadata/ownerReferences/0/name").asText()).isEqualTo("zonestack");
+    assertThat(binding.at("/metadata/ownerReferences/0/name").asText())
+        .isEqualTo(GatewayAuthorizer.NAME);
 
     other.kubectl(advice.split("`kubectl |`", -1)[1].split(" "));
     eventually(
@@ -231,9 +236,15 @@ class GatewayIT {
           assertThat(other.status().at("/summary/ready").asText()).isEqualTo("True");
         });
 
+    operator.close();
+    operator = launch("--token-review-namespaces", other.namespace);
+    eventually(
+        () ->
+            assertThat(binding().orElseThrow().path("subjects").findValuesAsText("namespace"))
+                .containsExactly(other.namespace));
     TestCluster.get().kubectl("delete", "zonestack", "logs", "-n", LISTED).orThrow();
-    eventually(() -> assertThat(binding()).isEmpty());
     other.delete();
+    eventually(() -> assertThat(binding()).isEmpty());
   }
 
   @Test
@@ -267,7 +278,7 @@ class GatewayIT {
       operator.close();
       rewriteRules("zonestack", rules -> rules.addAll(Permissions.cluster()));
       rewriteRules("zonestack-workloads", rules -> rules.addAll(Permissions.watched()));
-      operator = launch("--token-review-namespaces", LISTED);
+      operator = launch();
     }
   }
 

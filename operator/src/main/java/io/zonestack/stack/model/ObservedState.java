@@ -115,6 +115,11 @@ public record ObservedState(
     return workloads().stream().anyMatch(workload -> hasTls(templateOf(workload).getMetadata()));
   }
 
+  /** Whether any pod has internal TLS, or is about to. */
+  public boolean usesTls() {
+    return templatesHaveTls() || pods.stream().anyMatch(pod -> hasTls(pod.getMetadata()));
+  }
+
   /** The pods of a workload that are not being deleted. */
   public List<Pod> podsOf(HasMetadata workload) {
     LabelSelector selector =

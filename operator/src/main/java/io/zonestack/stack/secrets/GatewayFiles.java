@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 @SuppressWarnings(
     "deprecation") // GatewayPlan is internal to zonestack, and the operator is part of that.
 public final class GatewayFiles {
-  private static final String MISSING = "GatewaySourceMissing";
+  /** The reason of a condition that names a missing source. */
+  public static final String MISSING = "GatewaySourceMissing";
 
   private GatewayFiles() {}
 
@@ -57,16 +58,29 @@ public final class GatewayFiles {
                 neverRead.add(missing(source));
               }
             });
-    GatewayPlan.KeyPair own = gateway.certificate();
-    if (own != null && !gateway.serviceCa()) {
-      Stream.of(own.certificate(), own.privateKey())
-          .filter(source -> read(secrets, source).isEmpty())
-          .forEach(source -> secrets.problems().add(new ConditionDetail(MISSING, missing(source))));
-    }
+    mountedDirectly(gateway)
+        .filter(source -> read(secrets, source).isEmpty())
+        .forEach(source -> secrets.problems().add(new ConditionDetail(MISSING, missing(source))));
     if (!neverRead.isEmpty()) {
       throw new StackRefusedException(ConditionDetail.listing(MISSING, neverRead));
     }
     secrets.put(gateway.name(), "Opaque", plan.labels(Component.GATEWAY), files);
+  }
+
+  /** Whether every Secret and ConfigMap that the gateway needs is there. */
+  public static boolean hasAllSources(StackSecrets secrets, Plan plan) {
+    GatewayPlan gateway = plan.gateway();
+    return gateway == null
+        || Stream.concat(gateway.files().values().stream(), mountedDirectly(gateway))
+            .allMatch(source -> read(secrets, source).isPresent());
+  }
+
+  /** The user's own serving certificate and its key, which are not copied. */
+  private static Stream<Source> mountedDirectly(GatewayPlan gateway) {
+    GatewayPlan.KeyPair own = gateway.certificate();
+    return own == null || gateway.serviceCa()
+        ? Stream.empty()
+        : Stream.of(own.certificate(), own.privateKey());
   }
 
   /** The content in base64, unless it is missing or empty. */

@@ -36,9 +36,7 @@ public final class UnusedSecrets {
     if (plan.internalTls() || !secrets.isOurs(ca)) {
       return done;
     }
-    if (observed.templatesHaveTls()
-        || observed.isDeploymentRolling()
-        || observed.pods().stream().anyMatch(pod -> ObservedState.hasTls(pod.getMetadata()))) {
+    if (observed.usesTls() || observed.isDeploymentRolling()) {
       return false;
     }
     // The CA goes last, because it is what tells a later reconcile to look for leaves.

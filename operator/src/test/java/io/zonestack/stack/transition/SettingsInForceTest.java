@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsInForceTest {
+  private static final String GATED = PINNED + "  tenants: {}";
   private static final String ON_TWO = "{zonestack.io/template-revision: '2'}";
 
   private final StackFixtures cluster = new StackFixtures();
@@ -69,6 +70,32 @@ class SettingsInForceTest {
     assertThat(revision("{}")).isEqualTo(revision);
     assertThat(SettingsInForce.applied(stack(PINNED, "{}"), cluster.observed()))
         .isEqualTo(plan.applied());
+  }
+
+  @Test
+  void onlyAStackThatIsFirstAppliedWithTenantsGetsInternalTlsUnasked() {
+    assertThat(tls(PINNED, "{}")).isFalse();
+    assertThat(tls(GATED, "{}")).isTrue();
+    assertThat(tls(GATED, "applied: {layout: Pinned}")).as("applied by 0.1.0").isFalse();
+    assertThat(tls(GATED, "internalTLS: false")).isFalse();
+    assertThat(tls(PINNED, "internalTLS: true")).isTrue();
+  }
+
+  @Test
+  void aRestoredStackHasInternalTlsIfItsWorkloadsDo() {
+    cluster.set("a", "ingester", "{}", "{}");
+    assertThat(tls(GATED, "{}")).isFalse();
+
+    cluster.set(
+        "b",
+        "ingester",
+        "{}",
+        "template: {metadata: {annotations: {%s: d}}}".formatted(Keys.INTERNAL_CA_DIGEST));
+    assertThat(tls(PINNED, "{}")).isTrue();
+  }
+
+  private boolean tls(String yaml, String status) {
+    return SettingsInForce.internalTls(stack(yaml, status), cluster.observed());
   }
 
   private int revision(String status) {

@@ -1,0 +1,137 @@
+package io.zonestack.stack.secrets;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.Json;
+import io.zonestack.pki.CertificateSet;
+import io.zonestack.pki.Leaf;
+import io.zonestack.pki.TlsSecret;
+import io.zonestack.plan.Certificate;
+import io.zonestack.plan.Digests;
+import io.zonestack.plan.Plan;
+import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.StackFixtures;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.testing.TestStack;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class InternalCertificatesTest {
+  private static final String YAML = TestStack.PINNED + "  internalTLS: {enabled: true}";
+  private static final Plan PLAN = StackFixtures.plan(YAML);
+  private static final String CA = "logs-internal-ca";
+  private static final String QUERIER = "logs-querier-internal-tls";
+  private static final String OURS =
+      "ownerReferences: [{uid: %s, controller: true}]".formatted(StackFixtures.UID);
+  private static final CertificateSet ISSUED =
+      new CertificateSet(null, Map.of())
+          .renewed(
+              PLAN.certificates().stream()
+                  .collect(
+                      Collectors.toMap(
+                          Certificate::secretName,
+                          each -> new Leaf(Set.copyOf(each.dnsNames()), each.serves()))),
+              bundle -> true,
+              StackFixtures.NOW);
+
+  private final Map<String, ObjectNode> cluster = new HashMap<>();
+  private final StackSecrets secrets =
+      new StackSecrets(
+          (kind, key) -> Optional.ofNullable(cluster.get(key.name())),
+          StackFixtures.stack(YAML, "{}"));
+
+  @Test
+  void theCaIsWrittenBeforeItsLeaves() throws StackRefusedException {
+    onDay(0).issue(PLAN);
+
+    assertThat(written()).hasSize(1 + PLAN.certificates().size()).startsWith(CA);
+  }
+
+  @Test
+  void aUsersOwnCertificatesAreUsedAndNeverWritten() throws StackRefusedException {
+    storeAll("labels: {}");
+    cluster.remove("logs-prometheus-internal-tls");
+
+    assertThat(onDay(80).issue(PLAN)).isEqualTo(Digests.of(requireNonNull(ISSUED.ca()).caData()));
+    UnusedSecrets.prune(
+        secrets, StackFixtures.plan(TestStack.PINNED), new StackFixtures().observed());
+    assertThat(written()).isEmpty();
+  }
+
+  @Test
+  void aGapInAUsersOwnCertificatesRefusesTheSpec() {
+    storeAll("labels: {}");
+    cluster.remove(QUERIER);
+
+    assertThatThrownBy(() -> onDay(0).issue(PLAN))
+        .hasMessageContaining("Secret " + QUERIER + " is missing");
+  }
+
+  @Test
+  void aStrangersSecretAmongOursIsReportedAndTheRestAreRenewed() throws StackRefusedException {
+    storeAll(OURS);
+    store(QUERIER, requireNonNull(ISSUED.leaves().get(QUERIER)), "labels: {}");
+
+    onDay(61).issue(PLAN);
+
+    assertThat(written()).hasSize(PLAN.certificates().size() - 1).doesNotContain(QUERIER, CA);
+    assertThat(secrets.problems()).singleElement().asString().contains(QUERIER);
+  }
+
+  @Test
+  void aStrangersCaIsNeverUsedToSign() {
+    store(CA, requireNonNull(ISSUED.ca()), "labels: {}");
+
+    assertThatThrownBy(() -> onDay(0).issue(PLAN))
+        .hasMessageStartingWith("Secret " + CA + " exists and does not belong");
+  }
+
+  @Test
+  void restoredSecretsKeepTheirKeys() throws StackRefusedException {
+    storeAll("labels: " + Json.tree(PLAN.labels()));
+
+    assertThat(onDay(1).issue(PLAN)).isEqualTo(Digests.of(requireNonNull(ISSUED.ca()).caData()));
+    assertThat(written()).isEmpty();
+  }
+
+  @Test
+  void certificatesAreRenewedWithoutAPlan() throws StackRefusedException {
+    storeAll(OURS);
+
+    onDay(61).renewExisting();
+
+    assertThat(written()).containsExactlyInAnyOrderElementsOf(ISSUED.leaves().keySet());
+    assertThat(secrets.changes().get(0).summary()).endsWith("data.tls.key: (hidden) -> (hidden)");
+  }
+
+  private InternalCertificates onDay(int day) {
+    return new InternalCertificates(
+        secrets, new StackFixtures().observed(), StackFixtures.NOW.plus(Duration.ofDays(day)));
+  }
+
+  private List<String> written() {
+    return secrets.changes().stream().map(ObjectChange::name).toList();
+  }
+
+  private void storeAll(String metadata) {
+    store(CA, requireNonNull(ISSUED.ca()), metadata);
+    ISSUED.leaves().forEach((name, leaf) -> store(name, leaf, metadata));
+  }
+
+  private void store(String name, TlsSecret content, String metadata) {
+    cluster.put(
+        name,
+        StackFixtures.tree(
+                "metadata: {name: %s, uid: u, resourceVersion: '1', %s}".formatted(name, metadata))
+            .set("data", Json.tree(content.toSecretData())));
+  }
+}
