@@ -1,16 +1,21 @@
 package io.zonestack.pki;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -81,9 +86,19 @@ public record ServingCertificate(
     return "certificate " + certificate.getSerialNumber().toString(16);
   }
 
+  /** Our own format is read directly, because going through a key store takes 50 ms. */
   PrivateKey privateKey() {
-    X509KeyManager keys = (X509KeyManager) keyManagers()[0];
-    return keys.getPrivateKey(keys.chooseServerAlias(algorithm(), null, null));
+    String pem = new String(Base64.getDecoder().decode(keyData), US_ASCII);
+    if (!pem.matches("-----BEGIN PRIVATE KEY-----\\s[^-]+-----END PRIVATE KEY-----\\s*")) {
+      X509KeyManager keys = (X509KeyManager) keyManagers()[0];
+      return keys.getPrivateKey(keys.chooseServerAlias(algorithm(), null, null));
+    }
+    try {
+      byte[] der = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
+      return KeyFactory.getInstance(algorithm()).generatePrivate(new PKCS8EncodedKeySpec(der));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("cannot read the key of " + this, e);
+    }
   }
 
   /** Our own keys are EC. One that a user brings may be RSA. */
@@ -133,7 +148,7 @@ public record ServingCertificate(
       signature.initVerify(certificate.getPublicKey());
       return signature.verify(signed);
     } catch (GeneralSecurityException | RuntimeException damaged) {
-      // fabric8's parser throws several unchecked types for a key that is missing or cut short.
+      // The parsers throw several unchecked types for a key that is missing or cut short.
       return false;
     }
   }
