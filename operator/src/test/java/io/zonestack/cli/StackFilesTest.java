@@ -34,10 +34,12 @@ class StackFilesTest {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void everyExampleRendersWithNoWarningAndNoSecret(Path example) {
+  void everyExampleRendersWithNoSecretAndWarnsOnlyOfProtections(Path example) {
     Cli yaml = Cli.run("render", "-f", example.toString());
     assertThat(yaml.exitCode()).as(yaml.err()).isZero();
-    assertThat(yaml.err()).doesNotContain("warning");
+    assertThat(yaml.err())
+        .doesNotContainPattern(
+            "warning: \\S+ (?!spec\\.(internalTLS|networkPolicies|tenants\\.gateway\\.tls):)");
     assertThat(yaml.out() + yaml.err()).doesNotContain("example-secret");
     Cli json = Cli.run("render", "-f", example.toString(), "-o", "json");
     assertThat(json.out()).startsWith("{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",");
@@ -50,10 +52,12 @@ class StackFilesTest {
     Cli direct = Cli.run("render", "-f", LOKI_STACK);
     assertThat(converted.out()).contains("kind: ZoneStack").doesNotContain("rules");
     assertThat(converted.err())
-        .contains("spec.tenants: left out", "spec.rules: left out")
+        .contains("spec.rules: left out")
+        .doesNotContain("spec.tenants: left out")
         .isEqualTo(direct.err());
-    assertThat(Cli.run("render", "-f", file(converted.out())))
-        .isEqualTo(new Cli(0, direct.out(), ""));
+    Cli again = Cli.run("render", "-f", file(converted.out()));
+    assertThat(again.out()).isEqualTo(direct.out()).contains("name: logs-gateway");
+    assertThat(again.err()).doesNotContain("note:");
   }
 
   @Test
