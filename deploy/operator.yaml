@@ -69,6 +69,7 @@ rules:
   resources:
   - clusterroles
   verbs:
+  - get
   - bind
 - apiGroups:
   - authorization.k8s.io
