@@ -74,6 +74,11 @@ class ArchiveIT {
   }
 
   @Test
+  void startsTheGateway() {
+    assertThat(run(Map.of(), launcher, "gateway", "--help").output()).contains("--config");
+  }
+
+  @Test
   void explainsAJavaThatIsMissing() {
     Run run = run(Map.of("JAVA_HOME", home.toString()), launcher);
     assertThat(run.exit()).isEqualTo(2);

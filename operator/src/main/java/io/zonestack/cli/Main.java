@@ -33,6 +33,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  zonestack wait logs -n obs --timeout 10m",
       "  source <(zonestack completion)",
       "",
+      "The launcher also starts the gateway: zonestack gateway --config FILE",
+      "",
       "Exit codes: 0 fine; 1 failed, unhealthy or different; 2 bad input, or could",
       "not tell; 3 timed out."
     })

@@ -15,6 +15,7 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
+import io.zonestack.pki.ServingCertificate;
 import io.zonestack.pki.TlsSecret;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.testing.Cli;
@@ -168,6 +169,14 @@ class GatewayIT {
     stack.edit("{template: {ingester: {replicas: 4}}}").awaitReady();
     stack.edit("{template: {ingester: {replicas: 3}}}");
     eventually(() -> assertThat(stack.pods()).isEqualTo(pods));
+    ServingCertificate leaf = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls")).identity();
+    stack.kubectl("delete", "secret", "logs-internal-ca");
+    eventually(() -> assertThat(stack.pods().values()).doesNotContainAnyElementsOf(pods.values()));
+    assertThat(stack.awaitReady().status().path("ringRead").asBoolean()).isTrue();
+    TlsSecret meanwhile = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"));
+    assertThat(meanwhile.identity()).isEqualTo(leaf);
+    assertThat(meanwhile.trusted()).hasSize(2);
+
     assertThat(operator.log() + stack.kubectl("get", "events,zonestacks", "-o=yaml"))
         .doesNotContain("client-hunter", "Y2xpZW50", "LS0tLS1CRUdJT", "BEGIN");
     stack.delete();
@@ -236,15 +245,25 @@ class GatewayIT {
           assertThat(other.status().at("/summary/ready").asText()).isEqualTo("True");
         });
 
+    Map<String, String> pods = other.pods();
     operator.close();
-    operator = launch("--token-review-namespaces", other.namespace);
+    operator = launch("--token-review-namespaces", other.namespace, "--gateway-image", "newer:2");
     eventually(
         () ->
             assertThat(binding().orElseThrow().path("subjects").findValuesAsText("namespace"))
                 .containsExactly(other.namespace));
+    // That restart was also an upgrade of the operator's image.
+    eventually(
+        () ->
+            assertThat(other.get(Kind.DEPLOYMENT, "logs-gateway").findValuesAsText("image"))
+                .containsExactly("newer:2"));
+    pods.keySet().removeIf(name -> name.startsWith("logs-gateway"));
+    assertThat(other.awaitReady().pods()).containsAllEntriesOf(pods);
     TestCluster.get().kubectl("delete", "zonestack", "logs", "-n", LISTED).orThrow();
     other.delete();
     eventually(() -> assertThat(binding()).isEmpty());
+    operator.close();
+    operator = launch();
   }
 
   @Test

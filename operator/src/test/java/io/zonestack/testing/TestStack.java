@@ -116,7 +116,9 @@ public final class TestStack {
   }
 
   public List<ObjectNode> list(Kind kind) {
-    return rest().list(ListSelector.ours(kind).in(namespace));
+    // Only OpenShift serves Routes.
+    return Rest.unless(404, () -> rest().list(ListSelector.ours(kind).in(namespace)))
+        .orElse(List.of());
   }
 
   public List<String> names(Kind kind) {
