@@ -87,6 +87,22 @@ public final class Benchmark implements Callable<Integer> {
     }
   }
 
+  @Command(name = "gateway")
+  int gateway(
+      @Option(names = "--rounds", paramLabel = "N", defaultValue = "5") int rounds,
+      @Option(names = "--seconds", paramLabel = "S", defaultValue = "10") int seconds)
+      throws Exception {
+    require(rounds > 0 && rounds <= 100, "--rounds: use 1 to 100");
+    require(seconds > 0 && seconds <= 60, "--seconds: use 1 to 60");
+    try {
+      new GatewayRun(table, rounds, seconds, false).run();
+      new GatewayRun(table, rounds, seconds, true).run();
+    } finally {
+      System.out.print(table);
+    }
+    return 0;
+  }
+
   private void render() {
     String example = OperatorBuild.CURRENT.root().resolve("examples/three-zones.yaml").toString();
     List<Duration> times =

@@ -58,9 +58,13 @@ final class MeasuredOperator implements AutoCloseable {
     }
   }
 
-  /** The most resident memory that it has had, as Linux reports it. */
   long peakMib() {
-    try (var lines = Files.lines(Path.of("/proc", "" + process.pid(), "status"))) {
+    return peakMib(process.pid());
+  }
+
+  /** The most resident memory that a process has had, as Linux reports it. */
+  static long peakMib(long pid) {
+    try (var lines = Files.lines(Path.of("/proc", "" + pid, "status"))) {
       String peak = lines.filter(line -> line.startsWith("VmHWM:")).findFirst().orElseThrow();
       return Long.parseLong(peak.replaceAll("\\D", "")) / 1024;
     } catch (IOException e) {
