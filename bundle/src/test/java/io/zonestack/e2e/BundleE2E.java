@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The operator in the cluster, from its image, with the bundle's Deployment and RBAC. */
 @ExtendWith(Evidence.class)
@@ -197,6 +199,23 @@ class BundleE2E {
     assertThat(stack.condition("Degraded")).startsWith("False");
     client.assertNoFailure("after both reverts");
     assertOperatorUntroubled();
+  }
+
+  /** Loki's pods never start here, and the gateway needs none to refuse a caller. */
+  @Test
+  @Order(8)
+  void theImagesGatewayReviewsTokensAndRefuses(@TempDir Path folder) {
+    LiveGateway gateway = new LiveGateway(new LiveStack("netobserv"), folder);
+    gateway.stack().applyWithoutLoki();
+    afterTest.add(gateway::delete);
+    gateway.prepare();
+    gateway.stack().edit("\n" + LiveGateway.SPEC);
+    Pod pod = await("a gateway").until(gateway::pods, pods -> !pods.isEmpty()).get(0);
+
+    String path = "/audit/loki/api/v1/labels";
+    await("a review of a made-up token")
+        .untilAsserted(() -> assertThat(gateway.call(pod, "made-up", path)).endsWith("401"));
+    assertThat(gateway.call(pod, gateway.token("developer"), path)).endsWith("403");
   }
 
   private static void awaitFailedCanary(LiveStack stack, String lokiError) {

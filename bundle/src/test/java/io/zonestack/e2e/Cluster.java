@@ -78,6 +78,12 @@ final class Cluster {
     Run.of(program(List.of("sh", "-eu")), script).output();
   }
 
+  /** Cuts, restores or destroys a node of the cluster that {@code bundle/e2e} started. */
+  static void lab(String verb, String node) {
+    Run.of(new ProcessBuilder("lab/real-nodes", System.getProperty("e2e.lab"), verb, node), "")
+        .output();
+  }
+
   /** The built command line, with this cluster's kubeconfig; {@code words} are split at spaces. */
   static ProcessBuilder zonestack(String words) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();

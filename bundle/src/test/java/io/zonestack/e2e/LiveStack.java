@@ -46,6 +46,12 @@ record LiveStack(String namespace) {
    */
   void startWithDefaults(List<String> values, Duration resync) {
     startMinio();
+    applyWithDefaults(values, resync, "");
+    awaitSettled(3);
+  }
+
+  /** Applies that stack with {@code moreSpec} at the end of its spec, and does not wait. */
+  void applyWithDefaults(List<String> values, Duration resync, String moreSpec) {
     applyBucket();
     String zones = values.isEmpty() ? SPREAD : pinned(values);
     // The next zone may shrink once the lines of the last one can be read from the store.
@@ -53,12 +59,12 @@ record LiveStack(String namespace) {
     Cluster.apply(
         namespace,
         Cluster.fixture(
-            "default-stack.yaml",
-            System.getProperty("e2e.image.loki"),
-            zones,
-            betweenZones,
-            resync.toSeconds()));
-    awaitSettled(3);
+                "default-stack.yaml",
+                System.getProperty("e2e.image.loki"),
+                zones,
+                betweenZones,
+                resync.toSeconds())
+            + moreSpec);
   }
 
   /** Lists these zones in the spec, in one edit. */
@@ -94,7 +100,7 @@ record LiveStack(String namespace) {
   }
 
   /** Makes the namespace, with MinIO in the first zone. */
-  private void startMinio() {
+  void startMinio() {
     Cluster.createNamespace(namespace);
     String minio = System.getProperty("e2e.image.minio");
     assertThat(minio).as("-De2e.image.minio").isNotNull();
@@ -155,9 +161,23 @@ record LiveStack(String namespace) {
   /** A condition of the stack, as in {@code True Reason: message}. */
   String condition(String type) {
     String path = ".status.conditions[?(@.type==\"" + type + "\")]";
-    return Cluster.kubectl(
-        "get zonestack/logs -n " + namespace + " -o",
-        "jsonpath={range " + path + "}{.status} {.reason}: {.message}{end}");
+    return status("{range " + path + "}{.status} {.reason}: {.message}{end}");
+  }
+
+  String status(String jsonPath) {
+    return Cluster.kubectl("get zonestack/logs -n " + namespace + " -o", "jsonpath=" + jsonPath);
+  }
+
+  static String componentOf(Pod pod) {
+    return pod.getMetadata().getLabels().get("app.kubernetes.io/component");
+  }
+
+  List<Pod> podsOn(String node) {
+    return pods().stream().filter(pod -> node.equals(pod.getSpec().getNodeName())).toList();
+  }
+
+  List<Pod> pods(String component) {
+    return Cluster.pods(namespace, "app.kubernetes.io/component=" + component);
   }
 
   List<Pod> pods() {
@@ -192,6 +212,10 @@ record LiveStack(String namespace) {
               assertThat(new Loki(namespace).ring()).isEqualTo(expected);
               assertThat(expected.values().stream().distinct()).hasSize(3);
             });
+    awaitReady();
+  }
+
+  void awaitReady() {
     Cluster.kubectl("wait zonestack/logs --for condition=Ready --timeout 5m -n " + namespace);
   }
 

@@ -27,7 +27,7 @@ record Loki(String namespace, String frontend) {
   /** Enough streams that every ingester owns some. */
   static final int STREAMS = 24;
 
-  private static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JSON = new ObjectMapper();
 
   private static final String DISTRIBUTOR = "services/logs-distributor-http";
 
@@ -54,26 +54,35 @@ record Loki(String namespace, String frontend) {
     return "batch " + batch + " stream " + stream;
   }
 
-  /** Every line of a job, read in pages. */
-  Set<String> lines(String job, Instant since) throws IOException {
-    int page = 5000;
-    String query = URLEncoder.encode("{job=\"" + job + "\"}", StandardCharsets.UTF_8);
-    Set<String> lines = new HashSet<>();
-    long start = TimeUnit.SECONDS.toNanos(since.getEpochSecond());
-    int found = page;
-    while (found == page) {
-      String path = "/loki/api/v1/query_range?direction=forward&limit=%d&start=%d&query=%s";
-      JsonNode result = send(request(frontend, path.formatted(page, start, query)));
-      found = 0;
-      for (JsonNode stream : result.at("/data/result")) {
-        for (JsonNode entry : stream.path("values")) {
-          found++;
-          start = Math.max(start, entry.get(0).asLong());
-          lines.add(entry.get(1).asText());
+  /** Anything that answers Loki's queries. */
+  interface Reader {
+    JsonNode get(String path) throws IOException;
+
+    /** Every line of a selector, read in pages. */
+    default Set<String> lines(String selector, Instant since) throws IOException {
+      int page = 5000;
+      String query = URLEncoder.encode(selector, StandardCharsets.UTF_8);
+      Set<String> lines = new HashSet<>();
+      long start = TimeUnit.SECONDS.toNanos(since.getEpochSecond());
+      int found = page;
+      while (found == page) {
+        String path = "/loki/api/v1/query_range?direction=forward&limit=%d&start=%d&query=%s";
+        JsonNode result = get(path.formatted(page, start, query));
+        found = 0;
+        for (JsonNode stream : result.at("/data/result")) {
+          for (JsonNode entry : stream.path("values")) {
+            found++;
+            start = Math.max(start, entry.get(0).asLong());
+            lines.add(entry.get(1).asText());
+          }
         }
       }
+      return lines;
     }
-    return lines;
+  }
+
+  Reader reader() {
+    return path -> send(request(frontend, path));
   }
 
   /** Each ring entry's state and zone, as in {@code ACTIVE eu-1a}, by ingester. */

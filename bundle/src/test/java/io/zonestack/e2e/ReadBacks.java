@@ -37,7 +37,7 @@ final class ReadBacks implements AutoCloseable {
   private void read() {
     Instant began = Instant.now();
     try {
-      DirectClient.ReadBack lines = client.readBack(loki);
+      DirectClient.ReadBack lines = client.readBack(loki.reader());
       results.add(new Result(began, lines));
       if (lines.missing() > 0) {
         System.out.printf("%s, %s: %s%n", loki.namespace(), began, lines);

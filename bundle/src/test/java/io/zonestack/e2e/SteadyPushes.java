@@ -52,7 +52,7 @@ final class SteadyPushes implements AutoCloseable {
         .untilAsserted(
             () -> {
               Set<String> missing = new HashSet<>(expected);
-              missing.removeAll(loki.lines(JOB, since));
+              missing.removeAll(loki.reader().lines("{job=\"" + JOB + "\"}", since));
               assertThat(missing.size()).as("lines missing of %d", expected.size()).isZero();
             });
     System.out.printf(

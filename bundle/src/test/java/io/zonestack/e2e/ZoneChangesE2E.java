@@ -2,9 +2,9 @@ package io.zonestack.e2e;
 
 import static io.zonestack.e2e.Cluster.await;
 import static io.zonestack.e2e.Cluster.kubectl;
+import static io.zonestack.e2e.Cluster.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.bundle.Run;
 import java.io.IOException;
 import java.time.Duration;
@@ -80,7 +80,7 @@ class ZoneChangesE2E {
       lab("--cut", node);
       await("Kubernetes to notice")
           .until(
-              () -> podsOn(run.stack(), node),
+              () -> run.stack().podsOn(node),
               pods -> pods.size() >= 5 && pods.stream().noneMatch(Cluster::isUp));
       await("the ring to notice")
           .until(
@@ -89,7 +89,7 @@ class ZoneChangesE2E {
       assertThat(run.client().failures("with " + node + " cut for " + since(cut))).isEmpty();
 
       lab("--restore", node);
-      await("its pods").until(() -> podsOn(run.stack(), node).stream().allMatch(Cluster::isUp));
+      await("its pods").until(() -> run.stack().podsOn(node).stream().allMatch(Cluster::isUp));
       run.stack().awaitSettled(3);
       assertThat(run.readBacks().awaitTenWhole(LONG_WAIT)).isZero();
       assertThat(run.client().failures("with " + node + " back")).isEmpty();
@@ -175,7 +175,7 @@ class ZoneChangesE2E {
     assertThat(client.failures("at the start")).isEmpty();
     // The API server's proxy to a Service ignores zones, so read from the client's own frontend.
     String frontend =
-        podsOn(stack, "node-a").stream()
+        stack.podsOn("node-a").stream()
             .map(pod -> pod.getMetadata().getName())
             .filter(name -> name.startsWith("logs-query-frontend"))
             .findFirst()
@@ -190,15 +190,6 @@ class ZoneChangesE2E {
         Run.of(Cluster.zonestack("recover logs --zone lab-c --yes -n " + namespace), "", LONG_WAIT);
     System.out.printf("%s: recover exits %d:%n%s%s", namespace, run.exit(), run.out(), run.err());
     return run;
-  }
-
-  private static List<Pod> podsOn(LiveStack stack, String node) {
-    return stack.pods().stream().filter(pod -> node.equals(pod.getSpec().getNodeName())).toList();
-  }
-
-  private static void lab(String verb, String node) {
-    Run.of(new ProcessBuilder("lab/real-nodes", System.getProperty("e2e.lab"), verb, node), "")
-        .output();
   }
 
   private static String since(Instant then) {

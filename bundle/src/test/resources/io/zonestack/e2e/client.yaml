@@ -16,14 +16,15 @@ spec:
         - |
           call() { timeout 10 wget -qO- --header 'X-Scope-OrgID: e2e' "$@" 2>&1; }
           push() {
-            batch=$((batch + 1)) now=$(date +%%s)000000000 streams=
+            began=$(date +%%s)
+            batch=$((batch + 1)) now=${began}000000000 streams=
             for part in $(seq 0 %5$s); do
               streams="$streams"',{"stream": {"job": "direct", "part": "p'$part'"},
                 "values": [["'$now'", "batch '$batch' stream '$part'"]]}'
             done
             if answer=$(call --header 'Content-Type: application/json' \
               --post-data '{"streams": ['"${streams#,}"']}' http://%3$s:3100/loki/api/v1/push)
-            then echo "push ok"
+            then echo "push ok $(($(date +%%s) - began))"
             else echo "push failed at $(date +%%T): $answer"
             fi
           }
