@@ -788,7 +788,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -1315,7 +1315,7 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -1851,7 +1851,7 @@ spec:
                         maxItems: 16
                         type: array
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -2117,7 +2117,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -2647,7 +2647,7 @@ spec:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -3177,7 +3177,7 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer
@@ -3704,7 +3704,7 @@ spec:
                             type: object
                         type: object
                       terminationGracePeriodSeconds:
-                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
                         minimum: 1
                         type: integer

@@ -1463,7 +1463,7 @@ spec:
       serviceAccountName: logging-loki-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 15
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -1616,6 +1616,7 @@ spec:
       annotations:
         cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
         zonestack.io/internal-ca-digest: "1746214455bd36d12a867dc5e08646fb25c5962867cabd32b5b3ad68f26683f4"
+        zonestack.io/restart-grace-seconds: "60"
         zonestack.io/secret-digest: "19c45deec50db8cbbf52067d03af33d04c0ec3d1dac05915ff369471cecaef60"
     spec:
       serviceAccountName: logging-loki-loki
@@ -1907,7 +1908,7 @@ spec:
       serviceAccountName: logging-loki-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 15
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch
@@ -2068,7 +2069,7 @@ spec:
       serviceAccountName: logging-loki-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 65
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         fsGroupChangePolicy: OnRootMismatch

@@ -1483,7 +1483,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 15
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -1663,6 +1663,7 @@ spec:
         cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp,zone-gate
         loki.grafana.com/availability-zone-labels: topology.kubernetes.io/zone
         zonestack.io/internal-ca-digest: unknown
+        zonestack.io/restart-grace-seconds: "60"
     spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
@@ -2081,7 +2082,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 15
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -2268,7 +2269,7 @@ spec:
       serviceAccountName: logs-loki
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 65
+      terminationGracePeriodSeconds: 40
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

@@ -45,7 +45,7 @@ public interface ComponentTemplate {
 
   @JsonPropertyDescription(
       "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. "
-          + "Default: that delay plus 30; for ingesters 600, or 4800 on template revision 1; "
+          + "Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; "
           + "for the gateway 60.")
   @Min(1)
   @Max(86400)

@@ -101,6 +101,12 @@ public final class Keys {
    */
   public static final String INTERNAL_CA_DIGEST = "zonestack.io/internal-ca-digest";
 
+  /**
+   * Annotation on an ingester pod that never exits by itself: the seconds that it needs to stop if
+   * it is coming back. Rollouts and evictions give it these in place of its grace period.
+   */
+  public static final String RESTART_GRACE = "zonestack.io/restart-grace-seconds";
+
   /** Annotation on an autoscaler's target: the members that have a share. */
   public static final String AUTOSCALER_MEMBERS = "zonestack.io/autoscaler-members";
 

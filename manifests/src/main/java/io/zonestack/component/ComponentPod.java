@@ -47,7 +47,9 @@ class ComponentPod {
   /** Finishes the pod with the spec's own settings. */
   PodSpec build() {
     PodPlan settings = plan.component(definition.component).pod();
-    addProxyVariables(settings.envNames());
+    if (definition.component.runsLoki()) {
+      addProxyVariables(settings.envNames());
+    }
     for (JsonNode variable : settings.env()) {
       container.addNewEnv().withAdditionalProperties(verbatim(variable)).endEnv();
     }

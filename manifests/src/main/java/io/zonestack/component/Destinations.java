@@ -46,7 +46,9 @@ final class Destinations {
           .ifPresentOrElse(this::add, () -> ports.addAll(USUAL_STORE_PORTS));
     }
     if (definition.component == Component.GATEWAY) {
+      // The gateway uses no proxy.
       addAuthorities(Gateway.in(plan));
+      return;
     }
     plan.network().proxyEnv().forEach(this::addIfProxy);
     for (JsonNode variable : plan.component(definition.component).pod().env()) {

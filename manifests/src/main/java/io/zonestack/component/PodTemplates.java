@@ -99,6 +99,9 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
 
   private Map<String, String> annotations(PodSpec spec) {
     Map<String, String> annotations = new TreeMap<>(workload.of().pod().annotations());
+    new Shutdown(plan, definition)
+        .restartSeconds(spec)
+        .ifPresent(seconds -> annotations.put(Keys.RESTART_GRACE, seconds.toString()));
     if (plan.templateRevision().atLeast(TemplateRevision.V2) || definition.optional()) {
       String scratch =
           spec.getVolumes().stream()

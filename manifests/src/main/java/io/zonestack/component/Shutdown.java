@@ -1,17 +1,23 @@
 package io.zonestack.component;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.validation.Durations;
 import io.zonestack.validation.Field;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a component's pods stop. Kubernetes signals a pod at the moment that it takes it out of the
  * Services, so requests still arrive for a while. Loki's shutdown delay keeps it serving them. A
  * preStop sleep would do the same, but a cluster older than 1.34 can have that switched off.
+ *
+ * <p>With internal TLS, Loki stops its work but never exits, because its two HTTP servers wait for
+ * each other. Such a pod takes its whole grace period, so that is kept short.
  */
 record Shutdown(Plan plan, ComponentDefinition definition) {
   /** Loki's name for the delay in its configuration, where it holds for every component. */
@@ -19,6 +25,12 @@ record Shutdown(Plan plan, ComponentDefinition definition) {
 
   /** Kubernetes' default grace period, which a pod keeps for stopping after its delay. */
   private static final long STOP_SECONDS = 30;
+
+  /** For a pod that stops its work at once. Until it is killed, a request to it hangs. */
+  private static final long TLS_STOP_SECONDS = 5;
+
+  /** For an ingester that only closes its write-ahead log and uploads its index. */
+  private static final long TLS_RESTART_SECONDS = 60;
 
   void check(Field grace) {
     Integer given = givenGrace();
@@ -40,8 +52,30 @@ record Shutdown(Plan plan, ComponentDefinition definition) {
       pod.spec.withTerminationGracePeriodSeconds(given.longValue());
     } else if (delay > 0 && plan.templateRevision().atLeast(TemplateRevision.V2)) {
       Long own = pod.spec.getTerminationGracePeriodSeconds();
-      pod.spec.withTerminationGracePeriodSeconds(delay + (own == null ? STOP_SECONDS : own));
+      pod.spec.withTerminationGracePeriodSeconds(delay + (own == null ? stopSeconds() : own));
     }
+  }
+
+  /** The grace for an ingester that is coming back, where that is less than the pod's own. */
+  Optional<Long> restartSeconds(PodSpec pod) {
+    if (!plan.internalTls() || definition.component != Component.INGESTER) {
+      return Optional.empty();
+    }
+    JsonNode wal = plan.config().at("/ingester/wal");
+    boolean flushes =
+        !wal.path("flush_on_shutdown").asText("false").equals("false")
+            || !wal.path("enabled").asText("true").equals("true");
+    return Optional.of(delaySeconds() + TLS_RESTART_SECONDS)
+        .filter(seconds -> !flushes && seconds < pod.getTerminationGracePeriodSeconds());
+  }
+
+  /** A querier finishes its queries after the delay, and a compactor its uploads. */
+  private long stopSeconds() {
+    return plan.internalTls()
+            && definition.component != Component.QUERIER
+            && definition.component != Component.COMPACTOR
+        ? TLS_STOP_SECONDS
+        : STOP_SECONDS;
   }
 
   private @Nullable Integer givenGrace() {

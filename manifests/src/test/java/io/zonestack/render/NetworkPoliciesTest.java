@@ -170,10 +170,11 @@ class NetworkPoliciesTest {
   }
 
   @Test
-  void aConfiguredProxyIsAdmitted() {
+  void aConfiguredProxyIsAdmittedForLokiAlone() {
     Network proxied =
         network(
             STORE,
+            "tenants: {}",
             "proxy: {httpsProxy: 'http://u:p@proxy.example.com:3128'}",
             "template: {querier: {env: [{name: http_proxy, value: 'other.example.com:8118'}]}}");
     assertThat(callers(proxied, Host.OUTSIDE, 3128)).hasSize(6);

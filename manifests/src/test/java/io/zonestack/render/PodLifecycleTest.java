@@ -3,6 +3,7 @@ package io.zonestack.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.zonestack.api.Keys;
 import io.zonestack.plan.Problem;
 import io.zonestack.plan.Stacks;
 import java.util.List;
@@ -22,6 +23,10 @@ class PodLifecycleTest {
         "index-gateway | config: {} | 35s | 65",
         "ingester | config: {} | '' | 600",
         "compactor | config: {} | '' | ''",
+        "distributor | internalTLS: {enabled: true} | 10s | 15",
+        "index-gateway | internalTLS: {enabled: true} | 35s | 40",
+        "querier | internalTLS: {enabled: true} | 10s | 40",
+        "ingester | internalTLS: {enabled: true} | '' | 600",
         "distributor | config: {shutdown_delay: 2m} | '' | 150",
         "ingester | config: {shutdown_delay: 2m} | '' | 720",
         "distributor | {templateRevision: 1, config: {shutdown_delay: 2m}} | '' | ''",
@@ -33,6 +38,23 @@ class PodLifecycleTest {
     assertThat(flag(workload, "-shutdown-delay")).isEqualTo(delay);
     assertThat(workload.at("/spec/template/spec/terminationGracePeriodSeconds").asText())
         .isEqualTo(grace);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "false | config: {} | ''",
+        "true | config: {} | 60",
+        "true | config: {shutdown_delay: 2m} | 180",
+        "true | config: {ingester: {wal: {flush_on_shutdown: true}}} | ''",
+        "true | template: {ingester: {terminationGracePeriodSeconds: 20}} | ''"
+      })
+  void anIngesterThatNeverExitsSaysHowLongARestartNeeds(boolean tls, String edit, String seconds) {
+    JsonNode ingester =
+        workload("ingester", "{internalTLS: {enabled: %b}, %s}".formatted(tls, edit));
+    assertThat(ingester.at("/spec/template/metadata/annotations").path(Keys.RESTART_GRACE).asText())
+        .isEqualTo(seconds);
   }
 
   @ParameterizedTest
