@@ -9,6 +9,7 @@ import io.zonestack.guard.downscale.DownscaleController;
 import io.zonestack.guard.downscale.DownscaleWebhook;
 import io.zonestack.guard.downscale.NoDownscaleWebhook;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
+import io.zonestack.guard.eviction.EvictionGraceWebhook;
 import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
@@ -102,6 +103,7 @@ public final class Guard implements Controller {
     controllers.forEach(Controller::start);
     if (webhooks.isEnabled()) {
       new EvictionWebhook(context, groups).addTo(webhooks);
+      new EvictionGraceWebhook(context, groups).addTo(webhooks);
       new DownscaleWebhook(context, groups, tracker, loki).addTo(webhooks);
       new NoDownscaleWebhook(context, groups).addTo(webhooks);
       groups.onMembershipChange(webhooks::changed);

@@ -27,6 +27,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls the API server with JSON trees, over a fabric8 client's connections and credentials. Prefer
@@ -192,7 +193,13 @@ public final class Rest {
 
   /** Deletes the object only if it is exactly as it was seen; fails with 409 otherwise. */
   public void deleteUnchanged(Kind kind, Key key, String uid, String resourceVersion) {
-    ObjectNode options = Json.object();
+    deleteUnchanged(kind, key, uid, resourceVersion, null);
+  }
+
+  /** The same, with a grace period in place of the object's own. */
+  public void deleteUnchanged(
+      Kind kind, Key key, String uid, String resourceVersion, @Nullable Long graceSeconds) {
+    ObjectNode options = Json.object().put("gracePeriodSeconds", graceSeconds);
     options.putObject("preconditions").put("uid", uid).put("resourceVersion", resourceVersion);
     unless(404, () -> write("DELETE", kind.path(key), JSON, options));
   }

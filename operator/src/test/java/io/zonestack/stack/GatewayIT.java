@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
 import io.zonestack.api.Keys;
 import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.install.Permissions;
@@ -17,6 +20,7 @@ import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.pki.ServingCertificate;
 import io.zonestack.pki.TlsSecret;
+import io.zonestack.stack.apply.drift.ObjectChange.Action;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
@@ -28,6 +32,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -167,15 +172,41 @@ class GatewayIT {
 
     // The operator's new certificate also serves to prepare an ingester for its removal.
     stack.edit("{template: {ingester: {replicas: 4}}}").awaitReady();
-    stack.edit("{template: {ingester: {replicas: 3}}}");
+    assertThat(
+            graceOf(
+                stack,
+                "logs-ingester-eu-1a-1",
+                () -> stack.edit("{template: {ingester: {replicas: 3}}}")))
+        .as("in a downscale")
+        .isEqualTo(600);
     eventually(() -> assertThat(stack.pods()).isEqualTo(pods));
     ServingCertificate leaf = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls")).identity();
-    stack.kubectl("delete", "secret", "logs-internal-ca");
+    assertThat(
+            graceOf(
+                stack,
+                "logs-ingester-eu-1a-0",
+                () -> stack.kubectl("delete", "secret", "logs-internal-ca")))
+        .as("in a rollout")
+        .isEqualTo(60);
     eventually(() -> assertThat(stack.pods().values()).doesNotContainAnyElementsOf(pods.values()));
     assertThat(stack.awaitReady().status().path("ringRead").asBoolean()).isTrue();
     TlsSecret meanwhile = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"));
     assertThat(meanwhile.identity()).isEqualTo(leaf);
     assertThat(meanwhile.trusted()).hasSize(2);
+
+    var evicted =
+        TestCluster.get()
+            .client()
+            .pods()
+            .inNamespace(stack.namespace)
+            .withName("logs-ingester-eu-1b-0");
+    assertThat(
+            graceOf(
+                stack,
+                "logs-ingester-eu-1b-0",
+                () -> eventually(() -> assertThat(evicted.evict()).isTrue())))
+        .as("in an eviction")
+        .isEqualTo(60);
 
     assertThat(operator.log() + stack.kubectl("get", "events,zonestacks", "-o=yaml"))
         .doesNotContain("client-hunter", "Y2xpZW50", "LS0tLS1CRUdJT", "BEGIN");
@@ -352,6 +383,30 @@ class GatewayIT {
   private String diff(TestStack stack, String yaml) throws IOException {
     return stack.command(
         "diff", "-f", Files.writeString(folder.resolve("stack.yaml"), "---\n" + yaml).toString());
+  }
+
+  /** The grace period with which an action first deletes a pod. */
+  private static long graceOf(TestStack stack, String pod, Runnable action) {
+    var watched = TestCluster.get().client().pods().inNamespace(stack.namespace).withName(pod);
+    var grace = new CompletableFuture<Long>();
+    try (var unused =
+        watched.watch(
+            new Watcher<>() {
+              @Override
+              public void eventReceived(Action event, Pod seen) {
+                Optional.ofNullable(seen.getMetadata().getDeletionGracePeriodSeconds())
+                    .ifPresent(grace::complete);
+              }
+
+              @Override
+              public void onClose(WatcherException cause) {
+                grace.completeExceptionally(cause);
+              }
+            })) {
+      action.run();
+      eventually(() -> assertThat(grace).isDone());
+      return grace.join();
+    }
   }
 
   private static List<String> withTls(TestStack stack) {

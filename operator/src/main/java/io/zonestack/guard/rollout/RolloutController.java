@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
+import io.zonestack.guard.ledger.RestartGrace;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Group;
@@ -132,8 +134,17 @@ public final class RolloutController implements Controller {
   /** Deletes the pod unless it has changed since the decision. A change brings a new decision. */
   private boolean delete(GroupId id, PodSnapshot pod) {
     Key key = new Key(id.namespace(), pod.name());
+    // A pod that is prepared for a downscale is reserved, so a rollout never deletes one.
+    Long grace =
+        context
+            .pods()
+            .get(key)
+            .map(Pod::getMetadata)
+            .filter(cached -> cached.getUid().equals(pod.uid()))
+            .flatMap(RestartGrace::of)
+            .orElse(null);
     try {
-      context.leaderRest().deleteUnchanged(Kind.POD, key, pod.uid(), pod.resourceVersion());
+      context.leaderRest().deleteUnchanged(Kind.POD, key, pod.uid(), pod.resourceVersion(), grace);
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() == 409) {
