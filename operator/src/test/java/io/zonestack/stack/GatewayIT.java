@@ -170,6 +170,15 @@ class GatewayIT {
     pods.keySet().removeIf(name -> name.startsWith("logs-gateway"));
     assertThat(stack.pods()).isEqualTo(pods);
 
+    checkHowIngestersStop(stack);
+    assertThat(operator.log() + stack.kubectl("get", "events,zonestacks", "-o=yaml"))
+        .doesNotContain("client-hunter", "Y2xpZW50", "LS0tLS1CRUdJT", "BEGIN");
+    stack.delete();
+  }
+
+  /** Takes ingesters down by a downscale, by the rollout of a new CA, and by an eviction. */
+  private static void checkHowIngestersStop(TestStack stack) {
+    Map<String, String> pods = stack.pods();
     // The operator's new certificate also serves to prepare an ingester for its removal.
     stack.edit("{template: {ingester: {replicas: 4}}}").awaitReady();
     assertThat(
@@ -207,10 +216,6 @@ class GatewayIT {
                 () -> eventually(() -> assertThat(evicted.evict()).isTrue())))
         .as("in an eviction")
         .isEqualTo(60);
-
-    assertThat(operator.log() + stack.kubectl("get", "events,zonestacks", "-o=yaml"))
-        .doesNotContain("client-hunter", "Y2xpZW50", "LS0tLS1CRUdJT", "BEGIN");
-    stack.delete();
   }
 
   @Test
