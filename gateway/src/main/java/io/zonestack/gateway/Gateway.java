@@ -70,13 +70,11 @@ final class Gateway {
     deciders =
         client(
             Duration.ofSeconds(3), new PoolOptions().setHttp1MaxSize(32).setMaxWaitQueueSize(8192));
-    // Connections are renewed each minute, so that new pods get their share of the requests.
     loki =
         new Loki(
             vertx,
             client(
-                Duration.ofSeconds(1),
-                new PoolOptions().setHttp1MaxSize(2 * limits.connections()).setMaxLifetime(60)),
+                Duration.ofSeconds(1), new PoolOptions().setHttp1MaxSize(2 * limits.connections())),
             config.loki());
     settings =
         new Settings(config, new Tenants(vertx, deciders, clock, config, loki::labelValues, null));

@@ -17,7 +17,6 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.assertj.core.api.SoftAssertions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.junit.jupiter.api.AfterEach;
@@ -40,7 +39,6 @@ class AccessTableIT {
 
   @TempDir Path directory;
   private final StubLoki loki = new StubLoki();
-  private final SoftAssertions table = new SoftAssertions();
   private final Set<String> tokens = new HashSet<>();
   private TestGateway gateway;
   private String query = "{kubernetes_namespace_name=~\"shop|bank\"}";
@@ -67,7 +65,6 @@ class AccessTableIT {
   void check() {
     gateway.close();
     loki.close();
-    table.assertAll();
     assertThat(tokens).noneMatch(String.join("\n", gateway.log)::contains);
   }
 
@@ -273,16 +270,15 @@ class AccessTableIT {
           String cell = String.join(" ", who, tenant, method, path);
           loki.seen.clear();
           int status = call(caller, tenant, endpoint, method, path.replace("*", "app"));
-          table.assertThat(status).as(cell).isEqualTo(expected);
+          assertThat(status)
+              .as(() -> cell + ", after " + gateway.log.get(gateway.log.size() - 1))
+              .isEqualTo(expected);
           // The gateway's own question, for the namespaces that have lines, has no query.
           List<StubLoki.Seen> forwarded =
               loki.seen.stream()
                   .filter(seen -> !seen.path().matches(".*(_namespace_name|_Namespace)/values"))
                   .toList();
-          table
-              .assertThat(!forwarded.isEmpty())
-              .as("%s reached Loki", cell)
-              .isEqualTo(expected == 200);
+          assertThat(!forwarded.isEmpty()).as("%s reached Loki", cell).isEqualTo(expected == 200);
           if (!forwarded.isEmpty()) {
             checkForwarded(cell, loki.seen, tenant, endpoint, added);
           }
@@ -295,18 +291,17 @@ class AccessTableIT {
       String cell, List<StubLoki.Seen> seen, String tenant, Endpoint endpoint, String added) {
     String id =
         tenant.isEmpty() ? "chosen-by-caller" : tenant.length() == 1 ? tenant + "-id" : tenant;
-    table
-        .assertThat(seen)
+    assertThat(seen)
         .as(cell)
         .allMatch(one -> one.headers().getAll("X-Scope-OrgID").equals(List.of(id)));
     List<String> queries =
         seen.stream().flatMap(one -> one.parameters().all(parameter(endpoint)).stream()).toList();
     if (endpoint.kind == Endpoint.Kind.WRITE) {
-      table.assertThat(queries).as(cell).isEmpty();
+      assertThat(queries).as(cell).isEmpty();
     } else if (added.isEmpty() || endpoint.kind == Endpoint.Kind.INFO) {
-      table.assertThat(queries).as(cell).containsExactly(query);
+      assertThat(queries).as(cell).containsExactly(query);
     } else {
-      table.assertThat(queries).as(cell).doesNotContain(query).anyMatch(one -> one.contains(added));
+      assertThat(queries).as(cell).doesNotContain(query).anyMatch(one -> one.contains(added));
     }
   }
 

@@ -25,10 +25,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,7 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
     named = "LOKI_BIN",
     matches = ".+",
     disabledReason = "set LOKI_BIN to a Loki 3.7.6 program")
-@TestMethodOrder(MethodOrderer.MethodName.class)
 class ConfinedReadsIT {
   private static final long SEED = Long.getLong("zonestack.test.seed", 1);
   private static final int QUERIES = Integer.getInteger("zonestack.test.queries", 400);
@@ -290,9 +287,10 @@ class ConfinedReadsIT {
             gateway.request(path).header("Authorization", "Bearer " + token).build())) {
       eventually(
           () -> {
-            String later = Long.toString(Instant.now().plusSeconds(300).toEpochMilli() * 1_000_000);
-            loki.push(tenant, hidden, List.of(List.of(later, "forbidden")));
-            loki.push(tenant, shown, List.of(List.of(later, "live")));
+            String now = Long.toString(Instant.now().toEpochMilli() * 1_000_000);
+            loki.push(tenant, hidden, List.of(List.of(now, "forbidden")));
+            loki.push(tenant, shown, List.of(List.of(now, "live")));
+            loki.push(tenant + "-allowed", shown, List.of(List.of(now, "live")));
             assertThat(tail.received).contains("live");
           });
       assertThat(tail.received).contains("fine=1").doesNotContain("forbidden");

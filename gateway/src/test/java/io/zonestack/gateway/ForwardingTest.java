@@ -104,7 +104,7 @@ class ForwardingTest extends WithStubLoki {
                 .setChunked(true)
                 .write("{")
                 .onComplete(unused -> request.connection().close());
-    assertThatThrownBy(() -> send(gateway.request(LABELS))).isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> send(gateway.request(LABELS))).hasCauseInstanceOf(IOException.class);
   }
 
   @Test

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLContext;
 
@@ -105,8 +106,7 @@ final class TestGateway implements AutoCloseable {
 
   HttpRequest.Builder request(String path) {
     return HttpRequest.newBuilder(
-            URI.create((listenTls.isEmpty() ? "http" : "https") + "://localhost:" + port + path))
-        .timeout(Duration.ofMinutes(1));
+        URI.create((listenTls.isEmpty() ? "http" : "https") + "://localhost:" + port + path));
   }
 
   String metrics() throws Exception {
@@ -120,7 +120,9 @@ final class TestGateway implements AutoCloseable {
 
   static HttpResponse<String> send(HttpClient client, HttpRequest.Builder request)
       throws Exception {
-    return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return client
+        .sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        .get(Long.getLong("zonestack.test.wait", 120), TimeUnit.SECONDS);
   }
 
   static HttpRequest.Builder form(HttpRequest.Builder request, String form) {

@@ -42,7 +42,8 @@ final class JsonClient {
   Future<Answer> send(String url, @Nullable String token, @Nullable JsonObject body) {
     var options =
         new RequestOptions().setAbsoluteURI(url).setSslOptions(tls).setTimeout(TIMEOUT.toMillis());
-    options.putHeader("Accept", "application/json");
+    // The API server, as an issuer, refuses to call its keys plain JSON.
+    options.putHeader("Accept", "application/json, */*");
     if (token != null) {
       options.putHeader("Authorization", "Bearer " + token);
     }

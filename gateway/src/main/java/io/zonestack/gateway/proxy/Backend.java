@@ -33,6 +33,13 @@ public final class Backend {
   private static final int MAX_ATTEMPTS = 4;
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
 
+  /**
+   * A connection to the Service stays with its pod, and a stopping Loki works for only 10 seconds
+   * more. After that it may take requests and never answer. Vert.x's own limit spares busy
+   * connections.
+   */
+  private static final Duration MAX_CONNECTION_AGE = Duration.ofSeconds(5);
+
   /** Any answer shows life. Readiness is the kubelet's to judge. */
   private static final String PROBE_PATH = "/loki/api/v1/status/buildinfo";
 
@@ -49,6 +56,8 @@ public final class Backend {
 
   /** Giving a request up closes its connection, which must not have passed to another request. */
   private final Map<HttpConnection, Object> lastUse = new WeakHashMap<>();
+
+  private final Map<HttpConnection, Long> openedAt = new WeakHashMap<>();
 
   private Settings settings;
   private Future<?> resolving = Future.succeededFuture();
@@ -168,7 +177,17 @@ public final class Backend {
         .setSslOptions(settings.tls());
     return client
         .request(options)
-        .onSuccess(request -> lastUse.put(request.connection(), new Object()));
+        .compose(
+            request -> {
+              lastUse.put(request.connection(), new Object());
+              long now = System.nanoTime();
+              long opened = openedAt.computeIfAbsent(request.connection(), unused -> now);
+              if (now - opened < MAX_CONNECTION_AGE.toNanos()) {
+                return Future.succeededFuture(request);
+              }
+              request.exceptionHandler(failure -> {});
+              return request.connection().close().transform(closed -> open(address, options));
+            });
   }
 
   private Future<List<String>> resolve(List<String> names) {
