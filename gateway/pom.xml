@@ -68,30 +68,6 @@
     <finalName>zonestack-gateway</finalName>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>fuzz</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/*Fuzz.java</include>
-              </includes>
-              <environmentVariables>
-                <JAZZER_FUZZ>1</JAZZER_FUZZ>
-              </environmentVariables>
-              <systemPropertyVariables>
-                <jazzer.instrument>io.zonestack.gateway.logql.**</jazzer.instrument>
-              </systemPropertyVariables>
-              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
-              <redirectTestOutputToFile>true</redirectTestOutputToFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -123,4 +99,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With -Dtest, this would run the named tests a second time. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/*Fuzz.java</include>
+                  </includes>
+                  <environmentVariables>
+                    <JAZZER_FUZZ>1</JAZZER_FUZZ>
+                  </environmentVariables>
+                  <systemPropertyVariables>
+                    <jazzer.instrument>io.zonestack.gateway.logql.**</jazzer.instrument>
+                  </systemPropertyVariables>
+                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+                  <redirectTestOutputToFile>true</redirectTestOutputToFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -92,7 +92,10 @@ final class Gateway {
     telemetry.watch("query-frontend", loki.queryFrontend);
   }
 
-  /** The probes' port opens last, so the pod is ready only when it can serve. */
+  /**
+   * The first refresh finds Loki's pods, and the second probes them. The port of our own probes
+   * opens last.
+   */
   Future<?> start() {
     Config.Listen listen = settings.config().listen();
     String address = requireNonNullElse(listen.address(), "0.0.0.0");
@@ -102,6 +105,7 @@ final class Gateway {
                 .setVersions(HttpVersion.HTTP_1_1)
                 .setIdleTimeout(limits.arrival()));
     return loki.refresh()
+        .compose(unused -> loki.refresh())
         .compose(unused -> server.listen(listen.port(), address))
         .compose(
             unused ->

@@ -64,6 +64,8 @@ public final class Main {
                       vertx, file, Limits.DEFAULT, Ticker.systemTicker(), System.out::println);
               return created.start().map(created);
             });
+    var heap = new HeapKeeper();
+    vertx.setPeriodic(1000, id -> heap.check());
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(() -> on(loop, () -> gateway.stop(SHUTDOWN_DELAY, SHUTDOWN_GRACE))));

@@ -3,8 +3,11 @@ package io.zonestack.gateway;
 import static io.zonestack.gateway.TestGateway.form;
 import static io.zonestack.gateway.TestGateway.send;
 import static io.zonestack.testing.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.Unpooled;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +60,20 @@ class FailoverTest extends WithStubLoki {
     }
     assertThat(send(form(gateway.request(LABELS), "start=1")).statusCode()).isEqualTo(200);
     assertThat(farPod.last().parameters().first("start")).isEqualTo("1");
+  }
+
+  @Test
+  void aPodThatWantsTlsIsNoAnswerAndNotABadRequest() throws Exception {
+    loki.behaviour =
+        request ->
+            ((ConnectionBase) request.connection())
+                .channel()
+                .pipeline()
+                .firstContext()
+                .writeAndFlush(Unpooled.copiedBuffer("HTTP/1.0 400 Bad Request\r\n\r\n", UTF_8));
+    byte[] body = bytes(2_000_000);
+    assertThat(push(body).statusCode()).isEqualTo(200);
+    assertThat(farPod.last().body().getBytes()).isEqualTo(body);
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.SocketAddress;
 import io.zonestack.gateway.config.Config;
+import io.zonestack.gateway.proxy.Addresses.Health;
 import io.zonestack.gateway.request.Refusal;
 import io.zonestack.gateway.request.Sockets;
 import java.net.InetAddress;
@@ -39,9 +40,6 @@ public final class Backend {
    * connections.
    */
   private static final Duration MAX_CONNECTION_AGE = Duration.ofSeconds(5);
-
-  /** Any answer shows life. Readiness is the kubelet's to judge. */
-  private static final String PROBE_PATH = "/loki/api/v1/status/buildinfo";
 
   /** How to reach the component, which a reload can change. */
   record Settings(Config.Component names, int port, @Nullable ClientSSLOptions tls) {}
@@ -83,7 +81,7 @@ public final class Backend {
 
   /** Probes the pods and looks the names up again. No request waits for DNS, or fails with it. */
   Future<?> refresh() {
-    addresses.pods().stream().filter(probing::add).toList().forEach(this::probe);
+    Future<?> probes = probePods();
     if (resolving.isComplete()) {
       resolving =
           Future.join(
@@ -92,7 +90,12 @@ public final class Backend {
                   resolve(settings.names().pods()).onSuccess(addresses::setPods))
               .otherwiseEmpty();
     }
-    return resolving;
+    return Future.join(probes, resolving);
+  }
+
+  private Future<?> probePods() {
+    List<String> due = addresses.pods().stream().filter(probing::add).toList();
+    return Future.join(due.stream().map(this::probe).toList());
   }
 
   /**
@@ -116,6 +119,7 @@ public final class Backend {
         .recover(
             failure -> {
               failed.add(address);
+              body.attemptFailed();
               if (outcome.isComplete() || !body.repeatable() || failed.size() == MAX_ATTEMPTS) {
                 return Future.failedFuture(
                     new Refusal(502, "Loki did not answer; try again", failure));
@@ -143,17 +147,36 @@ public final class Backend {
     return attempt
         .body()
         .sendTo(request)
-        .map(HttpClientResponse::pause)
+        .map(
+            answer -> {
+              answer.exceptionHandler(failure -> {});
+              // A port with TLS answers plain HTTP with a 400 that has no headers. That is no fault
+              // of the caller's, and collectors drop a batch on a 400.
+              if (answer.statusCode() == 400 && answer.headers().isEmpty()) {
+                abandon(request);
+                throw new IllegalStateException("Loki requires TLS");
+              }
+              return answer.pause();
+            })
         .andThen(answered -> waiting.remove(attempt));
   }
 
-  private void probe(String pod) {
-    open(pod, new RequestOptions().setURI(PROBE_PATH).setTimeout(PROBE_TIMEOUT.toMillis()))
-        .compose(request -> request.send().compose(HttpClientResponse::end))
-        .onComplete(
-            result -> {
+  private Future<?> probe(String pod) {
+    return open(pod, new RequestOptions().setURI("/ready").setTimeout(PROBE_TIMEOUT.toMillis()))
+        .compose(
+            request ->
+                request
+                    .send()
+                    .compose(
+                        answer ->
+                            answer
+                                .end()
+                                .map(answer.statusCode() == 200 ? Health.READY : Health.UNREADY)))
+        .otherwise(Health.DEAD)
+        .onSuccess(
+            health -> {
               probing.remove(pod);
-              List<String> doubtful = addresses.probed(pod, result.succeeded());
+              List<String> doubtful = addresses.probed(pod, health);
               for (Attempt attempt : List.copyOf(waiting)) {
                 if (doubtful.contains(attempt.address())
                     && (attempt.body().repeatable() || attempt.address().equals(pod))) {

@@ -8,6 +8,9 @@ import io.vertx.core.http.HttpClientResponse;
 interface Body {
   Future<HttpClientResponse> sendTo(HttpClientRequest request);
 
+  /** Stops sending to the last request. */
+  default void attemptFailed() {}
+
   /** Whether it can still be sent from its start. */
   default boolean repeatable() {
     return true;

@@ -36,7 +36,6 @@ final class PushBody implements Body {
   @Override
   public Future<HttpClientResponse> sendTo(HttpClientRequest request) {
     sink = request;
-    request.response().onFailure(failure -> detach(request));
     if (source.headers().contains("Transfer-Encoding")) {
       request.setChunked(true);
     } else {
@@ -78,12 +77,11 @@ final class PushBody implements Body {
     }
   }
 
-  private void detach(HttpClientRequest failed) {
-    if (failed.equals(sink)) {
-      sink = null;
-      if (repeatable) {
-        source.pause();
-      }
+  @Override
+  public void attemptFailed() {
+    sink = null;
+    if (repeatable && !ended) {
+      source.pause();
     }
   }
 
