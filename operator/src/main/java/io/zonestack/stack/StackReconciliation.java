@@ -1,17 +1,14 @@
 package io.zonestack.stack;
 
-import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
-import io.zonestack.api.ZoneStackStatus.Transition;
 import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
-import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
@@ -31,7 +28,6 @@ import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.stack.secrets.StackSecrets;
-import io.zonestack.stack.status.StackConditions;
 import io.zonestack.stack.status.StackStatusBuilder;
 import io.zonestack.stack.status.StatusInputs;
 import io.zonestack.stack.transition.SettingsInForce;
@@ -336,33 +332,8 @@ final class StackReconciliation {
                 context.scope().home()));
     history.reportedIn(status, changes);
     if (!status.equals(stack.status())) {
-      for (ConditionDetail problem : problems) {
-        context.events().warning(stack.subject(), problem.reason(), problem.message());
-      }
-      for (Condition alarm : StackConditions.alarms(status)) {
-        context.events().warning(stack.subject(), alarm.getType(), alarm.getMessage());
-      }
-      reportTransition(status.transition());
+      new StackEvents(context.events(), stack).report(status, problems, now);
     }
     return status;
-  }
-
-  private void reportTransition(@Nullable Transition current) {
-    Transition before = stack.status().transition();
-    if (current == null && before != null) {
-      context
-          .events()
-          .normal(
-              stack.subject(),
-              "TransitionEnded",
-              "No change of zones and no recovery is under way any more");
-    } else if (current != null && !current.equals(before)) {
-      String message = TransitionText.of(current) + TransitionText.timeLeft(current, now);
-      if (List.of(Transition.FLUSHING, Transition.STRANDED).contains(current.phase())) {
-        context.events().warning(stack.subject(), current.phase(), message);
-      } else {
-        context.events().normal(stack.subject(), current.phase(), message);
-      }
-    }
   }
 }
