@@ -43,7 +43,7 @@ final class Requests {
   private final Telemetry telemetry;
   private final Supplier<Settings> settings;
   private final MemoryBudget keptPushes = new MemoryBudget(24 << 20);
-  private final MemoryBudget forms = new MemoryBudget(8 << 20);
+  private final MemoryBudget underWay = new MemoryBudget(96 << 20);
   private boolean stopping;
 
   /** What a reload replaces. */
@@ -70,8 +70,8 @@ final class Requests {
   }
 
   void handle(HttpServerRequest request) {
-    connections.requestBegan(request.connection());
-    var exchange = new Exchange(vertx, request);
+    connections.requestBegan(request);
+    var exchange = new Exchange(vertx, request, underWay);
     var entry = new Telemetry.Entry();
     HttpServerResponse response = request.response();
     response.headersEndHandler(
@@ -102,6 +102,7 @@ final class Requests {
     }
     Tenant tenant = tenants.of(route, request.headers());
     entry.tenant = route.tenant();
+    exchange.admit();
     var credentials = new Credentials(request);
     return tenant
         .authenticator()
@@ -133,7 +134,7 @@ final class Requests {
     String url =
         new String(requireNonNullElse(exchange.request().query(), "").getBytes(ISO_8859_1), UTF_8);
     return exchange
-        .readForm(forms)
+        .readForm()
         .compose(
             form -> {
               exchange.failAfter(
@@ -147,36 +148,39 @@ final class Requests {
                   .compose(
                       scope -> {
                         if (route.endpoint() == Endpoint.TAIL) {
-                          recheck(exchange, caller, request, scope);
+                          recheck(exchange, tenant.id(), request, scope);
                         }
                         return loki.read(exchange, tenant.id(), request, scope);
                       });
             });
   }
 
-  /** Ends a tail once its caller's rights have changed. An outage of whoever decides ends none. */
-  private void recheck(Exchange exchange, Caller caller, LokiRequest request, Scope granted) {
+  /**
+   * Ends a tail once its credentials or its rights no longer hold. An outage of whoever decides
+   * ends none.
+   */
+  private void recheck(Exchange exchange, String tenantId, LokiRequest request, Scope granted) {
+    var credentials = new Credentials(exchange.request());
+    Supplier<Future<Boolean>> holds =
+        () -> {
+          Tenant tenant =
+              settings.get().tenants().of(request.route(), exchange.request().headers());
+          return tenant
+              .authenticator()
+              .authenticate(credentials)
+              .compose(caller -> tenant.authorizer().authorize(caller, credentials, request))
+              .map(scope -> scope.equals(granted) && tenant.id().equals(tenantId));
+        };
     long timer =
         vertx.setPeriodic(
             limits.recheck().toMillis(),
             id ->
                 Future.succeededFuture()
-                    .map(
-                        unused ->
-                            settings
-                                .get()
-                                .tenants()
-                                .of(request.route(), exchange.request().headers()))
-                    .compose(
-                        tenant ->
-                            tenant
-                                .authorizer()
-                                .authorize(caller, new Credentials(exchange.request()), request))
-                    .onComplete(
-                        result -> {
-                          if (result.succeeded()
-                              ? !result.result().equals(granted)
-                              : refusal(result.cause()).status != 503) {
+                    .compose(unused -> holds.get())
+                    .otherwise(failure -> refusal(failure).status == 503)
+                    .onSuccess(
+                        still -> {
+                          if (!still) {
                             exchange.fail(new Refusal(403, "the caller's rights have changed"));
                           }
                         }));
@@ -185,11 +189,11 @@ final class Requests {
 
   private void finish(HttpServerRequest request, Telemetry.Entry entry, @Nullable Refusal refusal) {
     HttpServerResponse response = request.response();
-    boolean begun = response.headWritten();
-    if (refusal != null && (begun || response.closed())) {
+    boolean tunnel = response.getStatusCode() == 101;
+    if (tunnel || (refusal != null && (response.headWritten() || response.closed()))) {
       connections.close(request.connection());
     } else {
-      connections.answered(request);
+      connections.answered(request, refusal == null);
       if (refusal != null) {
         refuse(response, refusal);
       }
@@ -197,9 +201,7 @@ final class Requests {
     telemetry.record(
         entry,
         request,
-        refusal == null || response.getStatusCode() == 101
-            ? response.getStatusCode()
-            : refusal.status,
+        refusal == null || tunnel ? response.getStatusCode() : refusal.status,
         refusal);
   }
 

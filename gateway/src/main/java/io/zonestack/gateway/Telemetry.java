@@ -26,6 +26,8 @@ final class Telemetry {
   /** In the passthrough mode callers choose the tenant, and each one costs series. */
   private static final int MAX_TENANTS = 200;
 
+  private static final int MAX_TENANT_LENGTH = 150;
+
   private static final Duration[] BUCKETS =
       LongStream.of(5, 25, 100, 250, 1000, 2500, 5000, 10_000, 30_000, 120_000)
           .mapToObj(Duration::ofMillis)
@@ -74,7 +76,7 @@ final class Telemetry {
 
   void record(Entry entry, HttpServerRequest request, int status, @Nullable Refusal refusal) {
     Duration took = Duration.ofNanos(System.nanoTime() - entry.began);
-    if (tenants.size() < MAX_TENANTS) {
+    if (tenants.size() < MAX_TENANTS && entry.tenant.length() <= MAX_TENANT_LENGTH) {
       tenants.add(entry.tenant);
     }
     Tags tags =

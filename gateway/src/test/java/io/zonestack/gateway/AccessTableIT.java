@@ -103,6 +103,7 @@ class AccessTableIT {
         allow := true if { ours; input.permission == "read"; input.subject in {"%s", "ann@example.com"} }
         allow := {"allowed": "true"} if { ours; input.permission == "write"; "writers" in input.groups }
         allow := {"allowed": "false"} if "refused" in input.groups
+        allow := {"allowed": "true", "data": {"matchers": [], "matcherOp": "or"}} if "none" in input.groups
         allow := {"allowed": "true", "data": "{\\"matcher\\": []}"} if "typo" in input.groups
         allow := {"allowed": "true", "data": json.marshal(limits)} if { "limited" in input.groups; input.permission == "read" }
         limits := {"matchers": [{"Type": 2, "Name": "team", "Value": "a|b"}]}
@@ -112,6 +113,7 @@ class AccessTableIT {
       gateway.start("mode: dynamic\n" + tenants() + opa.setting());
       rowsOfNamedTenants();
       row("refused", token("bob", "logs", "refused"), "a", 403, 403, "");
+      row("one of no matchers", token("bob", "logs", "none"), "a", 403, 403, "");
       row("matchers misspelt", token("bob", "logs", "typo"), "a", 503, 503, "");
       row("with matchers", token("bob", "logs", "limited"), "a", 403, 200, ", team=~\"a|b\"}");
     }
@@ -260,6 +262,8 @@ class AccessTableIT {
       int expected = endpoint.kind == Endpoint.Kind.WRITE ? write : read;
       if (endpoint == Endpoint.LEGACY_PUSH && !tenant.isEmpty()) {
         expected = 404;
+      } else if (!added.isEmpty() && endpoint == Endpoint.PATTERNS) {
+        expected = 403;
       } else if (added.startsWith("Dst")
           && endpoint.kind == Endpoint.Kind.INDEX
           && !endpoint.listsLabels()) {

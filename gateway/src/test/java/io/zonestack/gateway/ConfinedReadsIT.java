@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import io.zonestack.gateway.request.Endpoint;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.http.HttpRequest;
@@ -188,6 +189,7 @@ class ConfinedReadsIT {
             "/api/prom/label")) {
       compare(path, "");
     }
+    askWithNoSelector();
     for (int i = 0; i < QUERIES; i++) {
       String selector = "query=" + encode(logql.selector());
       switch (i % (counts ? 10 : 8)) {
@@ -295,5 +297,32 @@ class ConfinedReadsIT {
           });
       assertThat(tail.received).contains("fine=1").doesNotContain("forbidden");
     }
+  }
+
+  /** A query with no selector has nothing to confine, and some endpoints then read everything. */
+  private void askWithNoSelector() throws Exception {
+    for (Endpoint endpoint : Endpoint.values()) {
+      for (String path : endpoint.paths) {
+        for (String query :
+            List.of("", "1", "vector(1)", "# {}", "1&regexp=.", "%7Bapp%3D%22web%22%7D&plain")) {
+          String url =
+              "/api/logs/v1/"
+                  + tenant
+                  + path.replace("*", "label_x")
+                  + "?query="
+                  + (query.contains("&") ? query : encode(query));
+          HttpRequest.Builder request =
+              gateway.request(url).header("Authorization", "Bearer " + token);
+          if (endpoint != Endpoint.TAIL) {
+            answers.assertThat(send(request).body()).as(url).doesNotContain("forbidden");
+          } else if (!query.endsWith("plain")) {
+            try (var tail = new Tail(TestGateway.PLAIN, request.build())) {
+              answers.assertThat(tail.status).as(url).isIn(400, 403);
+            }
+          }
+        }
+      }
+    }
+    compare("query", "query=" + encode("vector(1)+vector(1)") + "&time=" + NOW);
   }
 }

@@ -145,6 +145,7 @@ class ForwardingTest extends WithStubLoki {
         () ->
             assertThat(gateway.metrics())
                 .contains("requests_total{code=\"101\",route=\"tail\",tenant=\"t\"} 1"));
+    assertThat(gateway.metrics()).contains("zonestack_gateway_connections 0");
   }
 
   @ParameterizedTest

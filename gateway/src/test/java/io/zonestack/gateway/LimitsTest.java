@@ -15,6 +15,8 @@ import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest extends WithStubLoki {
@@ -88,6 +90,70 @@ class LimitsTest extends WithStubLoki {
       // The caller has read nothing, and its connection is closed all the same.
       eventually(() -> assertThat(gateway.metrics()).contains("zonestack_gateway_connections 0"));
     }
+  }
+
+  @Test
+  void strangersGiveWayLongBeforeTheLimitOfConnections() throws Exception {
+    gateway.start(PASSTHROUGH, new Limits(4096, 1000, LONG, LONG, LONG, LONG));
+    List<Socket> strangers = new ArrayList<>();
+    try (Socket served = connect()) {
+      served
+          .getOutputStream()
+          .write(("GET " + LABELS + " HTTP/1.1\r\nHost: x\r\n\r\n").getBytes(UTF_8));
+      lastRequest();
+      for (int i = 0; i <= Connections.MAX_STRANGERS; i++) {
+        strangers.add(connect());
+      }
+      assertThat(strangers.get(0).getInputStream().read()).isEqualTo(-1);
+      served.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+      assertThat(new String(served.getInputStream().readAllBytes(), UTF_8))
+          .contains(" 200 ", " 404 ");
+    } finally {
+      for (Socket socket : strangers) {
+        socket.close();
+      }
+    }
+  }
+
+  @Test
+  void pushesThatWouldFillTheMemoryAreRefusedUntilOthersEnd() throws Exception {
+    gateway.start(PASSTHROUGH, new Limits(4096, 100 << 20, LONG, LONG, LONG, LONG));
+    List<Socket> stalled = new ArrayList<>();
+    for (int i = 0; i < 48; i++) {
+      stalled.add(connect());
+      stalled
+          .get(i)
+          .getOutputStream()
+          .write(
+              ("POST " + PUSH + " HTTP/1.1\r\nHost: x\r\nContent-Length: 9000000\r\n\r\n")
+                  .getBytes(UTF_8));
+    }
+    assertThat(lastRequest().getInteger("status")).isEqualTo(503);
+    assertRefused(push(bytes(3_000_000)), 503, "too many requests");
+    for (Socket socket : stalled) {
+      socket.close();
+    }
+    eventually(() -> assertThat(push(bytes(3_000_000)).statusCode()).isEqualTo(200));
+  }
+
+  @Test
+  void aPipelinedRequestIsNotIdle() throws Exception {
+    gateway.start(
+        PASSTHROUGH, new Limits(10, 1000, LONG, Duration.ofMillis(1), Duration.ofSeconds(1), LONG));
+    loki.behaviour =
+        request -> {
+          if (request.path().equals(LABELS)) {
+            loki.answer(request);
+          }
+        };
+    assertThat(
+            raw(
+                "GET "
+                    + LABELS
+                    + " HTTP/1.1\r\nHost: x\r\n\r\nPOST "
+                    + PUSH
+                    + " HTTP/1.1\r\nHost: x\r\n\r\n"))
+        .contains(" 200 ", " 504 ");
   }
 
   private JsonObject lastRequest() {

@@ -21,6 +21,9 @@ import org.junit.jupiter.api.Test;
 
 class ReloadTest extends WithStubLoki {
   private static final String READ = "/api/logs/v1/a" + LABELS;
+  private static final Duration MINUTE = Duration.ofMinutes(1);
+  private static final Limits RECHECKING =
+      new Limits(10, 10, MINUTE, MINUTE, MINUTE, Duration.ofMillis(20));
 
   private Certificate ca;
   private HttpClient ann;
@@ -66,19 +69,20 @@ class ReloadTest extends WithStubLoki {
   }
 
   @Test
-  void aNewClientCaShutsOutAnOpenConnection() throws Exception {
-    gateway.start(granting("ann@example.com"));
+  void aNewClientCaShutsOutOpenConnectionsAndTails() throws Exception {
+    gateway.start(granting("ann@example.com"), RECHECKING);
     assertThat(read()).isEqualTo(200);
-    gateway.file("ca.crt", Certificate.authority().certificatePem());
-    eventually(() -> assertThat(read()).isEqualTo(401));
+    try (var tail = new Tail(ann, gateway.request("/api/logs/v1/a/loki/api/v1/tail").build())) {
+      gateway.file("ca.crt", Certificate.authority().certificatePem());
+      eventually(() -> assertThat(read()).isEqualTo(401));
+      eventually(() -> assertThat(tail.ended).isTrue());
+    }
   }
 
   @Test
   void aTailEndsWhenItsRightIsTakenAway() throws Exception {
-    Duration minute = Duration.ofMinutes(1);
-    gateway.start(
-        granting("ann@example.com"),
-        new Limits(10, 10, minute, minute, minute, Duration.ofMillis(20)));
+
+    gateway.start(granting("ann@example.com"), RECHECKING);
     try (var tail = new Tail(ann, gateway.request("/api/logs/v1/a/loki/api/v1/tail").build())) {
       gateway.configure(granting("ann@example.com").replace("name: b,", "name: c,"));
       eventually(() -> assertThat(gateway.log).anyMatch(line -> line.contains("reloaded")));

@@ -7,10 +7,11 @@ import io.zonestack.gateway.request.Endpoint;
 import io.zonestack.gateway.request.LokiRequest;
 import io.zonestack.gateway.request.Parameters;
 import io.zonestack.gateway.request.Refusal;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Decides by Kubernetes' RBAC, which can grant the logs of single namespaces. */
@@ -20,6 +21,8 @@ record ClusterRbac(ApiServer cluster, List<String> adminGroups, LabelValues loki
 
   /** Each namespace costs a review. */
   private static final int MAX_NAMESPACES = 1000;
+
+  private static final int REVIEWS_AT_ONCE = 8;
 
   @Override
   public Future<Scope> authorize(Caller caller, Credentials credentials, LokiRequest request) {
@@ -83,19 +86,28 @@ record ClusterRbac(ApiServer cluster, List<String> adminGroups, LabelValues loki
                 403,
                 "a request may cover up to " + MAX_NAMESPACES + " namespaces; " + nameThem(asked));
           }
-          return Future.all(
-                  names.stream()
-                      .map(name -> cluster.allows(caller, "get", request.route().tenant(), name))
-                      .toList())
-              .map(
-                  allowed ->
-                      scope(
-                          asked,
-                          IntStream.range(0, names.size())
-                              .filter(allowed::resultAt)
-                              .mapToObj(names::get)
-                              .toList()));
+          return allowedOf(
+                  names, name -> cluster.allows(caller, "get", request.route().tenant(), name))
+              .map(allowed -> scope(asked, allowed));
         });
+  }
+
+  /** Reviews a few at a time, so that a long list does not queue ahead of other callers. */
+  private static Future<List<String>> allowedOf(
+      List<String> names, Function<String, Future<Boolean>> review) {
+    List<String> allowed = new ArrayList<>();
+    Future<?> done = Future.succeededFuture();
+    for (int from = 0; from < names.size(); from += REVIEWS_AT_ONCE) {
+      List<String> batch = names.subList(from, Math.min(names.size(), from + REVIEWS_AT_ONCE));
+      done =
+          done.compose(
+              unused ->
+                  Future.all(
+                      batch.stream()
+                          .map(name -> review.apply(name).map(yes -> yes && allowed.add(name)))
+                          .toList()));
+    }
+    return done.map(allowed);
   }
 
   /**

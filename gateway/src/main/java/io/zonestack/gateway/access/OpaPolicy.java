@@ -69,6 +69,8 @@ record OpaPolicy(JsonClient client, String url, String tenantId) implements Auth
                         LabelMatcher.OPERATORS.get(one.getInteger("Type")),
                         one.getString("Value")))
             .toList();
-    return Optional.of(new Scope(matchers, "or".equals(limits.getString("matcherOp"))));
+    boolean any = "or".equals(limits.getString("matcherOp"));
+    // No stream matches one of no matchers.
+    return any && matchers.isEmpty() ? Optional.empty() : Optional.of(new Scope(matchers, any));
   }
 }

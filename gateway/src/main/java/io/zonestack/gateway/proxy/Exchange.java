@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.zonestack.gateway.request.Refusal;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** One request of a caller, from its headers until it is answered, refused or abandoned. */
@@ -21,19 +22,70 @@ public final class Exchange {
 
   private static final int MAX_FORM_BYTES = 512 << 10;
 
+  /**
+   * About how much Vert.x queues of a stream that is not being read, before it stops the sender.
+   */
+  static final int QUEUE_BYTES = 2 << 20;
+
+  /** About what the objects of one header cost, beside its text. */
+  private static final int HEADER_BYTES = 100;
+
   private final Vertx vertx;
   private final HttpServerRequest request;
   private final Promise<Void> outcome = Promise.promise();
+  private final MemoryBudget budget;
+  private long reserved;
   private long deadline = -1;
 
-  public Exchange(Vertx vertx, HttpServerRequest request) {
+  public Exchange(Vertx vertx, HttpServerRequest request, MemoryBudget budget) {
+    this.budget = budget;
     this.vertx = vertx;
     this.request = request;
     // No byte of the body is read until the caller is known.
     request.pause();
     request.exceptionHandler(failure -> fail(new Refusal(CALLER_LEFT, "the request broke off")));
-    request.response().closeHandler(unused -> fail(new Refusal(CALLER_LEFT, "the caller left")));
-    outcome.future().onComplete(unused -> clearDeadline());
+    request.response().closeHandler(unused -> fail(callerLeft()));
+    outcome
+        .future()
+        .onComplete(
+            unused -> {
+              clearDeadline();
+              budget.giveBack(reserved);
+            });
+  }
+
+  static Refusal callerLeft() {
+    return new Refusal(CALLER_LEFT, "the caller left");
+  }
+
+  /** About how much memory a request's URL and headers take. */
+  public static int headBytes(HttpServerRequest request) {
+    int bytes = request.uri().length();
+    for (Map.Entry<String, String> header : request.headers()) {
+      bytes += HEADER_BYTES + header.getKey().length() + header.getValue().length();
+    }
+    return bytes;
+  }
+
+  /** Sets memory aside for the head, and for as much of the body as can pile up. */
+  public void admit() {
+    long body =
+        request.headers().contains("Transfer-Encoding")
+            ? QUEUE_BYTES
+            : Math.min(contentLength(), QUEUE_BYTES);
+    reserve(headBytes(request) + (int) body);
+  }
+
+  /** Sets memory aside until the exchange ends, or refuses it. */
+  void reserve(int bytes) {
+    if (outcome().isComplete() || !budget.take(bytes)) {
+      throw new Refusal(503, "the gateway holds too many requests; try again");
+    }
+    reserved += bytes;
+  }
+
+  private long contentLength() {
+    return Long.parseLong(requireNonNullElse(request.getHeader("Content-Length"), "0"));
   }
 
   public HttpServerRequest request() {
@@ -69,22 +121,20 @@ public final class Exchange {
   }
 
   /** The form in the body, which is empty unless Loki would read one there. */
-  public Future<String> readForm(MemoryBudget budget) {
+  public Future<String> readForm() {
     String type =
         requireNonNullElse(request.getHeader("Content-Type"), "").split(";", -1)[0].strip();
     boolean isForm =
         request.method().equals(HttpMethod.POST)
             && type.equalsIgnoreCase("application/x-www-form-urlencoded");
     Buffer form = Buffer.buffer();
-    outcome().onComplete(unused -> budget.giveBack(form.length()));
+
     Future<Void> read =
         readBody(
             MAX_FORM_BYTES,
             chunk -> {
-              if (isForm && budget.take(chunk.length())) {
+              if (isForm) {
                 form.appendBuffer(chunk);
-              } else if (isForm) {
-                fail(new Refusal(503, "the gateway holds too many forms; try again"));
               }
             });
     request.resume();
@@ -98,7 +148,7 @@ public final class Exchange {
     }
     Supplier<Refusal> tooLarge =
         () -> new Refusal(413, "the body is larger than " + maxBytes + " bytes; send less at once");
-    if (Long.parseLong(requireNonNullElse(request.getHeader("Content-Length"), "0")) > maxBytes) {
+    if (contentLength() > maxBytes) {
       throw tooLarge.get();
     }
     Promise<Void> read = Promise.promise();

@@ -78,6 +78,8 @@ public final class Loki {
 
   public Future<Void> read(Exchange exchange, String tenantId, LokiRequest request, Scope scope) {
     List<Parameters> confined = request.confinedTo(scope);
+    // Our matchers can make a short request long.
+    confined.forEach(one -> exchange.reserve(2 * one.encode().length()));
     String path = request.route().path();
     if (confined.size() > 1) {
       return unite(

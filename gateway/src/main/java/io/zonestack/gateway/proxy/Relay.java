@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.NetSocket;
 import io.zonestack.gateway.request.Refusal;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
 /** Carries Loki's answer to the caller, no faster than the caller takes it. */
@@ -32,6 +33,7 @@ final class Relay {
       HttpClientResponse answer, UnaryOperator<Buffer> filter, Exchange exchange) {
     HttpServerResponse response = exchange.request().response();
     Promise<Void> copied = Promise.promise();
+    AtomicBoolean stalled = new AtomicBoolean();
     response.drainHandler(unused -> answer.resume());
     answer
         .exceptionHandler(
@@ -44,6 +46,9 @@ final class Relay {
                 if (!exchange.outcome().isComplete()
                     && !response.write(filter.apply(chunk)).failed()
                     && response.writeQueueFull()) {
+                  if (stalled.compareAndSet(false, true)) {
+                    exchange.reserve(Exchange.QUEUE_BYTES);
+                  }
                   answer.pause();
                 }
               } catch (Refusal e) {
@@ -53,7 +58,13 @@ final class Relay {
         .resume();
     return copied
         .future()
-        .compose(unused -> exchange.outcome().isComplete() ? exchange.outcome() : response.end());
+        .compose(
+            unused ->
+                exchange.outcome().isComplete()
+                    ? exchange.outcome()
+                    : response
+                        .end()
+                        .recover(failure -> Future.failedFuture(Exchange.callerLeft())));
   }
 
   /** Joins the two connections of a websocket, until either closes. */

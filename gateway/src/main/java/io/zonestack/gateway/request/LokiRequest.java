@@ -29,6 +29,13 @@ public record LokiRequest(Route route, Parameters parameters) {
           "line_limit",
           "field_limit");
 
+  /**
+   * Grafana tests a data source with vector(1)+vector(1). Elsewhere Loki takes such a query to
+   * match every stream.
+   */
+  private static final Set<String> EVALUATE_NUMBERS =
+      Set.of("/loki/api/v1/query", "/loki/api/v1/query_range");
+
   private static final int MAX_SERIES_LENGTH = 512 << 10;
 
   public boolean writes() {
@@ -55,7 +62,14 @@ public record LokiRequest(Route route, Parameters parameters) {
     }
     Query query = queries().get(0);
     if (endpoint.kind == Kind.QUERY) {
+      if (query.selectors().isEmpty() && !EVALUATE_NUMBERS.contains(route.path())) {
+        throw new Refusal(400, "the query needs a stream selector, such as {app=\"shop\"}");
+      }
       return List.of(kept.with("query", List.of(query.confinedTo(scope))));
+    }
+    if (endpoint == Endpoint.PATTERNS) {
+      // Loki pastes the selector's values into a query of its own, where they can read any stream.
+      throw new Refusal(403, "patterns cannot be confined to your access; use query_range");
     }
     if (scope.any() && !endpoint.listsLabels()) {
       throw new Refusal(
