@@ -1,5 +1,6 @@
 package io.zonestack.stack;
 
+import io.zonestack.stack.secrets.GatewayFiles;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
@@ -141,13 +142,13 @@ final class StackReconciliation {
               "WebhookPending", "the binding webhook is not yet registered for this namespace");
       return;
     }
-    StackApplier applier =
-        new StackApplier(
-            context,
-            stack,
-            inSwitchOrder(provenPartOf(desired, observed), observed),
-            observed,
-            cache.history());
+    TlsSwitch tls = new TlsSwitch(desired.plan(), observed);
+    DesiredState allowed = inSwitchOrder(provenPartOf(desired, observed), tls);
+    if (tls.holdsGateway(allowed)) {
+      allowed = tls.withoutGateway(allowed);
+      GatewayFiles.keepOldFiles(owned, desired.plan());
+    }
+    StackApplier applier = new StackApplier(context, stack, allowed, observed, cache.history());
     applier.compare();
     upkeep.write(owned);
     // Store the image, the revision and the schemas before any pod uses them, in case we crash.
@@ -179,8 +180,7 @@ final class StackReconciliation {
   }
 
   /** Holds back the ingesters' clients at the start of a switch of internal TLS. */
-  private DesiredState inSwitchOrder(DesiredState desired, ObservedState observed) {
-    TlsSwitch tls = new TlsSwitch(desired.plan(), observed);
+  private DesiredState inSwitchOrder(DesiredState desired, TlsSwitch tls) {
     if (!tls.holdsClients()) {
       return desired;
     }
@@ -190,7 +190,7 @@ final class StackReconciliation {
       waiting =
           new ConditionDetail(
               "SwitchingTLS",
-              "the other components switch once the ingesters of one zone have" + hold);
+              "the other components switch once a second zone's ingesters begin to" + hold);
     }
     return tls.meanwhile(desired);
   }

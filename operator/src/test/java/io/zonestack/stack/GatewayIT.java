@@ -219,7 +219,7 @@ class GatewayIT {
   }
 
   @Test
-  void aLiveStackGetsInternalTlsOnlyWhenAskedAndItsClientsWaitForOneZone() throws IOException {
+  void aLiveStackGetsInternalTlsOnlyWhenAskedAndItsClientsWaitForTheSecondZone() throws IOException {
     TestStack stack = TestStack.of(TestStack.SECRET, CLIENT, PLAIN).awaitReady();
     stack.apply(PLAIN + TENANTS);
     assertThat(stack.await("Warning", "NoInternalTLS"))

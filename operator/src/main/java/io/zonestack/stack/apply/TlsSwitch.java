@@ -9,17 +9,19 @@ import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.stack.model.ObservedState;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Orders the rollout that turns internal TLS on or off. A port speaks one protocol, and a client
  * has one setting for all ingesters, so requests fail while most zones differ from their clients.
- * The clients therefore wait until one zone has switched, and then switch beside the second. That
- * leaves a gap of one zone's restart, where it would otherwise be two.
+ * The clients therefore wait until one zone has switched and the second has begun. That leaves a
+ * gap of one zone's restart, where it would otherwise be two.
  */
 public record TlsSwitch(Plan plan, ObservedState observed) {
   /** The warning of the gap, if the plan switches a live stack. */
@@ -40,19 +42,34 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
     // With fewer than three copies no zone is spare, so waiting would only lengthen the gap.
     return plan.factor() >= 3
         && observed.workloads().stream().anyMatch(this::isWaitingClient)
-        && !hasSwitchedZone();
+        && !hasSecondZoneBegun();
   }
 
-  /** What may be applied meanwhile. The gateway reloads its ConfigMap, so that waits too. */
-  public DesiredState meanwhile(DesiredState desired) {
-    Set<String> waiting =
-        observed.workloads().stream()
-            .filter(this::isWaitingClient)
-            .map(workload -> workload.getMetadata().getName())
-            .collect(Collectors.toSet());
+  /** Whether something that the gateway calls keeps a pod template of the other protocol. */
+  public boolean holdsGateway(DesiredState allowed) {
+    Set<String> called =
+        Set.of(plan.nameOf(Component.DISTRIBUTOR), plan.nameOf(Component.QUERY_FRONTEND));
+    Set<String> waiting = waitingClients();
+    return allowed.resources().stream()
+        .filter(DesiredResource::keepsLiveTemplate)
+        .map(resource -> resource.ref().name())
+        .anyMatch(name -> called.contains(name) && waiting.contains(name));
+  }
+
+  /** The gateway reloads its ConfigMap, so all of its objects wait. */
+  public DesiredState withoutGateway(DesiredState desired) {
     List<DesiredResource> allowed =
         desired.resources().stream()
             .filter(resource -> !resource.component().equals(Component.GATEWAY.id()))
+            .toList();
+    return new DesiredState(plan, allowed, desired.warnings(), desired.pruner());
+  }
+
+  /** The desired state, with the pod templates that the clients have now. */
+  public DesiredState meanwhile(DesiredState desired) {
+    Set<String> waiting = waitingClients();
+    List<DesiredResource> allowed =
+        desired.resources().stream()
             .map(
                 resource ->
                     resource.ref().isWorkload()
@@ -64,6 +81,13 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
     return new DesiredState(plan, allowed, desired.warnings(), desired.pruner());
   }
 
+  private Set<String> waitingClients() {
+    return observed.workloads().stream()
+        .filter(this::isWaitingClient)
+        .map(workload -> workload.getMetadata().getName())
+        .collect(Collectors.toSet());
+  }
+
   /** The compactor is the canary, and does not call the ingesters. */
   private boolean isWaitingClient(HasMetadata workload) {
     return Stream.of(Component.INGESTER, Component.COMPACTOR, Component.GATEWAY)
@@ -72,24 +96,33 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
   }
 
   /**
-   * Whether no ingester of some zone is left to switch, and they all serve. An ingester without a
-   * zone is a zone of its own. Where none runs at all, there is nothing to wait for.
+   * Whether one zone serves with the new protocol, and an ingester of another has it or is on its
+   * way. One zone alone proves nothing, since an eviction switches an ingester of a paused rollout.
+   * An ingester without a zone is a zone of its own.
    */
-  private boolean hasSwitchedZone() {
+  @SuppressWarnings("deprecation") // RolloutPlan is internal to zonestack, as the operator is.
+  private boolean hasSecondZoneBegun() {
     List<Pod> ingesters = observed.pods().stream().filter(ObservedState::isIngester).toList();
-    return ingesters.stream().noneMatch(PodReadiness::isServing)
-        || ingesters.stream()
+    if (ingesters.stream().allMatch(this::isSwitched)
+        || (!plan.rollout().paused() && ingesters.stream().noneMatch(PodReadiness::isServing))) {
+      // There is nothing to wait for.
+      return true;
+    }
+    Collection<List<Pod>> zones =
+        ingesters.stream()
             .filter(pod -> pod.getSpec().getNodeName() != null)
             .collect(
                 Collectors.groupingBy(
                     pod -> PodZones.annotated(pod).orElse(pod.getMetadata().getName())))
-            .values()
-            .stream()
-            .anyMatch(
-                zone ->
-                    zone.stream()
-                        .allMatch(
-                            pod -> !differs(pod.getMetadata()) && PodReadiness.isServing(pod)));
+            .values();
+    Predicate<Pod> begun = pod -> isSwitched(pod) || pod.isMarkedForDeletion();
+    Predicate<Pod> done = pod -> isSwitched(pod) && PodReadiness.isServing(pod);
+    return zones.stream().anyMatch(zone -> zone.stream().allMatch(done))
+        && zones.stream().filter(zone -> zone.stream().anyMatch(begun)).count() >= 2;
+  }
+
+  private boolean isSwitched(Pod pod) {
+    return !differs(pod.getMetadata());
   }
 
   private boolean differs(ObjectMeta pod) {

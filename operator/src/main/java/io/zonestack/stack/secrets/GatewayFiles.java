@@ -67,6 +67,11 @@ public final class GatewayFiles {
     secrets.put(gateway.name(), "Opaque", plan.labels(Component.GATEWAY), files);
   }
 
+  /** Takes back what {@link #fill} would drop, for a gateway that keeps its old configuration. */
+  public static void keepOldFiles(StackSecrets secrets, Plan plan) throws StackRefusedException {
+    secrets.keepKeys(plan.nameOf(Component.GATEWAY));
+  }
+
   /** Whether every Secret and ConfigMap that the gateway needs is there. */
   public static boolean hasAllSources(StackSecrets secrets, Plan plan) {
     GatewayPlan gateway = plan.gateway();

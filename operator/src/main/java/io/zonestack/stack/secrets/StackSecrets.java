@@ -177,6 +177,19 @@ public final class StackSecrets {
             : new Write(Action.UPDATE, secret, differences(data(name), data)));
   }
 
+  /** Changes the planned write of a Secret, so that it drops no key. */
+  void keepKeys(String name) throws StackRefusedException {
+    Write planned =
+        writes.stream().filter(write -> write.change.name().equals(name)).findFirst().orElse(null);
+    if (planned != null) {
+      writes.remove(planned);
+      Map<String, String> data = data(name);
+      data.putAll(Json.texts(planned.secret.path("data")));
+      Map<String, String> labels = Json.texts(planned.secret.at("/metadata/labels"));
+      put(name, planned.secret.path("type").asText(), labels, data);
+    }
+  }
+
   private static List<Difference> differences(
       Map<String, String> before, Map<String, String> after) {
     return Stream.concat(before.keySet().stream(), after.keySet().stream())

@@ -1,0 +1,82 @@
+package io.zonestack.stack.apply;
+
+import static io.zonestack.testing.TestStack.PINNED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.zonestack.api.Keys;
+import io.zonestack.kube.Json;
+import io.zonestack.kube.Kind;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackFixtures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class TlsSwitchTest {
+  private static final String PLAIN = PINNED + "  tenants: {mode: openshift-logging}\n";
+  private static final String ON = PLAIN + "  internalTLS: {enabled: true}\n";
+  private static final String PAUSED = ON + "  rollout: {paused: true}\n";
+
+  private final List<Deployment> deployments = new ArrayList<>();
+  private final List<Pod> ingesters = new ArrayList<>();
+  private final ObservedState observed =
+      new ObservedState(Map.of(), List.of(), deployments, ingesters, List.of());
+
+  /** Runs the Deployments, and one ready ingester in each zone, without TLS. */
+  TlsSwitchTest() {
+    for (DesiredResource resource : desired(PLAIN).resources()) {
+      if (resource.ref().kind().equals(Kind.DEPLOYMENT)) {
+        deployments.add(Json.as(resource.body(), Deployment.class));
+      } else if (resource.ref().isWorkload() && resource.component().equals(Keys.INGESTER)) {
+        Pod pod = Json.as(resource.body().at("/spec/template"), Pod.class);
+        pod.getMetadata().setName(resource.ref().name() + "-0");
+        pod.getSpec().setNodeName("node");
+        pod.setStatus(
+            Json.as(
+                StackFixtures.tree("{phase: Running, conditions: [{type: Ready, status: 'True'}]}"),
+                PodStatus.class));
+        ingesters.add(pod);
+      }
+    }
+  }
+
+  @Test
+  void theClientsWaitUntilASecondZoneHasBegun() {
+    ingesters.get(0).getMetadata().getAnnotations().put(Keys.INTERNAL_CA_DIGEST, "new");
+    assertThat(to(ON).holdsClients()).isTrue();
+    assertThat(to(PAUSED).holdsClients()).isTrue();
+
+    ingesters.get(1).getMetadata().setDeletionTimestamp(StackFixtures.NOW.toString());
+    assertThat(to(ON).holdsClients()).isFalse();
+  }
+
+  @Test
+  void ingestersThatAreAllDownReleaseTheClientsUnlessTheRolloutIsPaused() {
+    ingesters.forEach(pod -> pod.getStatus().setConditions(List.of()));
+
+    assertThat(to(ON).holdsClients()).isFalse();
+    assertThat(to(PAUSED).holdsClients()).isTrue();
+  }
+
+  @Test
+  void theGatewayWaitsWhileTheCanaryKeepsItsBackendsOnTheOtherProtocol() {
+    assertThat(to(ON).holdsGateway(new Canary(desired(ON), observed).meanwhile())).isTrue();
+    assertThat(to(ON).holdsGateway(desired(ON))).isFalse();
+
+    String next = PLAIN + "  image: loki:next\n";
+    assertThat(to(next).holdsGateway(new Canary(desired(next), observed).meanwhile())).isFalse();
+  }
+
+  private TlsSwitch to(String yaml) {
+    return new TlsSwitch(StackFixtures.plan(yaml), observed);
+  }
+
+  private DesiredState desired(String yaml) {
+    return DesiredState.of(
+        StackFixtures.stack(yaml, "{}"), StackFixtures.plan(yaml), List.of(), observed);
+  }
+}

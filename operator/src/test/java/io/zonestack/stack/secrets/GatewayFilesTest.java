@@ -1,0 +1,54 @@
+package io.zonestack.stack.secrets;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.stack.model.StackFixtures;
+import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.testing.TestStack;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class GatewayFilesTest {
+  private static final String YAML =
+      TestStack.PINNED
+          + """
+          tenants:
+            mode: static
+            authentication:
+              - {tenantName: a, tenantId: a, oidc: {secret: {name: oidc}, issuerURL: "https://issuer.example"}}
+            authorization:
+              roles: [{name: r, resources: [logs], tenants: [a], permissions: [read]}]
+              roleBindings: [{name: b, roles: [r], subjects: [{name: ann, kind: user}]}]
+          """
+              .indent(2);
+
+  private final Map<String, ObjectNode> cluster = new HashMap<>();
+  private final StackSecrets secrets =
+      new StackSecrets(
+          (kind, key) -> Optional.ofNullable(cluster.get(key.name())),
+          StackFixtures.stack(YAML, "{}"));
+
+  @Test
+  void aHeldGatewayKeepsTheFileOfARenamedTenant() throws StackRefusedException {
+    store("oidc", "stringData: {clientID: loki}");
+    store("logs-gateway", "data: {old.client-id: bG9raQ==}");
+
+    GatewayFiles.fill(secrets, StackFixtures.plan(YAML));
+    assertThat(secrets.changes().get(0).summary()).contains("old.client-id");
+
+    GatewayFiles.keepOldFiles(secrets, StackFixtures.plan(YAML));
+    assertThat(secrets.changes()).hasSize(1);
+    assertThat(secrets.changes().get(0).summary()).contains("a.client-id").doesNotContain("old.");
+  }
+
+  private void store(String name, String content) {
+    cluster.put(
+        name,
+        StackFixtures.tree(
+            "{metadata: {name: %s, uid: u, ownerReferences: [{uid: %s, controller: true}]}, %s}"
+                .formatted(name, StackFixtures.UID, content)));
+  }
+}
