@@ -1,6 +1,9 @@
 package io.zonestack.stack.secrets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.zonestack.kube.Kind;
+import io.zonestack.pki.Pem;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
@@ -9,6 +12,7 @@ import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.stack.model.StackRefusedException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +26,44 @@ import java.util.stream.Stream;
 @SuppressWarnings(
     "deprecation") // GatewayPlan is internal to zonestack, and the operator is part of that.
 public final class GatewayFiles {
-  /** The reason of a condition that names a missing source. */
+  /** The reason of a condition that names a missing or unusable source. */
   public static final String MISSING = "GatewaySourceMissing";
+
+  /** What a source must hold for a gateway to start with it. */
+  private enum Content {
+    CLIENT_ID("a client ID"),
+    CERTIFICATE("a PEM certificate"),
+    PRIVATE_KEY("a PEM private key");
+
+    final String description;
+
+    Content(String description) {
+      this.description = description;
+    }
+
+    static Content of(String file) {
+      return file.endsWith(GatewayPlan.CLIENT_ID) ? CLIENT_ID : CERTIFICATE;
+    }
+
+    boolean isIn(String base64) {
+      try {
+        String text = new String(Base64.getDecoder().decode(base64), UTF_8);
+        return switch (this) {
+          case CLIENT_ID -> !text.isBlank();
+          case CERTIFICATE -> !Pem.decodeCertificates(base64).isEmpty();
+          case PRIVATE_KEY -> text.contains("PRIVATE KEY-----");
+        };
+      } catch (IllegalArgumentException notBase64) {
+        return false;
+      }
+    }
+  }
 
   private GatewayFiles() {}
 
   /**
-   * Plans the write. A file whose source has gone keeps its last content. One that never had any
-   * refuses the spec, since a gateway that restarts could not read its configuration.
+   * Plans the write. A file whose source is gone or unusable keeps its last content. One that never
+   * had any refuses the spec, since a gateway that restarts could not read its configuration.
    */
   public static void fill(StackSecrets secrets, Plan plan) throws StackRefusedException {
     GatewayPlan gateway = plan.gateway();
@@ -43,7 +77,7 @@ public final class GatewayFiles {
         .files()
         .forEach(
             (key, source) -> {
-              Optional<String> content = read(secrets, source);
+              Optional<String> content = read(secrets, source, Content.of(key));
               if (content.isPresent()) {
                 files.put(key, content.get());
               } else if (last.containsKey(key)) {
@@ -53,14 +87,14 @@ public final class GatewayFiles {
                     .add(
                         new ConditionDetail(
                             MISSING,
-                            missing(source) + ", as the gateway keeps its last value until then"));
+                            missing(source, Content.of(key))
+                                + ", as the gateway keeps its last value until then"));
               } else {
-                neverRead.add(missing(source));
+                neverRead.add(missing(source, Content.of(key)));
               }
             });
-    mountedDirectly(gateway)
-        .filter(source -> read(secrets, source).isEmpty())
-        .forEach(source -> secrets.problems().add(new ConditionDetail(MISSING, missing(source))));
+    unusableKeyPair(secrets, gateway)
+        .forEach(problem -> secrets.problems().add(new ConditionDetail(MISSING, problem)));
     if (!neverRead.isEmpty()) {
       throw new StackRefusedException(ConditionDetail.listing(MISSING, neverRead));
     }
@@ -76,20 +110,26 @@ public final class GatewayFiles {
   public static boolean hasAllSources(StackSecrets secrets, Plan plan) {
     GatewayPlan gateway = plan.gateway();
     return gateway == null
-        || Stream.concat(gateway.files().values().stream(), mountedDirectly(gateway))
-            .allMatch(source -> read(secrets, source).isPresent());
+        || (unusableKeyPair(secrets, gateway).findAny().isEmpty()
+            && gateway.files().entrySet().stream()
+                .allMatch(
+                    file -> read(secrets, file.getValue(), Content.of(file.getKey())).isPresent()));
   }
 
-  /** The user's own serving certificate and its key, which are not copied. */
-  private static Stream<Source> mountedDirectly(GatewayPlan gateway) {
+  /** What is wrong with the user's own serving certificate and its key, which are not copied. */
+  private static Stream<String> unusableKeyPair(StackSecrets secrets, GatewayPlan gateway) {
     GatewayPlan.KeyPair own = gateway.certificate();
     return own == null || gateway.serviceCa()
         ? Stream.empty()
-        : Stream.of(own.certificate(), own.privateKey());
+        : Stream.of(
+                Map.entry(own.certificate(), Content.CERTIFICATE),
+                Map.entry(own.privateKey(), Content.PRIVATE_KEY))
+            .filter(part -> read(secrets, part.getKey(), part.getValue()).isEmpty())
+            .map(part -> missing(part.getKey(), part.getValue()));
   }
 
-  /** The content in base64, unless it is missing or empty. */
-  private static Optional<String> read(StackSecrets secrets, Source source) {
+  /** The content in base64, unless it is missing or unusable. */
+  private static Optional<String> read(StackSecrets secrets, Source source, Content wanted) {
     Optional<String> content =
         source.secret()
             ? Optional.ofNullable(secrets.data(source.name()).get(source.key()))
@@ -102,11 +142,11 @@ public final class GatewayFiles {
                             .asText(
                                 StackSecrets.base64(
                                     map.path("data").path(source.key()).asText(""))));
-    return content.filter(found -> !found.isEmpty());
+    return content.filter(wanted::isIn);
   }
 
-  private static String missing(Source source) {
-    return "%s: there is no %s %s with the key %s in this namespace; create it"
-        .formatted(source.path(), source.kind(), source.name(), source.key());
+  private static String missing(Source source, Content wanted) {
+    return "%s: there is no %s %s with the key %s in this namespace that holds %s; create or mend it"
+        .formatted(source.path(), source.kind(), source.name(), source.key(), wanted.description);
   }
 }

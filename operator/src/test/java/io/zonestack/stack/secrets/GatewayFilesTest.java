@@ -44,6 +44,23 @@ class GatewayFilesTest {
     assertThat(secrets.changes().get(0).summary()).contains("a.client-id").doesNotContain("old.");
   }
 
+  @Test
+  void anUnusableSourceKeepsItsLastValueAndIsNamed() throws StackRefusedException {
+    store("oidc", "stringData: {clientID: ' '}");
+    store("ca", "data: {service-ca.crt: junk}");
+    store("cert", "stringData: {crt: junk, key: junk}");
+    store("logs-gateway", "data: {a.client-id: bG9raQ==, a.issuer-ca: bGFzdA==}");
+    String yaml =
+        YAML.replace("issuerURL", "issuerCA: {caName: ca}, issuerURL")
+            + "    gateway: {tls: {certificate: {secretName: cert, key: crt}, privateKey: {secretName: cert, key: key}}}";
+
+    GatewayFiles.fill(secrets, StackFixtures.plan(yaml));
+
+    assertThat(secrets.changes()).isEmpty();
+    assertThat(secrets.problems().toString())
+        .contains("oidc.secret.name", "issuerCA.caName", "tls.certificate", "tls.privateKey");
+  }
+
   private void store(String name, String content) {
     cluster.put(
         name,
