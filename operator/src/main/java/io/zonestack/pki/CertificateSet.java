@@ -32,6 +32,9 @@ public record CertificateSet(@Nullable TlsSecret ca, Map<String, TlsSecret> leav
   /** How long a kubelet is given to bring a changed Secret to its pods. It needs about a minute. */
   static final Duration DELIVERY = Duration.ofMinutes(10);
 
+  /** A leaf with this long left stops waiting for the peers, since its expiry would cut off all. */
+  private static final Duration LAST_CALL = Duration.ofDays(14);
+
   /**
    * Returns the set as it should be now, with exactly the wanted leaves.
    *
@@ -56,6 +59,7 @@ public record CertificateSet(@Nullable TlsSecret ca, Map<String, TlsSecret> leav
               Optional.ofNullable(leaves.get(name))
                   .map(TlsSecret::identity)
                   .filter(old -> works(old, leaf, trusted, now))
+                  .filter(old -> now.plus(LAST_CALL).isBefore(old.expires()))
                   .filter(old -> !signerIsTrusted || isCurrent(old, signer, now))
                   .orElseGet(() -> CertificateIssuer.leaf(signer, leaf, now, LEAF_LIFETIME));
           next.put(name, new TlsSecret(identity, bundle));

@@ -3,6 +3,7 @@ package io.zonestack.stack;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.plan.Plan;
 import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
@@ -10,6 +11,7 @@ import io.zonestack.stack.secrets.InternalCertificates;
 import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.secrets.UnusedSecrets;
 import java.time.Instant;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,13 +53,15 @@ record SecretUpkeep(OperatorContext context, StackDocument stack, ReconcileCache
 
   /**
    * Keeps the certificates of running pods valid, while the spec is refused, unmanaged or has
-   * turned them off.
+   * turned them off. Returns the warnings about them.
    */
-  void renewOnly(ObservedState observed, Instant now) throws StackRefusedException {
+  List<ConditionDetail> renewOnly(ObservedState observed, Instant now)
+      throws StackRefusedException {
+    StackSecrets owned = read();
     if (observed.usesTls()) {
-      StackSecrets owned = read();
       new InternalCertificates(owned, observed, now).renewExisting();
       write(owned);
     }
+    return owned.warnings();
   }
 }

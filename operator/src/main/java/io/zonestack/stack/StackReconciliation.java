@@ -62,6 +62,7 @@ final class StackReconciliation {
   private final Consumer<ZoneStackStatus> storeStatus;
   private final Instant now;
   private final List<ConditionDetail> problems = new ArrayList<>();
+  private List<ConditionDetail> warnings = List.of();
   private StackDocument stack;
   private @Nullable DesiredState applied;
   private @Nullable ConditionDetail waiting;
@@ -111,7 +112,7 @@ final class StackReconciliation {
 
   private void renewCertificates() {
     try {
-      new SecretUpkeep(context, stack, cache)
+      warnings = new SecretUpkeep(context, stack, cache)
           .renewOnly(services.caches().observe(stack.key()), now);
     } catch (StackRefusedException refusal) {
       if (!problems.contains(refusal.detail())) {
@@ -133,6 +134,7 @@ final class StackReconciliation {
       cache.poll(owned);
     }
     problems.addAll(owned.problems());
+    warnings = owned.warnings();
     SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes()).ifPresent(problems::add);
     if (observed.workloads().isEmpty()
         && !desired.plan().topologyKeys().isEmpty()
@@ -320,6 +322,7 @@ final class StackReconciliation {
                 health,
                 applied,
                 problems,
+                warnings,
                 waiting,
                 services.guard().holdOf(stack.key()).orElse(null),
                 changes,

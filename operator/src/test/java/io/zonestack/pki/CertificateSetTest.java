@@ -98,6 +98,16 @@ class CertificateSetTest {
     assertThat(ca(done).trusted()).containsExactly(ca(both).identity().certificate());
   }
 
+  @Test
+  void leavesDoNotExpireWhileAReplacementWaits() {
+    CertificateSet both =
+        new CertificateSet(null, FIRST.leaves()).renewed(WANTED, bundle -> false, day(1));
+
+    assertThat(both.renewed(WANTED, bundle -> false, day(75))).isEqualTo(both);
+    assertThat(leaf(both.renewed(WANTED, bundle -> false, day(76)), "server").expires())
+        .isEqualTo(day(166));
+  }
+
   enum Event {
     MINUTE,
     A_WHILE,

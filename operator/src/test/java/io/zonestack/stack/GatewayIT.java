@@ -202,6 +202,7 @@ class GatewayIT {
     TlsSecret meanwhile = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"));
     assertThat(meanwhile.identity()).isEqualTo(leaf);
     assertThat(meanwhile.trusted()).hasSize(2);
+    stack.await("Warning", "ReplacingCA");
 
     var evicted =
         TestCluster.get()

@@ -117,7 +117,17 @@ public record ObservedState(
 
   /** Whether any pod has internal TLS, or is about to. */
   public boolean usesTls() {
-    return templatesHaveTls() || pods.stream().anyMatch(pod -> hasTls(pod.getMetadata()));
+    return templatesHaveTls() || unfinishedPods().anyMatch(pod -> hasTls(pod.getMetadata()));
+  }
+
+  /** The pods that run or will. A finished one can stay for ever, and never starts again. */
+  public Stream<Pod> unfinishedPods() {
+    return pods.stream()
+        .filter(
+            pod ->
+                pod.getStatus() == null
+                    || Stream.of("Failed", "Succeeded")
+                        .noneMatch(phase -> phase.equals(pod.getStatus().getPhase())));
   }
 
   /** The pods of a workload that are not being deleted. */

@@ -91,6 +91,14 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
     CertificateSet next =
         new CertificateSet(read(caName).orElse(null), stored).renewed(wanted, this::podsHave, now);
     TlsSecret ca = requireNonNull(next.ca());
+    if (ca.trusted().size() > 1) {
+      secrets
+          .warnings()
+          .add(
+              new ConditionDetail(
+                  "ReplacingCA",
+                  "the internal CA is being replaced, and the old one is still trusted; the next step waits until every Loki pod has restarted"));
+    }
     // The CA is written first, so that no leaf outlives a key that was never stored.
     secrets.put(caName, "kubernetes.io/tls", labels, ca.toSecretData());
     for (var leaf : next.leaves().entrySet()) {
@@ -100,7 +108,7 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
   }
 
   private boolean podsHave(String bundle) {
-    return observed.pods().stream()
+    return observed.unfinishedPods()
         .map(pod -> pod.getMetadata().getAnnotations().get(Keys.INTERNAL_CA_DIGEST))
         .filter(Objects::nonNull)
         .allMatch(Digests.of(bundle)::equals);

@@ -59,6 +59,7 @@ public final class StackSecrets {
   private final Map<ResourceRef, Optional<ObjectNode>> read = new HashMap<>();
   private final List<Write> writes = new ArrayList<>();
   private final List<ConditionDetail> problems = new ArrayList<>();
+  private final List<ConditionDetail> warnings = new ArrayList<>();
 
   public StackSecrets(Reader reader, StackDocument stack) {
     this.reader = reader;
@@ -68,6 +69,11 @@ public final class StackSecrets {
   /** What is wrong, though the stack can be applied. */
   public List<ConditionDetail> problems() {
     return problems;
+  }
+
+  /** What is worth knowing, though nothing is wrong. */
+  public List<ConditionDetail> warnings() {
+    return warnings;
   }
 
   /** The writes to come. They name Secrets and their keys, and never a value. */

@@ -163,6 +163,7 @@ public final class StackConditions {
         risks.remove(missing.problem());
       }
     }
+    all.addAll(inputs.warnings());
     if (!risks.isEmpty()) {
       all.add(ConditionDetail.listing("RiskySpec", risks));
     }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param applied what this reconcile applied, or null if it could not apply the spec
  * @param problems what is wrong that waiting will not fix, the gravest first
+ * @param warnings what is worth knowing about the stack's Secrets
  * @param waiting why the workloads do not show the spec yet, if they do not
  * @param hold what keeps the ingesters from rolling or shrinking, if anything does
  * @param changes the writes that the stored status does not show yet
@@ -30,6 +31,7 @@ public record StatusInputs(
     StackHealth health,
     @Nullable DesiredState applied,
     List<ConditionDetail> problems,
+    List<ConditionDetail> warnings,
     @Nullable ConditionDetail waiting,
     @Nullable Hold hold,
     List<ObjectChange> changes,

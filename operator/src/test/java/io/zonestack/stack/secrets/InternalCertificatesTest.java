@@ -1,5 +1,10 @@
 package io.zonestack.stack.secrets;
 
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.zonestack.api.Keys;
+import io.zonestack.stack.model.ObservedState;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,16 +37,14 @@ class InternalCertificatesTest {
   private static final String QUERIER = "logs-querier-internal-tls";
   private static final String OURS =
       "ownerReferences: [{uid: %s, controller: true}]".formatted(StackFixtures.UID);
+  private static final Map<String, Leaf> WANTED =
+      PLAN.certificates().stream()
+          .collect(
+              Collectors.toMap(
+                  Certificate::secretName,
+                  each -> new Leaf(Set.copyOf(each.dnsNames()), each.serves())));
   private static final CertificateSet ISSUED =
-      new CertificateSet(null, Map.of())
-          .renewed(
-              PLAN.certificates().stream()
-                  .collect(
-                      Collectors.toMap(
-                          Certificate::secretName,
-                          each -> new Leaf(Set.copyOf(each.dnsNames()), each.serves()))),
-              bundle -> true,
-              StackFixtures.NOW);
+      new CertificateSet(null, Map.of()).renewed(WANTED, bundle -> true, StackFixtures.NOW);
 
   private final Map<String, ObjectNode> cluster = new HashMap<>();
   private final StackSecrets secrets =
@@ -111,6 +114,27 @@ class InternalCertificatesTest {
 
     assertThat(written()).containsExactlyInAnyOrderElementsOf(ISSUED.leaves().keySet());
     assertThat(secrets.changes().get(0).summary()).endsWith("data.tls.key: (hidden) -> (hidden)");
+  }
+
+  @Test
+  void aFailedPodDoesNotHoldBackANewCa() throws StackRefusedException {
+    CertificateSet both =
+        new CertificateSet(null, ISSUED.leaves()).renewed(WANTED, bundle -> false, StackFixtures.NOW);
+    store(CA, requireNonNull(both.ca()), OURS);
+    both.leaves().forEach((name, leaf) -> store(name, leaf, OURS));
+    Pod pod = new Pod();
+    pod.setMetadata(new ObjectMetaBuilder().addToAnnotations(Keys.INTERNAL_CA_DIGEST, "old").build());
+    var observed = new ObservedState(Map.of(), List.of(), List.of(), List.of(pod), List.of());
+    var later = new InternalCertificates(secrets, observed, StackFixtures.NOW.plusSeconds(3600));
+
+    later.issue(PLAN);
+    assertThat(written()).isEmpty();
+    assertThat(secrets.warnings()).singleElement().asString().contains("ReplacingCA");
+
+    pod.setStatus(new PodStatusBuilder().withPhase("Failed").build());
+    later.issue(PLAN);
+    assertThat(written()).contains(QUERIER);
+    assertThat(observed.usesTls()).isFalse();
   }
 
   private InternalCertificates onDay(int day) {

@@ -112,6 +112,7 @@ class StackStatusBuilderTest {
             health,
             null,
             problems,
+            List.of(),
             null,
             null,
             List.of(changes),
