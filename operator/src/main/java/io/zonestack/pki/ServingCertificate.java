@@ -107,6 +107,24 @@ public record ServingCertificate(
   }
 
   boolean isSignedBy(X509Certificate ca) {
+    return signed(ca, certificate);
+  }
+
+  /** Whether one of the CAs signed it, directly or through the certificates that follow it. */
+  public boolean chainsTo(List<X509Certificate> cas) {
+    X509Certificate last = certificate;
+    for (X509Certificate link : Pem.decodeCertificates(certificateData)) {
+      if (link.equals(last) || signed(link, last)) {
+        if (cas.stream().anyMatch(ca -> signed(ca, link))) {
+          return true;
+        }
+        last = link;
+      }
+    }
+    return false;
+  }
+
+  private static boolean signed(X509Certificate ca, X509Certificate certificate) {
     try {
       certificate.verify(ca.getPublicKey());
       return true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.zonestack.api.Keys;
 import io.zonestack.pki.CertificateSet;
 import io.zonestack.pki.Leaf;
+import io.zonestack.pki.Pem;
 import io.zonestack.pki.TlsSecret;
 import io.zonestack.plan.Certificate;
 import io.zonestack.plan.Component;
@@ -108,7 +109,8 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
   }
 
   private boolean podsHave(String bundle) {
-    return observed.unfinishedPods()
+    return observed
+        .unfinishedPods()
         .map(pod -> pod.getMetadata().getAnnotations().get(Keys.INTERNAL_CA_DIGEST))
         .filter(Objects::nonNull)
         .allMatch(Digests.of(bundle)::equals);
@@ -117,6 +119,7 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
   /** The user brings the certificates, as from cert-manager, and the operator writes none. */
   private String checkUsersOwn(List<Certificate> wanted) throws StackRefusedException {
     Set<String> bundles = new TreeSet<>();
+    Map<String, TlsSecret> usable = new TreeMap<>();
     List<String> unusable = new ArrayList<>();
     for (Certificate certificate : wanted) {
       String name = certificate.secretName();
@@ -132,10 +135,14 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
                 + name
                 + " has expired, or lacks one of the DNS names "
                 + certificate.dnsNames());
-      } else if (certificate.serves()) {
-        bundles.add(secret.caData());
+      } else {
+        usable.put(name, secret);
+        if (certificate.serves()) {
+          bundles.add(secret.caData());
+        }
       }
     }
+    unusable.addAll(untrusted(usable));
     if (!unusable.isEmpty()) {
       String foreign =
           wanted.stream()
@@ -151,6 +158,25 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
           ConditionDetail.listing("InternalTLSSecretInvalid", unusable));
     }
     return Digests.of(String.join("", bundles));
+  }
+
+  /** Names each certificate that some peer's bundle would refuse. */
+  private static List<String> untrusted(Map<String, TlsSecret> all) {
+    Map<String, String> holders = new TreeMap<>();
+    all.forEach((name, secret) -> holders.putIfAbsent(secret.caData(), name));
+    List<String> problems = new ArrayList<>();
+    all.forEach(
+        (name, secret) ->
+            holders.entrySet().stream()
+                .filter(
+                    bundle -> !secret.identity().chainsTo(Pem.decodeCertificates(bundle.getKey())))
+                .findFirst()
+                .ifPresent(
+                    bundle ->
+                        problems.add(
+                            "Secret %s is not signed by a CA in the ca.crt of %s"
+                                .formatted(name, bundle.getValue()))));
+    return problems;
   }
 
   private Optional<TlsSecret> read(String name) {

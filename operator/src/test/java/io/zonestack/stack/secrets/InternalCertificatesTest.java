@@ -1,15 +1,14 @@
 package io.zonestack.stack.secrets;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.PodStatusBuilder;
-import io.zonestack.api.Keys;
-import io.zonestack.stack.model.ObservedState;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.zonestack.api.Keys;
 import io.zonestack.kube.Json;
 import io.zonestack.pki.CertificateSet;
 import io.zonestack.pki.Leaf;
@@ -18,6 +17,7 @@ import io.zonestack.plan.Certificate;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.Plan;
 import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackFixtures;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.testing.TestStack;
@@ -80,6 +80,16 @@ class InternalCertificatesTest {
   }
 
   @Test
+  void aUsersCertificateFromAnotherCaRefusesTheSpec() {
+    storeAll("labels: {}");
+    CertificateSet other =
+        new CertificateSet(null, Map.of()).renewed(WANTED, bundle -> true, StackFixtures.NOW);
+    store(QUERIER, requireNonNull(other.leaves().get(QUERIER)), "labels: {}");
+
+    assertThatThrownBy(() -> onDay(0).issue(PLAN)).hasMessageContaining("is not signed by a CA");
+  }
+
+  @Test
   void aStrangersSecretAmongOursIsReportedAndTheRestAreRenewed() throws StackRefusedException {
     storeAll(OURS);
     store(QUERIER, requireNonNull(ISSUED.leaves().get(QUERIER)), "labels: {}");
@@ -119,11 +129,13 @@ class InternalCertificatesTest {
   @Test
   void aFailedPodDoesNotHoldBackANewCa() throws StackRefusedException {
     CertificateSet both =
-        new CertificateSet(null, ISSUED.leaves()).renewed(WANTED, bundle -> false, StackFixtures.NOW);
+        new CertificateSet(null, ISSUED.leaves())
+            .renewed(WANTED, bundle -> false, StackFixtures.NOW);
     store(CA, requireNonNull(both.ca()), OURS);
     both.leaves().forEach((name, leaf) -> store(name, leaf, OURS));
     Pod pod = new Pod();
-    pod.setMetadata(new ObjectMetaBuilder().addToAnnotations(Keys.INTERNAL_CA_DIGEST, "old").build());
+    pod.setMetadata(
+        new ObjectMetaBuilder().addToAnnotations(Keys.INTERNAL_CA_DIGEST, "old").build());
     var observed = new ObservedState(Map.of(), List.of(), List.of(), List.of(pod), List.of());
     var later = new InternalCertificates(secrets, observed, StackFixtures.NOW.plusSeconds(3600));
 
