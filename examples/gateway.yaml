@@ -36,6 +36,7 @@ spec:
   networkPolicies: {ruleSet: RestrictIngressEgress}
   tenants:
     mode: static
+    disableIngress: true # the default Ingress has no host and no TLS
     gateway:
       tls:
         certificate: {secretName: secured-cert, key: tls.crt}

@@ -52,7 +52,9 @@ record GatewayAccess(Plan plan) {
               + " it; set spec.tenants.gateway.tls to a certificate that has their names");
     }
     String host = plan.name() + "-" + plan.namespace();
-    if (hasIngress() && onOpenShift() && host.length() > LONGEST_HOST_LABEL) {
+    if (gateway().isExposed()
+        && gateway().usesRoute(plan.environment())
+        && host.length() > LONGEST_HOST_LABEL) {
       tenants
           .get("disableIngress")
           .problem(
@@ -79,11 +81,12 @@ record GatewayAccess(Plan plan) {
   }
 
   Optional<HasMetadata> ingress() {
-    if (!hasIngress()) {
+    if (!gateway().isExposed()) {
       return Optional.empty();
     }
     ObjectMeta metadata = Metadata.of(plan, plan.name(), plan.labels(Component.GATEWAY));
-    return Optional.of(onOpenShift() ? route(metadata) : ingress(metadata));
+    return Optional.of(
+        gateway().usesRoute(plan.environment()) ? route(metadata) : ingress(metadata));
   }
 
   /** It has no default backend, which would take the unmatched requests of the whole cluster. */
@@ -138,14 +141,6 @@ record GatewayAccess(Plan plan) {
         .withMetadata(Metadata.of(plan, name, labels))
         .withSpec(spec.build())
         .build();
-  }
-
-  private boolean hasIngress() {
-    return !Boolean.TRUE.equals(gateway().tenants().disableIngress());
-  }
-
-  private boolean onOpenShift() {
-    return gateway().serviceCa() || Boolean.TRUE.equals(plan.environment().openShift());
   }
 
   private String serviceName() {

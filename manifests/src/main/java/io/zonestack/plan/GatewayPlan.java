@@ -64,6 +64,16 @@ public record GatewayPlan(
     return certificate != null;
   }
 
+  /** Whether it has an Ingress or a Route. */
+  public boolean isExposed() {
+    return !Boolean.TRUE.equals(tenants.disableIngress());
+  }
+
+  /** Whether a Route takes the place of the Ingress, as on OpenShift. */
+  public boolean usesRoute(Environment environment) {
+    return serviceCa || Boolean.TRUE.equals(environment.openShift());
+  }
+
   /** The tenants that the spec lists. Only the modes static and dynamic have any. */
   public List<Tenants.Authentication> authentication() {
     return requireNonNullElse(tenants.authentication(), List.of());

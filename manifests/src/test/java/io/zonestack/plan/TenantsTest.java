@@ -98,11 +98,13 @@ class TenantsTest {
     Planned bare = planned(cluster(false));
     assertThat(bare.plan().missingProtections())
         .extracting(MissingProtection::reason)
-        .containsExactly("NoInternalTLS", "NoNetworkPolicies", "PlainHTTP");
+        .containsExactly("NoInternalTLS", "NoNetworkPolicies", "PlainHTTP", "PlainIngress");
     assertThat(bare.warnings())
         .isEqualTo(
             bare.plan().missingProtections().stream().map(MissingProtection::problem).toList());
     assertThat(planned(cluster(true), PROTECTED).warnings()).isEmpty();
+    assertThat(planned(cluster(false), "tenants: {disableIngress: true}").warnings())
+        .noneMatch(warning -> warning.path().endsWith("disableIngress"));
     assertThat(Stacks.plan().missingProtections()).isEmpty();
   }
 

@@ -39,7 +39,7 @@ class StackFilesTest {
     assertThat(yaml.exitCode()).as(yaml.err()).isZero();
     assertThat(yaml.err())
         .doesNotContainPattern(
-            "warning: \\S+ (?!spec\\.(internalTLS|networkPolicies|tenants\\.gateway\\.tls):)");
+            "warning: \\S+ (?!spec\\.(internalTLS|networkPolicies|tenants\\.(gateway\\.tls|disableIngress)):)");
     assertThat(yaml.out() + yaml.err()).doesNotContain("example-secret");
     Cli json = Cli.run("render", "-f", example.toString(), "-o", "json");
     assertThat(json.out()).startsWith("{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",");

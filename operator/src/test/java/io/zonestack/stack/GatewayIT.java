@@ -220,7 +220,8 @@ class GatewayIT {
   }
 
   @Test
-  void aLiveStackGetsInternalTlsOnlyWhenAskedAndItsClientsWaitForTheSecondZone() throws IOException {
+  void aLiveStackGetsInternalTlsOnlyWhenAskedAndItsClientsWaitForTheSecondZone()
+      throws IOException {
     TestStack stack = TestStack.of(TestStack.SECRET, CLIENT, PLAIN).awaitReady();
     stack.apply(PLAIN + TENANTS);
     assertThat(stack.await("Warning", "NoInternalTLS"))
@@ -233,6 +234,7 @@ class GatewayIT {
     JsonNode gatewayConfig = stack.get(Kind.CONFIG_MAP, "logs-gateway").path("data");
     stack.edit("{internalTLS: {enabled: true}, rollout: {paused: true}}");
     stack.await("Progressing", "SwitchingTLS");
+    assertThat(stack.await("Warning", "NoInternalTLS")).contains("yet to restart with TLS");
     assertThat(withTls(stack)).containsExactly("logs-compactor-0");
     assertThat(stack.get(Kind.CONFIG_MAP, "logs-gateway").path("data")).isEqualTo(gatewayConfig);
     try (var unused =

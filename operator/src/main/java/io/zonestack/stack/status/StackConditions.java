@@ -13,6 +13,7 @@ import io.zonestack.health.TransitionText;
 import io.zonestack.health.Verdict;
 import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.kube.Key;
+import io.zonestack.plan.Component;
 import io.zonestack.plan.MissingProtection;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
@@ -35,6 +36,10 @@ public final class StackConditions {
   public static final String ZONE_LOST = "ZoneLost";
   private static final int MAX_MESSAGE = 8000;
   private static final ConditionDetail FINE = new ConditionDetail("AsExpected", "");
+  private static final ConditionDetail PLAIN_PODS =
+      new ConditionDetail(
+          "NoInternalTLS",
+          "some of Loki's pods have yet to restart with TLS, so whoever reaches them can go around the gateway as any tenant");
 
   /** Verdicts that say only that a workload is not done, and not why. */
   private static final Set<String> UNEXPLAINED = Set.of(Verdict.PROGRESSING, "Downscaling");
@@ -157,11 +162,13 @@ public final class StackConditions {
     Optional.ofNullable(inputs.webhookProblem())
         .ifPresent(problem -> all.add(new ConditionDetail("WebhookUnreachable", problem)));
     List<Problem> risks = new ArrayList<>(warnings);
-    if (applied != null) {
-      for (MissingProtection missing : applied.plan().missingProtections()) {
-        all.add(new ConditionDetail(missing.reason(), missing.problem().toString()));
-        risks.remove(missing.problem());
-      }
+    for (MissingProtection missing : missingProtections(inputs)) {
+      all.add(new ConditionDetail(missing.reason(), missing.problem().toString()));
+      risks.remove(missing.problem());
+    }
+    if (hasPlainPodsBehindGateway(inputs.observed())
+        && all.stream().noneMatch(each -> each.reason().equals(PLAIN_PODS.reason()))) {
+      all.add(inputs.webhookProblem() == null ? 0 : 1, PLAIN_PODS);
     }
     all.addAll(inputs.warnings());
     if (!risks.isEmpty()) {
@@ -175,6 +182,29 @@ public final class StackConditions {
     }
     String message = all.stream().map(ConditionDetail::message).collect(Collectors.joining("; "));
     return all.stream().findFirst().map(first -> new ConditionDetail(first.reason(), message));
+  }
+
+  /** A spec that is not applied protects nothing, so what was missing before still is. */
+  private static List<MissingProtection> missingProtections(StatusInputs inputs) {
+    DesiredState applied = inputs.applied();
+    return applied != null
+        ? applied.plan().missingProtections()
+        : stored(inputs.stack().status())
+            .filter(each -> "Warning".equals(each.getType()))
+            .flatMap(each -> MissingProtection.quotedIn(String.valueOf(each.getMessage())).stream())
+            .toList();
+  }
+
+  private static boolean hasPlainPodsBehindGateway(ObservedState observed) {
+    String gateway = Component.GATEWAY.id();
+    return observed.workloads().stream().anyMatch(each -> ObservedState.isOf(gateway, each))
+        && observed
+            .unfinishedPods()
+            .filter(
+                pod ->
+                    Stream.of(Component.values())
+                        .anyMatch(each -> each.runsLoki() && ObservedState.isOf(each.id(), pod)))
+            .anyMatch(pod -> !ObservedState.hasTls(pod.getMetadata()));
   }
 
   private static Optional<ConditionDetail> lostZones(StatusInputs inputs) {

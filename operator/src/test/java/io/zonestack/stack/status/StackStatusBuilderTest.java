@@ -67,6 +67,24 @@ class StackStatusBuilderTest {
   }
 
   @Test
+  void aRefusedSpecKeepsOnlyTheWarningsOfMissingProtection() {
+    String open =
+        plan(PINNED + "  tenants: {mode: openshift-logging}")
+            .missingProtections()
+            .get(0)
+            .problem()
+            .toString();
+    String before =
+        "conditions: [{type: Warning, status: 'True', message: \"%s; other\"}]".formatted(open);
+
+    assertThat(build(before, NOW, List.of(new ConditionDetail("InvalidSpec", ""))).conditions())
+        .filteredOn(each -> each.getType().equals("Warning"))
+        .singleElement()
+        .returns("NoInternalTLS", Condition::getReason)
+        .returns(open, Condition::getMessage);
+  }
+
+  @Test
   void anotherWritersConditionIsKept() {
     assertThat(
             build("conditions: [{type: Recovering, status: 'True'}]", NOW, List.of()).conditions())
