@@ -58,7 +58,7 @@ public final class InternalTls {
               "needs these Secrets, each with tls.crt, tls.key and ca.crt from one CA, for client"
                   + " use, and for server use under the DNS names given: "
                   + plan.certificates().stream()
-                      .map(InternalTls::describe)
+                      .map(certificate -> describe(plan, certificate))
                       .collect(Collectors.joining(", ")));
     }
   }
@@ -126,8 +126,13 @@ public final class InternalTls {
     }
   }
 
-  private static String describe(Certificate certificate) {
-    return certificate.secretName()
-        + (certificate.serves() ? " (" + String.join(" ", certificate.dnsNames()) + ")" : "");
+  /** The operator verifies a name with the namespace, which a plan may leave to kubectl. */
+  private static String describe(Plan plan, Certificate certificate) {
+    if (!certificate.serves()) {
+      return certificate.secretName();
+    }
+    String names = String.join(" ", certificate.dnsNames());
+    String more = plan.namespace() == null ? " " + names + ".NAMESPACE.svc" : "";
+    return certificate.secretName() + " (" + names + more + ")";
   }
 }

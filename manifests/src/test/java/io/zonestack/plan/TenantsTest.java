@@ -129,6 +129,14 @@ class TenantsTest {
   }
 
   @Test
+  void withoutANamespaceTheWarningAlsoHasTheNameThatTheOperatorVerifies() {
+    ObjectNode stack = Stacks.stack("internalTLS: {enabled: true}");
+    Trees.at(stack, "metadata").remove("namespace");
+    assertThat(Planner.plan(stack, Environment.offline()).warnings().toString())
+        .contains("(logs-ingester-http logs-ingester-http.NAMESPACE.svc)");
+  }
+
+  @Test
   void aRoutesHostMustFitInADnsLabel() {
     ObjectNode stack = Stacks.stack("tenants: {}");
     Trees.at(stack, "metadata").put("namespace", "n".repeat(59));
