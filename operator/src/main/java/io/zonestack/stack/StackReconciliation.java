@@ -1,6 +1,5 @@
 package io.zonestack.stack;
 
-import io.zonestack.stack.secrets.GatewayFiles;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
@@ -28,6 +27,7 @@ import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
+import io.zonestack.stack.secrets.GatewayFiles;
 import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.status.StackStatusBuilder;
 import io.zonestack.stack.status.StatusInputs;
@@ -93,6 +93,11 @@ final class StackReconciliation {
       problems.add(0, refusal.detail());
     } catch (KubernetesClientException failure) {
       if (cache.countFailure() >= FAILURES_WORTH_REPORTING) {
+        try {
+          renewCertificates();
+        } catch (KubernetesClientException another) {
+          failure.addSuppressed(another);
+        }
         waiting = new ConditionDetail("ApplyFailed", Rest.messageOf(failure));
         storeStatus.accept(buildStatus());
       }
@@ -112,8 +117,9 @@ final class StackReconciliation {
 
   private void renewCertificates() {
     try {
-      warnings = new SecretUpkeep(context, stack, cache)
-          .renewOnly(services.caches().observe(stack.key()), now);
+      warnings =
+          new SecretUpkeep(context, stack, cache)
+              .renewOnly(services.caches().observe(stack.key()), now);
     } catch (StackRefusedException refusal) {
       if (!problems.contains(refusal.detail())) {
         problems.add(refusal.detail());
