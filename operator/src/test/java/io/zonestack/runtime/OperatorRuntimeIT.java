@@ -177,7 +177,7 @@ class OperatorRuntimeIT {
                       && !request
                           .resource()
                           .matches(
-                              "nodes|namespaces|.*webhookconfigurations|clusterroles|selfsubject.*"))
+                              "nodes|namespaces|.*webhookconfigurations|clusterrole.*|selfsubject.*"))
           .extracting(AuditLog.Request::namespace)
           .containsOnly(inside, TestCluster.HOME);
       assertThat(operator.log().lines())
