@@ -32,6 +32,11 @@ public record Certificate(String holder, String secretName, List<String> dnsName
     return stack + "-internal-ca";
   }
 
+  /** The name that the operator verifies in a component's certificate, in any cluster domain. */
+  public static String dnsName(String stack, String component, String namespace) {
+    return "%s-%s-http.%s.svc".formatted(stack, component, namespace);
+  }
+
   /** Whether its holder accepts connections with it. */
   public boolean serves() {
     return !dnsNames.isEmpty();
@@ -43,7 +48,9 @@ public record Certificate(String holder, String secretName, List<String> dnsName
       Component component = each.component();
       String name = plan.serverName(component);
       List<String> names =
-          List.of(name, name.replace(".svc.cluster.local", ".svc")).stream().distinct().toList();
+          plan.namespace() == null
+              ? List.of(name)
+              : List.of(name, dnsName(plan.name(), component.id(), plan.namespace()));
       all.add(of(plan, component.id(), component.runsLoki() ? names : List.of()));
     }
     all.add(of(plan, OPERATOR, List.of()));

@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.cli.inspect.Target;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.BadInputException;
@@ -58,7 +57,8 @@ final class ClusterOptions {
 
   /** Returns the namespace of {@code -n}, if given, without reading a kubeconfig. */
   Optional<String> explicitNamespace() {
-    return Optional.ofNullable(namespace).map(name -> checkNamespace("--namespace", name));
+    return Optional.ofNullable(namespace)
+        .map(name -> FlagValues.checkNamespace("--namespace", name));
   }
 
   /** Returns whether the credentials are those of the pod that this runs in. */
@@ -68,15 +68,6 @@ final class ClusterOptions {
 
   boolean isOnLoopback() {
     return isLoopback(config());
-  }
-
-  static String checkNamespace(String flag, String name) {
-    if (!Target.isNamespace(name)) {
-      throw new BadInputException(
-          "%s: \"%s\" is no namespace's name; use up to 63 lower-case letters, digits and dashes"
-              .formatted(flag, name));
-    }
-    return name;
   }
 
   /** Explains a failed API call to someone at a terminal. */

@@ -60,7 +60,7 @@ final class DiffCommand extends Subcommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (gatewayImage != null) {
-      InstallCommand.checkImage("--gateway-image", gatewayImage);
+      FlagValues.checkImage("--gateway-image", gatewayImage);
     }
     List<ObjectNode> documents = input.read();
     List<ObjectNode> stacks =

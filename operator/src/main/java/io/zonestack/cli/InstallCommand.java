@@ -87,17 +87,10 @@ final class InstallCommand extends Subcommand implements Runnable {
     out().print(format.write(objects.stream().map(Json::tree).toList()));
   }
 
-  static void checkImage(String flag, String image) {
-    if (!image.matches("\\w[-\\w.:/@]{0,511}")) {
-      throw new BadInputException(
-          flag + ": \"" + image + "\" is no image; write it like registry.example.com/zonestack:1");
-    }
-  }
-
   private InstallSettings settings() {
-    ClusterOptions.checkNamespace("--namespace", namespace);
-    watched.forEach(name -> ClusterOptions.checkNamespace("--watch-namespaces", name));
-    checkImage("--image", image);
+    FlagValues.checkNamespace("--namespace", namespace);
+    watched.forEach(name -> FlagValues.checkNamespace("--watch-namespaces", name));
+    FlagValues.checkImage("--image", image);
     for (String cidr : cidrs) {
       if (!cidr.matches(".+/\\d{1,3}") || !IPAddress.isValidWithNetMask(cidr)) {
         throw new BadInputException(
@@ -109,6 +102,6 @@ final class InstallCommand extends Subcommand implements Runnable {
         image,
         watched,
         cidrs,
-        List.copyOf(RunCommand.tokenReviewNamespaces(tokenReview)));
+        List.copyOf(FlagValues.tokenReviewNamespaces(tokenReview)));
   }
 }

@@ -24,7 +24,7 @@ final class RenderCommand extends StackFilesCommand {
 
   @Override
   public void run() {
-    InstallCommand.checkImage("--gateway-image", gatewayImage);
+    FlagValues.checkImage("--gateway-image", gatewayImage);
     Environment environment = Environment.builder().gatewayImage(gatewayImage).build();
     print(
         read(environment).stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(),

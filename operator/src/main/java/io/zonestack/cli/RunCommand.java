@@ -191,18 +191,9 @@ final class RunCommand extends Subcommand implements Runnable {
         inCluster);
   }
 
-  /** An empty variable counts as unset, so a dash stands for no namespace. */
-  static Set<String> tokenReviewNamespaces(List<String> given) {
-    return given.stream()
-        .map(String::strip)
-        .filter(name -> !name.isEmpty() && !name.equals("-"))
-        .map(name -> ClusterOptions.checkNamespace("--token-review-namespaces", name))
-        .collect(Collectors.toSet());
-  }
-
   private StackSettings stackSettings() {
     if (gatewayImage != null) {
-      InstallCommand.checkImage("--gateway-image", gatewayImage);
+      FlagValues.checkImage("--gateway-image", gatewayImage);
     }
     return new StackSettings(
         lokiImage == null || lokiImage.isBlank() ? Environment.DEFAULT_IMAGE : lokiImage,
@@ -210,7 +201,7 @@ final class RunCommand extends Subcommand implements Runnable {
         atLeast("--secret-poll-interval", secretPoll, 1),
         gatewayImage,
         System.getenv("POD_NAME"),
-        tokenReviewNamespaces(tokenReview));
+        FlagValues.tokenReviewNamespaces(tokenReview));
   }
 
   private String checkedTrackerUrl() {
@@ -258,7 +249,7 @@ final class RunCommand extends Subcommand implements Runnable {
         watched.stream()
             .map(String::strip)
             .filter(name -> !name.isEmpty())
-            .map(name -> ClusterOptions.checkNamespace("--watch-namespaces", name))
+            .map(name -> FlagValues.checkNamespace("--watch-namespaces", name))
             .collect(Collectors.toSet());
     String host = requireNonNullElse(System.getenv("POD_NAME"), "zonestack");
     return new OperatorContext.Settings(

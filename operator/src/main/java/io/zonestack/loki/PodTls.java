@@ -24,6 +24,6 @@ public record PodTls(String namespace, String secret, String serverName) {
         : new PodTls(
             namespace,
             Certificate.secretName(stack, Certificate.OPERATOR),
-            "%s-%s-http.%s.svc".formatted(stack, component, namespace));
+            Certificate.dnsName(stack, component, namespace));
   }
 }

@@ -17,7 +17,7 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
 import io.zonestack.kube.watch.Trim;
-import io.zonestack.plan.Component;
+import io.zonestack.plan.GatewayPlan;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.stack.transition.SettingsInForce;
@@ -183,13 +183,14 @@ public final class GatewayAuthorizer {
     blocked = true;
   }
 
+  @SuppressWarnings("deprecation") // GatewayPlan is internal to zonestack, as the operator is.
   private List<Subject> subjects() {
     List<Subject> subjects = new ArrayList<>();
     for (String namespace : new TreeSet<>(listed)) {
       new TreeMap<>(context.stacks().byName(namespace))
           .forEach(
               (stack, generation) -> {
-                String gateway = stack + "-" + Component.GATEWAY.id();
+                String gateway = GatewayPlan.nameIn(stack);
                 deployments
                     .get(namespace, gateway)
                     .filter(
