@@ -1,6 +1,7 @@
 package io.zonestack.stack.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.zonestack.kube.Kind;
 import io.zonestack.pki.Pem;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,11 +32,14 @@ public final class GatewayFiles {
   /** The reason of a condition that names a missing or unusable source. */
   public static final String MISSING = "GatewaySourceMissing";
 
+  private static final Pattern CERTIFICATE_BLOCK =
+      Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+
   /** What a source must hold for a gateway to start with it. */
   private enum Content {
     CLIENT_ID("a client ID"),
     CERTIFICATE("a PEM certificate"),
-    PRIVATE_KEY("a PEM private key");
+    PRIVATE_KEY("an unencrypted PEM private key");
 
     final String description;
 
@@ -50,8 +56,8 @@ public final class GatewayFiles {
         String text = new String(Base64.getDecoder().decode(base64), UTF_8);
         return switch (this) {
           case CLIENT_ID -> !text.isBlank();
-          case CERTIFICATE -> !Pem.decodeCertificates(base64).isEmpty();
-          case PRIVATE_KEY -> text.contains("PRIVATE KEY-----");
+          case CERTIFICATE -> hasCertificates(text);
+          case PRIVATE_KEY -> text.contains("PRIVATE KEY-----") && !text.contains("ENCRYPTED");
         };
       } catch (IllegalArgumentException notBase64) {
         return false;
@@ -60,6 +66,13 @@ public final class GatewayFiles {
   }
 
   private GatewayFiles() {}
+
+  /** The gateway reads only these blocks, where the JDK would take DER and stumble over a key. */
+  private static boolean hasCertificates(String text) {
+    String blocks =
+        CERTIFICATE_BLOCK.matcher(text).results().map(MatchResult::group).collect(joining("\n"));
+    return !Pem.certificates(blocks.getBytes(UTF_8)).isEmpty();
+  }
 
   /**
    * Plans the write. A file whose source is gone or unusable keeps its last content. One that never

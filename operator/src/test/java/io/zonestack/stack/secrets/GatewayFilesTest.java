@@ -1,14 +1,20 @@
 package io.zonestack.stack.secrets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.pki.CertificateIssuer;
+import io.zonestack.pki.ServingCertificate;
 import io.zonestack.stack.model.StackFixtures;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.testing.TestStack;
+import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class GatewayFilesTest {
@@ -24,12 +30,11 @@ class GatewayFilesTest {
               roleBindings: [{name: b, roles: [r], subjects: [{name: ann, kind: user}]}]
           """
               .indent(2);
+  private static final String OWN_CERTIFICATE =
+      "    gateway: {tls: {certificate: {secretName: cert, key: crt}, privateKey: {secretName: cert, key: key}}}";
 
   private final Map<String, ObjectNode> cluster = new HashMap<>();
-  private final StackSecrets secrets =
-      new StackSecrets(
-          (kind, key) -> Optional.ofNullable(cluster.get(key.name())),
-          StackFixtures.stack(YAML, "{}"));
+  private final StackSecrets secrets = readCluster();
 
   @Test
   void aHeldGatewayKeepsTheFileOfARenamedTenant() throws StackRefusedException {
@@ -50,15 +55,44 @@ class GatewayFilesTest {
     store("ca", "data: {service-ca.crt: junk}");
     store("cert", "stringData: {crt: junk, key: junk}");
     store("logs-gateway", "data: {a.client-id: bG9raQ==, a.issuer-ca: bGFzdA==}");
-    String yaml =
-        YAML.replace("issuerURL", "issuerCA: {caName: ca}, issuerURL")
-            + "    gateway: {tls: {certificate: {secretName: cert, key: crt}, privateKey: {secretName: cert, key: key}}}";
+    String yaml = YAML.replace("issuerURL", "issuerCA: {caName: ca}, issuerURL") + OWN_CERTIFICATE;
 
     GatewayFiles.fill(secrets, StackFixtures.plan(yaml));
 
     assertThat(secrets.changes()).isEmpty();
     assertThat(secrets.problems().toString())
         .contains("oidc.secret.name", "issuerCA.caName", "tls.certificate", "tls.privateKey");
+  }
+
+  @Test
+  void aCertificateMustBePemAndMayShareItsFileWithAnUnencryptedKey() throws Exception {
+    ServingCertificate pair =
+        CertificateIssuer.selfSigned(Set.of("logs"), StackFixtures.NOW, Duration.ofDays(1));
+    String both = text(pair.keyData()) + text(pair.certificateData());
+
+    assertThat(accepts(both.getBytes(UTF_8), both)).isTrue();
+    assertThat(accepts(pair.certificate().getEncoded(), both)).isFalse();
+    assertThat(accepts(both.getBytes(UTF_8), both.replace("PRIVATE", "ENCRYPTED PRIVATE")))
+        .isFalse();
+  }
+
+  private static String text(String base64) {
+    return new String(Base64.getDecoder().decode(base64), UTF_8);
+  }
+
+  private boolean accepts(byte[] certificate, String key) {
+    store("oidc", "stringData: {clientID: loki}");
+    store(
+        "cert",
+        "data: {crt: '%s', key: '%s'}"
+            .formatted(Base64.getEncoder().encodeToString(certificate), StackSecrets.base64(key)));
+    return GatewayFiles.hasAllSources(readCluster(), StackFixtures.plan(YAML + OWN_CERTIFICATE));
+  }
+
+  private StackSecrets readCluster() {
+    return new StackSecrets(
+        (kind, key) -> Optional.ofNullable(cluster.get(key.name())),
+        StackFixtures.stack(YAML, "{}"));
   }
 
   private void store(String name, String content) {
