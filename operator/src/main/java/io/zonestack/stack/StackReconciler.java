@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   private final WorkQueue<Key> storePolls;
   private final ConditionGauges gauges;
   private final Map<Key, ReconcileCache> caches = new ConcurrentHashMap<>();
+  private final Set<Key> namesInUse = ConcurrentHashMap.newKeySet();
 
   StackReconciler(
       OperatorContext operator,
@@ -120,7 +122,18 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     var reconciliation =
         new StackReconciliation(
             services, stack, cache, early -> storeStatus(resource, early, context));
-    ZoneStackStatus status = reconciliation.run();
+    // The gateway of "logs-index" has the names of the index gateway of "logs". If both ran at
+    // once, each would find a name free, and the later apply would take the other's object.
+    Key names = new Key(key.namespace(), key.name().replaceFirst("(-index)+$", ""));
+    if (!namesInUse.add(names)) {
+      return UpdateControl.<ZoneStack>noUpdate().rescheduleAfter(RECHECK_SOON);
+    }
+    ZoneStackStatus status;
+    try {
+      status = reconciliation.run();
+    } finally {
+      namesInUse.remove(names);
+    }
 
     gauges.set(key, status);
     if (BoundedSpec.isCut(stack.tree())) {

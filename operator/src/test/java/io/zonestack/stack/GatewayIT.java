@@ -133,15 +133,15 @@ class GatewayIT {
     Map<String, String> pods = stack.pods();
 
     stack.kubectl("delete", "ingress", "logs");
-    TlsSecret first = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"));
+    TlsSecret first = stack.tlsSecret("logs-ingester-internal-tls");
     stack.kubectl("delete", "secret", "logs-ingester-internal-tls", "logs-operator-internal-tls");
     stack.kubectl(
         "patch", "secret", "logs-querier-internal-tls", "-p", "stringData: {tls.key: damaged}");
     eventually(
         () -> {
           assertThat(stack.names(Kind.INGRESS)).containsExactly("logs");
-          assertThat(tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"))).isNotEqualTo(first);
-          assertThat(tls(stack.get(Kind.SECRET, "logs-querier-internal-tls")).caData())
+          assertThat(stack.tlsSecret("logs-ingester-internal-tls")).isNotEqualTo(first);
+          assertThat(stack.tlsSecret("logs-querier-internal-tls").caData())
               .isEqualTo(first.caData());
         });
 
@@ -189,7 +189,7 @@ class GatewayIT {
         .as("in a downscale")
         .isEqualTo(600);
     eventually(() -> assertThat(stack.pods()).isEqualTo(pods));
-    ServingCertificate leaf = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls")).identity();
+    ServingCertificate leaf = stack.tlsSecret("logs-ingester-internal-tls").identity();
     assertThat(
             graceOf(
                 stack,
@@ -199,7 +199,7 @@ class GatewayIT {
         .isEqualTo(60);
     eventually(() -> assertThat(stack.pods().values()).doesNotContainAnyElementsOf(pods.values()));
     assertThat(stack.awaitReady().status().path("ringRead").asBoolean()).isTrue();
-    TlsSecret meanwhile = tls(stack.get(Kind.SECRET, "logs-ingester-internal-tls"));
+    TlsSecret meanwhile = stack.tlsSecret("logs-ingester-internal-tls");
     assertThat(meanwhile.identity()).isEqualTo(leaf);
     assertThat(meanwhile.trusted()).hasSize(2);
     stack.await("Warning", "ReplacingCA");

@@ -4,10 +4,16 @@ import static io.zonestack.testing.Eventually.eventually;
 import static io.zonestack.testing.TestStack.PINNED;
 import static io.zonestack.testing.TestStack.SECRET;
 import static io.zonestack.testing.TestStack.SPREAD;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.devcluster.AuditLog;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
+import io.zonestack.pki.CertificateSet;
+import io.zonestack.pki.Leaf;
+import io.zonestack.pki.TlsSecret;
+import io.zonestack.stack.model.ResourceFingerprint;
 import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.testing.FaultyProxy;
 import io.zonestack.testing.FaultyProxy.Fault;
@@ -15,6 +21,8 @@ import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -139,6 +147,60 @@ class SettledIT {
       assertThat(order.subList(0, order.indexOf("deployments")))
           .filteredOn("configmaps"::equals)
           .hasSize(2);
+    }
+  }
+
+  @Test
+  void certificatesAreRenewedWhileTheApplyKeepsFailing() throws IOException {
+    String name = "logs-operator-internal-tls";
+    try (FaultyProxy proxy = new FaultyProxy(TestCluster.get());
+        OperatorProcess operator =
+            OperatorProcess.launch(proxy.kubeconfig(), Map.of(), "--no-webhooks").awaitReady()) {
+      TestStack stack = TestStack.of(SECRET, SPREAD + "  internalTLS: {enabled: true}\n");
+      eventually(() -> assertThat(stack.names(Kind.STATEFUL_SET)).isNotEmpty());
+      proxy.decide(
+          call -> call.uri().endsWith("/secrets/bucket") ? Fault.refused(418) : Fault.NONE);
+      stack.edit("{template: {ingester: {replicas: 4}}}").await("Progressing", "ApplyFailed");
+
+      TlsSecret due =
+          new CertificateSet(stack.tlsSecret("logs-internal-ca"), Map.of())
+              .renewed(
+                  Map.of(name, new Leaf(Set.of(), false)),
+                  bundle -> true,
+                  Instant.now().minus(Duration.ofDays(61)))
+              .leaves()
+              .get(name);
+      stack.kubectl(
+          "patch", "secret", name, "-p", "data: " + Json.tree(requireNonNull(due).toSecretData()));
+
+      eventually(
+          () -> assertThat(stack.tlsSecret(name).identity().renewAt()).isAfter(Instant.now()));
+      stack.await("Progressing", "ApplyFailed");
+    }
+  }
+
+  @Test
+  void ofTwoNewStacksThatRenderTheSameNameOneIsRefusedAndWritesNothing() {
+    String gated = SPREAD.replace("{name: logs}", "{name: logs-index}") + "  tenants: {}\n";
+    TestStack both = TestStack.of(SECRET, SPREAD, gated);
+    try (OperatorProcess operator = OperatorProcess.start("--no-webhooks")) {
+      eventually(
+          () ->
+              assertThat(both.kubectl("get", "zonestacks", "-o=yaml"))
+                  .contains("reason: NameConflict"));
+      String shared = "logs-index-gateway-http";
+      eventually(() -> assertThat(both.names(Kind.SERVICE)).contains(shared));
+      String owner = ResourceFingerprint.of(both.get(Kind.SERVICE, shared)).stack();
+      String refused = owner.equals("logs") ? "logs-index" : "logs";
+
+      for (Kind kind : ResourceRef.KINDS) {
+        assertThat(both.list(kind))
+            .extracting(object -> ResourceFingerprint.of(object).stack())
+            .doesNotContain(refused);
+      }
+      assertThat(both.get(Kind.STACK, refused).path("status").toString())
+          .contains("belongs to the stack " + owner + ";");
+      assertThat(both.writes()).noneMatch(write -> write.verb().equals("delete"));
     }
   }
 

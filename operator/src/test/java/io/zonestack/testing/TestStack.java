@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.devcluster.AuditLog;
 import io.zonestack.kube.Generation;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.Rest;
+import io.zonestack.pki.TlsSecret;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -113,6 +115,10 @@ public final class TestStack {
 
   public ObjectNode get(Kind kind, String name) {
     return rest().get(kind, new Key(namespace, name)).orElseThrow();
+  }
+
+  public TlsSecret tlsSecret(String name) {
+    return TlsSecret.fromSecretData(Json.texts(get(Kind.SECRET, name).path("data"))).orElseThrow();
   }
 
   public List<ObjectNode> list(Kind kind) {

@@ -56,8 +56,9 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
     if (live == null) {
       return creation(desired);
     }
-    if (!ResourceFingerprint.of(live).belongsTo(stack)) {
-      throw StackRefusedException.nameConflict(ref);
+    ResourceFingerprint found = ResourceFingerprint.of(live);
+    if (!found.belongsTo(stack)) {
+      throw StackRefusedException.nameConflict(ref, found, stack);
     }
     ObjectNode body = desired.toUpdate(live);
     List<String> refusals = new ArrayList<>(ImmutableFields.keepLive(body, live));

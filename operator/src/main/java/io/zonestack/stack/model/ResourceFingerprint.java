@@ -34,6 +34,11 @@ public record ResourceFingerprint(
     return controller.isEmpty() ? stack.equals(owner.key().name()) : controller.equals(owner.uid());
   }
 
+  /** Whether it has the labels of a stack with another name. */
+  public boolean isOfAnother(StackDocument than) {
+    return !stack.isEmpty() && !stack.equals(than.key().name());
+  }
+
   public static ResourceFingerprint of(ObjectNode object) {
     ObjectNode copy = Json.object().set("metadata", object.path("metadata").deepCopy());
     return of(Json.as(Trim.metadata(copy).path("metadata"), ObjectMeta.class));

@@ -18,11 +18,15 @@ public final class StackRefusedException extends Exception {
     this(detail.reason(), detail.message());
   }
 
-  public static StackRefusedException nameConflict(ResourceRef taken) {
+  public static StackRefusedException nameConflict(
+      ResourceRef taken, ResourceFingerprint live, StackDocument stack) {
     return new StackRefusedException(
         "NameConflict",
-        taken
-            + " exists and does not belong to this stack; remove it, or give the stack another name");
+        live.isOfAnother(stack)
+            ? "%s belongs to the stack %s; leave it, and give this stack another name or namespace"
+                .formatted(taken, live.stack())
+            : taken
+                + " exists and does not belong to this stack; remove it, or give the stack another name");
   }
 
   /** The API server forbids a request that only stacks with a gateway or its protections need. */

@@ -31,6 +31,9 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
   /** Plans the writes for a plan's certificates, and returns the digest of their CA bundle. */
   public String issue(Plan plan) throws StackRefusedException {
     List<Certificate> wanted = plan.certificates();
+    for (Certificate certificate : wanted) {
+      secrets.checkNoOtherStackHas(certificate.secretName());
+    }
     String ca = Certificate.caSecretName(plan.name());
     boolean anyOurs =
         secrets.isOurs(ca)

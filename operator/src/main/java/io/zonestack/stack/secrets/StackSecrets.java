@@ -157,11 +157,26 @@ public final class StackSecrets {
     return get(ref(name)).isPresent() && !isOurs(name);
   }
 
+  /** Refuses the stack if another one has made a Secret of this name. */
+  void checkNoOtherStackHas(String name) throws StackRefusedException {
+    if (isForeign(name) && fingerprint(name).isOfAnother(stack)) {
+      throw nameConflict(name);
+    }
+  }
+
+  private StackRefusedException nameConflict(String name) {
+    return StackRefusedException.nameConflict(ref(name), fingerprint(name), stack);
+  }
+
+  private ResourceFingerprint fingerprint(String name) {
+    return ResourceFingerprint.of(get(ref(name)).orElseThrow());
+  }
+
   /** Plans to give a Secret exactly this data, unless it has it, or is someone else's. */
   void put(String name, String type, Map<String, String> labels, Map<String, String> data)
       throws StackRefusedException {
     if (isForeign(name)) {
-      throw StackRefusedException.nameConflict(ref(name));
+      throw nameConflict(name);
     }
     ObjectNode live = get(ref(name)).orElse(null);
     boolean controlled = live != null && !ResourceFingerprint.of(live).controller().isEmpty();

@@ -109,6 +109,18 @@ class InternalCertificatesTest {
   }
 
   @Test
+  void anotherStacksCertificateIsANameConflictAndNotAUsersOwn() {
+    String shared = "logs-index-gateway-internal-tls";
+    store(
+        shared,
+        requireNonNull(ISSUED.leaves().get(shared)),
+        "labels: {%s: %s, %s: logs-index}".formatted(Keys.MANAGED_BY, Keys.MANAGER, Keys.INSTANCE));
+
+    assertThatThrownBy(() -> onDay(0).issue(PLAN))
+        .hasMessageStartingWith("Secret " + shared + " belongs to the stack logs-index;");
+  }
+
+  @Test
   void restoredSecretsKeepTheirKeys() throws StackRefusedException {
     storeAll("labels: " + Json.tree(PLAN.labels()));
 
