@@ -171,6 +171,28 @@ class ConfinedReadsIT {
     }
   }
 
+  @Test
+  void absentOverTimeLeavesTheAppendedLabelOut() throws Exception {
+    startReviewing("openshift-logging", "application");
+    String query = "absent_over_time({" + NS + "=\"shop-one\", app=\"none\"}[5m])";
+    String path = API + "query?time=" + NOW + "&query=" + encode(query);
+    assertThat(labelsOfResult(loki.request(path, tenant + "-allowed")))
+        .containsExactly(JsonObject.of(NS, "shop-one", "app", "none"));
+    assertThat(
+            labelsOfResult(
+                gateway
+                    .request("/api/logs/v1/" + tenant + path)
+                    .header("Authorization", "Bearer " + token)))
+        .containsExactly(JsonObject.of("app", "none"));
+  }
+
+  private static List<JsonObject> labelsOfResult(HttpRequest.Builder request) throws Exception {
+    return new JsonObject(send(request).body())
+        .getJsonObject("data").getJsonArray("result").stream()
+            .map(series -> ((JsonObject) series).getJsonObject("metric"))
+            .toList();
+  }
+
   private void startReviewing(String mode, String name) throws IOException {
     tenant = name;
     token = cluster.token("confined");

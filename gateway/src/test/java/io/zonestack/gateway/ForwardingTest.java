@@ -160,6 +160,26 @@ class ForwardingTest extends WithStubLoki {
   }
 
   @Test
+  void bytesAndTimeAreCountedByTenantAndRoute() throws Exception {
+    gateway.start(PASSTHROUGH);
+    push(bytes(1000));
+    push(bytes(200));
+    send(form(gateway.request(LABELS), "since=1h"));
+    send(gateway.request(PUSH).header("X-Scope-OrgID", "u").POST(BodyPublishers.ofString("abc")));
+    eventually(
+        () ->
+            assertThat(gateway.metrics().replace("zonestack_gateway_", "").lines())
+                .contains(
+                    "received_bytes_total{route=\"push\",tenant=\"t\"} 1200.0",
+                    "received_bytes_total{route=\"labels\",tenant=\"t\"} 8.0",
+                    "received_bytes_total{route=\"push\",tenant=\"u\"} 3.0",
+                    "request_duration_seconds_bucket{route=\"push\",tenant=\"t\",le=\"120.0\"} 2",
+                    "request_duration_seconds_count{route=\"labels\",tenant=\"t\"} 1",
+                    "request_duration_seconds_count{route=\"push\",tenant=\"u\"} 1")
+                .doesNotContain("request_duration_seconds_sum{route=\"push\",tenant=\"t\"} 0.0"));
+  }
+
+  @Test
   void callersCannotMakeSeriesWithoutEnd() throws Exception {
     gateway.start(PASSTHROUGH);
     for (int i = 0; i < 210; i++) {
