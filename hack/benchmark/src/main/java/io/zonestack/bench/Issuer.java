@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpServer;
 import io.zonestack.devcluster.Loopback;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -25,7 +26,7 @@ final class Issuer implements AutoCloseable {
   private final KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
 
   Issuer() throws GeneralSecurityException, IOException {
-    server = HttpServer.create(new InetSocketAddress(Loopback.HOST, 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     url = "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
     // One document is both the discovery page and the key set.
     byte[] document =
