@@ -4,6 +4,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import io.zonestack.gateway.proxy.Exchange;
+import io.zonestack.gateway.proxy.ReadBuffers;
 import io.zonestack.gateway.request.Sockets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,6 +51,8 @@ final class Connections {
     // Anyone can cause these errors, so they must not fill the log.
     connection.exceptionHandler(failure -> {});
     connection.closeHandler(unused -> forget(connection));
+    Sockets.intercept(connection, new Pipelining());
+    Sockets.intercept(connection, new ReadBuffers());
     await(connection, limits.arrival(), true);
     if (count() > limits.connections()) {
       close(waiting.keySet().iterator().next());
@@ -57,6 +60,7 @@ final class Connections {
   }
 
   void requestBegan(HttpServerRequest request) {
+    Sockets.handler(request.connection(), Pipelining.class).ifPresent(Pipelining::requestBegan);
     forget(request.connection());
     busy.put(request.connection(), request);
   }

@@ -27,6 +27,8 @@ import io.zonestack.gateway.config.Config;
 import io.zonestack.gateway.config.ConfigFile;
 import io.zonestack.gateway.config.Pem;
 import io.zonestack.gateway.proxy.Loki;
+import io.zonestack.gateway.proxy.ReadBuffers;
+import io.zonestack.gateway.request.Sockets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -37,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** A running gateway: it opens the ports, follows its configuration, and stops gently. */
 final class Gateway {
   private static final Duration TICK = Duration.ofSeconds(1);
-
-  /** Vert.x's default of 8 KiB would cut a push into many small writes. */
-  private static final int CHUNK_BYTES = 256 << 10;
 
   private final Vertx vertx;
   private final Path file;
@@ -185,7 +184,7 @@ final class Gateway {
         new Http1ServerConfig()
             .setMaxInitialLineLength(64 << 10)
             .setMaxHeaderSize(32 << 10)
-            .setMaxChunkSize(CHUNK_BYTES);
+            .setMaxChunkSize(ReadBuffers.READ_BYTES);
     HttpServerBuilder builder =
         vertx
             .httpServerBuilder()
@@ -220,14 +219,16 @@ final class Gateway {
             .setVersions(HttpVersion.HTTP_1_1)
             .setHttp1Config(
                 new Http1ClientConfig()
-                    .setMaxChunkSize(CHUNK_BYTES)
+                    .setMaxChunkSize(ReadBuffers.READ_BYTES)
                     .setKeepAliveTimeout(Duration.ofSeconds(10)))
             .setConnectTimeout(connectTimeout);
     return vertx
         .httpClientBuilder()
         .with(config)
         .with(pool)
-        .withConnectHandler(connection -> connection.exceptionHandler(failure -> {}))
+        .withConnectHandler(
+            connection ->
+                Sockets.intercept(connection.exceptionHandler(failure -> {}), new ReadBuffers()))
         .build();
   }
 }

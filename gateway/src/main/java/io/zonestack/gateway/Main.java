@@ -77,7 +77,8 @@ public final class Main {
             .setEventLoopPoolSize(1)
             .setWorkerPoolSize(6)
             .setInternalBlockingPoolSize(1)
-            .setWarningExceptionTime(30)
+            // Starting on a busy node takes seconds, which Vert.x would report with stack traces.
+            .setMaxEventLoopExecuteTime(Duration.ofSeconds(30).toNanos())
             .setFileSystemOptions(
                 new FileSystemOptions()
                     .setClassPathResolvingEnabled(false)

@@ -42,7 +42,6 @@ final class Requests {
   private final Connections connections;
   private final Telemetry telemetry;
   private final Supplier<Settings> settings;
-  private final MemoryBudget keptPushes = new MemoryBudget(24 << 20);
   private final MemoryBudget underWay = new MemoryBudget(96 << 20);
   private boolean stopping;
 
@@ -102,19 +101,20 @@ final class Requests {
     }
     Tenant tenant = tenants.of(route, request.headers());
     entry.tenant = route.tenant();
+    Future<Caller> authenticated = tenant.authenticator().authenticate(new Credentials(request));
+    if (!authenticated.isComplete()) {
+      // Anyone can send a token that takes time to check.
+      exchange.yieldIfMemoryIsLow();
+    }
     exchange.admit();
-    var credentials = new Credentials(request);
-    return tenant
-        .authenticator()
-        .authenticate(credentials)
-        .compose(
-            caller -> {
-              entry.subject = caller.name();
-              entry.tenant = tenants.passthrough() ? tenant.id() : route.tenant();
-              return route.endpoint().kind == Endpoint.Kind.WRITE
-                  ? push(exchange, route, tenant, caller)
-                  : read(exchange, route, tenant, caller);
-            });
+    return authenticated.compose(
+        caller -> {
+          entry.subject = caller.name();
+          entry.tenant = tenants.passthrough() ? tenant.id() : route.tenant();
+          return route.endpoint().kind == Endpoint.Kind.WRITE
+              ? push(exchange, route, tenant, caller)
+              : read(exchange, route, tenant, caller);
+        });
   }
 
   private Future<Void> push(Exchange exchange, Route route, Tenant tenant, Caller caller) {
@@ -125,7 +125,7 @@ final class Requests {
             caller,
             new Credentials(exchange.request()),
             new LokiRequest(route, new Parameters(Map.of())))
-        .compose(scope -> loki.push(exchange, tenant.id(), route, limits.pushBytes(), keptPushes));
+        .compose(scope -> loki.push(exchange, tenant.id(), route, limits.pushBytes()));
   }
 
   private Future<Void> read(Exchange exchange, Route route, Tenant tenant, Caller caller) {

@@ -1,5 +1,8 @@
 package io.zonestack.gateway;
 
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.ServerSSLOptions;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigInteger;
@@ -91,6 +94,14 @@ record Certificate(KeyPair keys, X509Certificate x509) {
       writer.writeObject(object);
     }
     return text.toString();
+  }
+
+  ServerSSLOptions serving() throws IOException {
+    return new ServerSSLOptions()
+        .setKeyCertOptions(
+            new PemKeyCertOptions()
+                .setCertValue(Buffer.buffer(certificatePem()))
+                .setKeyValue(Buffer.buffer(keyPem())));
   }
 
   /** TLS that trusts this authority, and presents a certificate if one is given. */

@@ -119,7 +119,7 @@ class LimitsTest extends WithStubLoki {
   void pushesThatWouldFillTheMemoryAreRefusedUntilOthersEnd() throws Exception {
     gateway.start(PASSTHROUGH, new Limits(4096, 100 << 20, LONG, LONG, LONG, LONG));
     List<Socket> stalled = new ArrayList<>();
-    for (int i = 0; i < 48; i++) {
+    for (int i = 0; i < 32; i++) {
       stalled.add(connect());
       stalled
           .get(i)
@@ -129,11 +129,38 @@ class LimitsTest extends WithStubLoki {
                   .getBytes(UTF_8));
     }
     assertThat(lastRequest().getInteger("status")).isEqualTo(503);
-    assertRefused(push(bytes(3_000_000)), 503, "too many requests");
+    assertRefused(push(bytes(4_000_000)), 503, "too many requests");
     for (Socket socket : stalled) {
       socket.close();
     }
     eventually(() -> assertThat(push(bytes(3_000_000)).statusCode()).isEqualTo(200));
+  }
+
+  @Test
+  void aPushOfManyTinyChunksIsTooLargeToKeep() throws Exception {
+    gateway.start(PASSTHROUGH);
+    loki.behaviour = request -> request.endHandler(unused -> request.connection().close());
+    String head =
+        "POST " + PUSH + " HTTP/1.1\r\nHost: x\r\nConnection: close\r\nTransfer-Encoding: chunked";
+    assertThat(raw(head + "\r\n\r\n" + "1\r\nx\r\n".repeat(20_000) + "0\r\n\r\n"))
+        .contains(" 502 ");
+    assertThat(gateway.metrics()).contains("retries_total{component=\"distributor\"} 0");
+  }
+
+  @Test
+  void aCallerMaySendOnlyALittleAhead() throws Exception {
+    gateway.start(PASSTHROUGH, new Limits(10, 100 << 20, LONG, LONG, LONG, LONG));
+    String push = "POST " + PUSH + " HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s";
+    String small = push.formatted(1000, "x".repeat(1000));
+    assertThat(raw(small + small + "GET / HTTP/1.0\r\n\r\n"))
+        .containsSubsequence(" 200 ", " 200 ", " 404 ");
+    loki.behaviour = request -> {};
+    try (Socket socket = connect()) {
+      socket
+          .getOutputStream()
+          .write((small + push.formatted(900_000, "x".repeat(20_000))).getBytes(UTF_8));
+      eventually(() -> assertThat(lastRequest().getInteger("status")).isEqualTo(499));
+    }
   }
 
   @Test

@@ -4,11 +4,15 @@ import static com.nimbusds.jose.JWSAlgorithm.ES256;
 import static com.nimbusds.jose.JWSAlgorithm.RS256;
 import static io.zonestack.gateway.TestGateway.send;
 import static io.zonestack.testing.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.nimbusds.jose.JWSHeader;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +61,30 @@ class OidcTest extends WithStubLoki {
     assertThat(answer).isNotDone();
     issuer.release();
     assertThat(answer.get().statusCode()).isEqualTo(200);
+  }
+
+  /** These 28 pushes would take most of the memory for requests. */
+  @Test
+  void tokensThatAwaitTheIssuerCannotCrowdOutAKnownCaller() throws Exception {
+    start("");
+    String known = issuer.token("ann");
+    assertThat(send(read(known)).statusCode()).isEqualTo(200);
+    issuer.hold();
+    String ofNewKey =
+        new JWSHeader.Builder(ES256).keyID("new").build().toBase64URL()
+            + known.substring(known.indexOf('.'));
+    String head =
+        "POST /api/logs/v1/a%s HTTP/1.1\r\nAuthorization: Bearer %s\r\nContent-Length: 9000000\r\n\r\n";
+    List<Socket> waiting = new ArrayList<>();
+    for (int i = 0; i < 28; i++) {
+      waiting.add(new Socket("127.0.0.1", gateway.port));
+      waiting.get(i).getOutputStream().write(head.formatted(PUSH, ofNewKey).getBytes(UTF_8));
+    }
+    eventually(() -> assertThat(gateway.log).anyMatch(line -> line.contains("too many requests")));
+    assertThat(send(read(known)).statusCode()).isEqualTo(200);
+    for (Socket socket : waiting) {
+      socket.close();
+    }
   }
 
   private void start(String claims) throws IOException {

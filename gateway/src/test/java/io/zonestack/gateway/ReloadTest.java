@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.ClientAuth;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
-import io.vertx.core.net.ServerSSLOptions;
 import io.zonestack.devcluster.Loopback;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -116,15 +114,12 @@ class ReloadTest extends WithStubLoki {
 
   @Test
   void theGatewayShowsLokiItsRenewedCertificateAndChecksLokis() throws Exception {
-    Certificate server = ca.server();
     var tls =
-        new ServerSSLOptions()
+        ca.server()
+            .serving()
             .setClientAuth(ClientAuth.REQUIRED)
-            .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(ca.certificatePem())))
-            .setKeyCertOptions(
-                new PemKeyCertOptions()
-                    .setCertValue(Buffer.buffer(server.certificatePem()))
-                    .setKeyValue(Buffer.buffer(server.keyPem())));
+            .setTrustOptions(
+                new PemTrustOptions().addCertValue(Buffer.buffer(ca.certificatePem())));
     try (var secure = new StubLoki("127.0.0.1", Loopback.freePort(), tls)) {
       secure.behaviour = request -> request.response().end(peer(request.sslSession()));
       String files =

@@ -186,7 +186,7 @@ public final class Backend {
             });
   }
 
-  private static void abandon(HttpClientRequest request) {
+  static void abandon(HttpClientRequest request) {
     request.reset();
     Sockets.abort(request.connection());
   }

@@ -23,9 +23,12 @@ public final class Exchange {
   private static final int MAX_FORM_BYTES = 512 << 10;
 
   /**
-   * About how much Vert.x queues of a stream that is not being read, before it stops the sender.
+   * Vert.x queues some 40 chunks of a stream that is not being read, before it stops the sender.
    */
-  static final int QUEUE_BYTES = 2 << 20;
+  static final int QUEUE_BYTES = 3 << 20;
+
+  /** About what the objects of one chunk cost, beside its bytes. */
+  static final int CHUNK_COST = 256;
 
   /** About what the objects of one header cost, beside its text. */
   private static final int HEADER_BYTES = 100;
@@ -76,12 +79,25 @@ public final class Exchange {
     reserve(headBytes(request) + (int) body);
   }
 
+  /**
+   * Refuses an exchange that could keep memory from the pushes of known callers, if little is left.
+   */
+  public void yieldIfMemoryIsLow() {
+    if (budget.isLow()) {
+      throw full();
+    }
+  }
+
   /** Sets memory aside until the exchange ends, or refuses it. */
   void reserve(int bytes) {
     if (outcome().isComplete() || !budget.take(bytes)) {
-      throw new Refusal(503, "the gateway holds too many requests; try again");
+      throw full();
     }
     reserved += bytes;
+  }
+
+  private static Refusal full() {
+    return new Refusal(503, "the gateway holds too many requests; try again");
   }
 
   private long contentLength() {

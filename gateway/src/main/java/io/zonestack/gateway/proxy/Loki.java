@@ -35,6 +35,8 @@ public final class Loki {
   public final Backend queryFrontend;
 
   private final Vertx vertx;
+  private final MemoryBudget keptPushes = new MemoryBudget(24 << 20);
+  private final MemoryBudget lentBuffers = new MemoryBudget(8 << 20);
 
   public Loki(Vertx vertx, HttpClient client, Config.Loki config) {
     this.vertx = vertx;
@@ -64,15 +66,15 @@ public final class Loki {
     return Future.join(distributor.refresh(), queryFrontend.refresh());
   }
 
-  public Future<Void> push(
-      Exchange exchange, String tenantId, Route route, long maxBytes, MemoryBudget budget) {
+  public Future<Void> push(Exchange exchange, String tenantId, Route route, long maxBytes) {
     var options =
         new RequestOptions()
             .setMethod(HttpMethod.POST)
             .setURI(route.path())
             .setHeaders(Headers.toLoki(exchange.request().headers(), tenantId));
     return distributor
-        .send(options, new PushBody(exchange, maxBytes, budget), exchange.outcome())
+        .send(
+            options, new PushBody(exchange, maxBytes, keptPushes, lentBuffers), exchange.outcome())
         .compose(answer -> Relay.answer(answer, exchange, false));
   }
 

@@ -2,9 +2,11 @@ package io.zonestack.gateway.proxy;
 
 /** Bounds the bytes that all requests together keep in memory. */
 public final class MemoryBudget {
+  private final long size;
   private long free;
 
   public MemoryBudget(long bytes) {
+    size = bytes;
     free = bytes;
   }
 
@@ -15,6 +17,10 @@ public final class MemoryBudget {
     }
     free -= bytes;
     return true;
+  }
+
+  boolean isLow() {
+    return free < size / 3;
   }
 
   void giveBack(long bytes) {

@@ -7,6 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerRequest;
+import io.zonestack.gateway.request.Sockets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +21,19 @@ final class PushBody implements Body {
 
   private final HttpServerRequest source;
   private final MemoryBudget budget;
+  private final Loan loan;
   private final List<Buffer> kept = new ArrayList<>();
   private int keptBytes;
   private boolean repeatable = true;
   private boolean ended;
   private @Nullable HttpClientRequest sink;
 
-  PushBody(Exchange exchange, long maxBytes, MemoryBudget budget) {
+  PushBody(Exchange exchange, long maxBytes, MemoryBudget budget, MemoryBudget lendable) {
     source = exchange.request();
     this.budget = budget;
+    loan = new Loan(lendable, exchange.outcome());
+    Sockets.handler(source.connection(), ReadBuffers.class)
+        .ifPresent(buffers -> buffers.lend(source.headers(), loan));
     exchange.readBody(maxBytes, this::pass).onSuccess(unused -> end());
     exchange.outcome().onComplete(unused -> close());
   }
@@ -42,7 +47,7 @@ final class PushBody implements Body {
       request.putHeader(
           "Content-Length", requireNonNullElse(source.getHeader("Content-Length"), "0"));
     }
-    kept.forEach(request::write);
+    kept.forEach(chunk -> loan.keepUntil(request.write(chunk)));
     if (ended) {
       request.end();
     } else {
@@ -58,14 +63,17 @@ final class PushBody implements Body {
   }
 
   private void pass(Buffer chunk) {
-    if (repeatable && keptBytes + chunk.length() <= MAX_KEPT && budget.take(chunk.length())) {
+    int cost = Exchange.CHUNK_COST + chunk.length();
+    if (repeatable && keptBytes + cost <= MAX_KEPT && budget.take(cost)) {
       kept.add(chunk);
-      keptBytes += chunk.length();
+      keptBytes += cost;
     } else {
       forget();
     }
     HttpClientRequest request = sink;
-    if (request != null && !request.write(chunk).failed() && request.writeQueueFull()) {
+    if (request != null
+        && !loan.keepUntil(request.write(chunk)).failed()
+        && request.writeQueueFull()) {
       source.pause();
     }
   }
@@ -89,7 +97,7 @@ final class PushBody implements Body {
   private void close() {
     forget();
     if (sink != null && !ended) {
-      sink.reset();
+      Backend.abandon(sink);
     }
     sink = null;
   }

@@ -6,6 +6,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.NetSocket;
+import io.vertx.core.streams.ReadStream;
+import io.vertx.core.streams.WriteStream;
 import io.zonestack.gateway.request.Refusal;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
@@ -25,39 +27,12 @@ final class Relay {
     if (!response.headers().contains("Content-Length") && answer.statusCode() != 204) {
       response.setChunked(true);
     }
-    return copy(answer, filter, exchange);
-  }
-
-  /** An answer that breaks off must not look whole, so only its proper end ends the response. */
-  private static Future<Void> copy(
-      HttpClientResponse answer, UnaryOperator<Buffer> filter, Exchange exchange) {
-    HttpServerResponse response = exchange.request().response();
-    Promise<Void> copied = Promise.promise();
-    AtomicBoolean stalled = new AtomicBoolean();
-    response.drainHandler(unused -> answer.resume());
-    answer
-        .exceptionHandler(
+    // An answer that breaks off must not look whole, so only its proper end ends the response.
+    return copy(answer, filter, response, exchange)
+        .recover(
             failure ->
-                copied.tryFail(new Refusal(502, "Loki's answer broke off; try again", failure)))
-        .endHandler(unused -> copied.tryComplete())
-        .handler(
-            chunk -> {
-              try {
-                if (!exchange.outcome().isComplete()
-                    && !response.write(filter.apply(chunk)).failed()
-                    && response.writeQueueFull()) {
-                  if (stalled.compareAndSet(false, true)) {
-                    exchange.reserve(Exchange.QUEUE_BYTES);
-                  }
-                  answer.pause();
-                }
-              } catch (Refusal e) {
-                exchange.fail(e);
-              }
-            })
-        .resume();
-    return copied
-        .future()
+                Future.failedFuture(
+                    new Refusal(502, "Loki's answer broke off; try again", failure)))
         .compose(
             unused ->
                 exchange.outcome().isComplete()
@@ -65,6 +40,37 @@ final class Relay {
                     : response
                         .end()
                         .recover(failure -> Future.failedFuture(Exchange.callerLeft())));
+  }
+
+  /** Unlike Vert.x's pipe, this sets memory aside for what queues up behind a slow reader. */
+  private static Future<Void> copy(
+      ReadStream<Buffer> from,
+      UnaryOperator<Buffer> filter,
+      WriteStream<Buffer> to,
+      Exchange exchange) {
+    Promise<Void> copied = Promise.promise();
+    AtomicBoolean stalled = new AtomicBoolean();
+    to.drainHandler(unused -> from.resume());
+    from.exceptionHandler(copied::tryFail)
+        .endHandler(unused -> copied.tryComplete())
+        .handler(
+            chunk -> {
+              try {
+                if (!exchange.outcome().isComplete()
+                    && !to.write(filter.apply(chunk)).failed()
+                    && to.writeQueueFull()) {
+                  if (stalled.compareAndSet(false, true)) {
+                    exchange.yieldIfMemoryIsLow();
+                    exchange.reserve(Exchange.QUEUE_BYTES);
+                  }
+                  from.pause();
+                }
+              } catch (Refusal e) {
+                exchange.fail(e);
+              }
+            })
+        .resume();
+    return copied.future();
   }
 
   /** Joins the two connections of a websocket, until either closes. */
@@ -81,10 +87,14 @@ final class Relay {
         .toNetSocket()
         .compose(
             caller -> {
-              Promise<Void> closed = Promise.promise();
               exchange.outcome().onComplete(unused -> caller.close());
-              caller.pipeTo(loki).onComplete(unused -> closed.tryComplete());
-              loki.pipeTo(caller).onComplete(unused -> closed.tryComplete());
+              Promise<Void> closed = Promise.promise();
+              copy(caller, UnaryOperator.identity(), loki, exchange)
+                  .eventually(loki::end)
+                  .onComplete(unused -> closed.tryComplete());
+              copy(loki, UnaryOperator.identity(), caller, exchange)
+                  .eventually(caller::end)
+                  .onComplete(unused -> closed.tryComplete());
               return closed.future();
             });
   }
