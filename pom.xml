@@ -158,6 +158,10 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <environmentVariables>
+            <!-- The control planes share few cores, and waste less with one thread each. -->
+            <GOMAXPROCS>1</GOMAXPROCS>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>

@@ -25,7 +25,7 @@ public record OperatorBuild(Path root) {
               .orElseThrow(() -> new IllegalStateException("run this inside the checkout")));
 
   /**
-   * Prepares a command with an empty environment. It runs the packaged jar with the JVM settings
+   * Prepares a command with an empty environment. It runs the packaged jar with the largest heap
    * that we ship, so a test also fails if a runtime dependency is missing or the heap is too small.
    */
   ProcessBuilder command(String... arguments) {
@@ -34,6 +34,7 @@ public record OperatorBuild(Path root) {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "@" + root.resolve("bundle/src/main/dist/jvm.options"),
             "-Xmx192m",
+            "@" + CURRENT.root.resolve("hack/devcluster/quick.options"),
             "-jar",
             root.resolve("operator/target/zonestack.jar").toString());
     builder.command().addAll(List.of(arguments));
