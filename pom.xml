@@ -12,6 +12,7 @@
 
   <modules>
     <module>manifests</module>
+    <module>logql</module>
     <module>hack/devcluster</module>
     <module>operator</module>
     <module>gateway</module>

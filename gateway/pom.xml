@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.zonestack</groupId>
+      <artifactId>zonestack-logql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>5.2.3</version>
@@ -56,12 +61,6 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-junit</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -99,44 +98,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- With -Dtest, this would run the named tests a second time. -->
-    <profile>
-      <id>fuzz</id>
-      <activation>
-        <property>
-          <name>!test</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>fuzz</id>
-                <goals>
-                  <goal>test</goal>
-                </goals>
-                <configuration>
-                  <includes>
-                    <include>**/*Fuzz.java</include>
-                  </includes>
-                  <environmentVariables>
-                    <JAZZER_FUZZ>1</JAZZER_FUZZ>
-                  </environmentVariables>
-                  <systemPropertyVariables>
-                    <jazzer.instrument>io.zonestack.gateway.logql.**</jazzer.instrument>
-                  </systemPropertyVariables>
-                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
-                  <redirectTestOutputToFile>true</redirectTestOutputToFile>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

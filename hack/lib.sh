@@ -57,7 +57,7 @@ describe_jdk() { echo "$("$1/bin/java" --version | sed -n 1p) in $1"; }
 
 # is_current FILE: whether no source is newer than FILE. Deleting a source changes its folder's time.
 is_current() {
-  [[ -e $1 && -z $(cd "$root" && find pom.xml {manifests,operator,gateway,hack/devcluster}/{pom.xml,src/main} \
+  [[ -e $1 && -z $(cd "$root" && find pom.xml {manifests,logql,operator,gateway,hack/devcluster}/{pom.xml,src/main} \
     -newer "$1" -print -quit) ]]
 }
 

@@ -54,6 +54,11 @@
   <dependencies>
     <dependency>
       <groupId>io.zonestack</groupId>
+      <artifactId>zonestack-logql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.zonestack</groupId>
       <artifactId>zonestack-manifests</artifactId>
       <version>${project.version}</version>
     </dependency>

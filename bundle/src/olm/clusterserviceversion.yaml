@@ -48,6 +48,8 @@ spec:
           - {kind: Ingress, version: v1, name: ""}
           - {kind: NetworkPolicy, version: v1, name: ""}
           - {kind: PodDisruptionBudget, version: v1, name: ""}
+          - {kind: PodMonitor, version: v1, name: ""}
+          - {kind: PrometheusRule, version: v1, name: ""}
           - {kind: Route, version: v1, name: ""}
           - {kind: Secret, version: v1, name: ""}
           - {kind: Service, version: v1, name: ""}
@@ -58,3 +60,9 @@ spec:
         description: One autoscaling range that workloads in several zones or clusters share.
         resources:
           - {kind: HorizontalPodAutoscaler, version: v2, name: ""}
+      - kind: AlertingRule
+        displayName: Alerting Rule
+        description: Alerts on a tenant's logs, for the stacks that select it.
+      - kind: RecordingRule
+        displayName: Recording Rule
+        description: Series computed from a tenant's logs, for the stacks that select it.

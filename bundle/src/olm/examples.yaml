@@ -21,3 +21,21 @@
       - {name: a, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web-a}}
       - {name: b, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web-b}}
       - {name: c, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web-c}}
+- apiVersion: zonestack.io/v1
+  kind: AlertingRule
+  metadata: {name: errors}
+  spec:
+    tenantID: shop
+    groups:
+      - name: errors
+        rules:
+          - {alert: ManyErrors, expr: 'sum(rate({app="shop"} |= "error" [5m])) > 1', for: 5m}
+- apiVersion: zonestack.io/v1
+  kind: RecordingRule
+  metadata: {name: lines}
+  spec:
+    tenantID: shop
+    groups:
+      - name: lines
+        rules:
+          - {record: "shop:lines:rate5m", expr: 'sum(rate({app="shop"}[5m]))'}

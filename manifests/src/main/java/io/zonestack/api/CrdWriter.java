@@ -23,7 +23,8 @@ public record CrdWriter(Class<? extends HasMetadata> type) implements CRDPostPro
   @SuppressWarnings("unchecked")
   public static void main(String[] args) throws IOException {
     Path directory = Files.createDirectories(Path.of(args[0]));
-    for (Class<? extends HasMetadata> type : List.of(ZoneStack.class, ZoneAutoscaler.class)) {
+    for (Class<? extends HasMetadata> type :
+        List.of(ZoneStack.class, ZoneAutoscaler.class, AlertingRule.class, RecordingRule.class)) {
       new CRDGenerator()
           .customResourceClasses(type)
           .withPostProcessor(new CrdWriter(type))

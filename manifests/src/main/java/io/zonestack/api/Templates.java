@@ -33,7 +33,9 @@ public record Templates(
                 + "Default: false.")
         @Nullable Boolean useRequestsAsLimits,
     @JsonPropertyDescription("Authenticates callers. It runs only in a stack with tenants.")
-        @Nullable Gateway gateway) {
+        @Nullable Gateway gateway,
+    @JsonPropertyDescription("Evaluates rules. It runs only in a stack with rules.enabled.")
+        @Nullable Stateless ruler) {
 
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public Templates(
@@ -52,6 +54,7 @@ public record Templates(
         indexGateway,
         compactor,
         useRequestsAsLimits,
+        null,
         null);
   }
 
@@ -140,7 +143,10 @@ public record Templates(
       @Nullable Map<String, String> podAnnotations,
       @Nullable String priorityClassName,
       @JsonPropertyDescription(STORAGE_SIZE) @Nullable String storageSize,
-      @Nullable Integer terminationGracePeriodSeconds)
+      @Nullable Integer terminationGracePeriodSeconds,
+      @JsonPropertyDescription(
+              "For the compactor only: runs no pod, while another Loki compacts the same bucket. Default: false.")
+          @Nullable Boolean suspended)
       implements ComponentTemplate {
     /** The constructor of 0.1.0, which leaves the later fields unset. */
     public Stateful(
@@ -165,6 +171,7 @@ public record Templates(
           podAnnotations,
           priorityClassName,
           storageSize,
+          null,
           null);
     }
   }

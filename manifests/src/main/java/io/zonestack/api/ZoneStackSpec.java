@@ -8,8 +8,10 @@ import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a stack's author asks for. The planner's defaults are never written back here. */
@@ -79,7 +81,20 @@ public record ZoneStackSpec(
     @JsonPropertyDescription("Mutual TLS between the stack's components.")
         @Nullable InternalTls internalTLS,
     @JsonPropertyDescription("NetworkPolicies that admit only the stack's own traffic.")
-        @Nullable NetworkPolicies networkPolicies) {
+        @Nullable NetworkPolicies networkPolicies,
+    @JsonPropertyDescription("The cluster's DNS domain. Default: cluster.local.")
+        @Nullable String clusterDomain,
+    @JsonPropertyDescription("The Secrets with which the pods pull their images.") @Size(max = 16)
+        @Nullable List<PullSecret> imagePullSecrets,
+    @JsonPropertyDescription("The ServiceAccount of Loki's pods.")
+        @Nullable ServiceAccountSettings serviceAccount,
+    @JsonPropertyDescription(
+            "Adds a ruler, and selects the AlertingRules and RecordingRules that it runs.")
+        @Nullable Rules rules,
+    @JsonPropertyDescription("Where the ruler sends alerts and recorded series.")
+        @Nullable Ruler ruler,
+    @JsonPropertyDescription("A scrape and alerts for the Prometheus Operator.")
+        @Nullable Monitoring monitoring) {
 
   /** The constructor of 0.1.0, which leaves the later fields unset. */
   public ZoneStackSpec(
@@ -111,8 +126,24 @@ public record ZoneStackSpec(
         null,
         null,
         null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
         null);
   }
+
+  /** Whether the stack runs a ruler. */
+  public boolean rulesEnabled() {
+    return rules != null && Boolean.TRUE.equals(rules.enabled());
+  }
+
+  /** A Secret in the stack's namespace that holds a registry's credentials. */
+  @Section
+  public record PullSecret(
+      @JsonPropertyDescription("The Secret's name.") @Required @Nullable String name) {}
 
   /** Whether the operator acts on a stack. */
   public enum ManagementState {

@@ -84,6 +84,7 @@ public abstract class ComponentDefinition {
       case INDEX_GATEWAY -> new IndexGateway();
       case COMPACTOR -> new Compactor();
       case GATEWAY -> new Gateway();
+      case RULER -> new Ruler();
     };
   }
 

@@ -19,8 +19,7 @@ final class LokiPod extends ComponentPod {
 
   LokiPod(Plan plan, ComponentDefinition definition, String configName) {
     super(plan, definition);
-    spec.withServiceAccountName(StackObjects.accountName(plan))
-        .withAutomountServiceAccountToken(false);
+    spec.withServiceAccountName(plan.account().name()).withAutomountServiceAccountToken(false);
     container
         .withName(Keys.LOKI_CONTAINER)
         .withImage(plan.image())

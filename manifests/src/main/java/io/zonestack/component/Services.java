@@ -74,7 +74,13 @@ final class Services {
   }
 
   private static String address(Plan plan, String service, Port port) {
-    return service + "." + LokiConfig.namespace(plan) + ".svc.cluster.local:" + port.number;
+    return service
+        + "."
+        + LokiConfig.namespace(plan)
+        + ".svc."
+        + plan.clusterDomain()
+        + ":"
+        + port.number;
   }
 
   static String gossipAddress(Plan plan) {

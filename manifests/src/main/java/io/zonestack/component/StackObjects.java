@@ -30,7 +30,7 @@ public final class StackObjects {
   public static List<HasMetadata> of(Plan plan, List<ComponentDefinition> definitions) {
     ConfigMap shared = mainConfig(plan, plan.name(), plan.labels(), Trees.object());
     List<HasMetadata> objects = new ArrayList<>();
-    objects.add(serviceAccount(Metadata.of(plan, accountName(plan), plan.labels())));
+    objects.addAll(ServiceAccounts.of(plan));
     objects.add(shared);
     objects.add(
         configMap(plan, runtimeConfigName(plan), plan.labels(), "runtime")
@@ -74,7 +74,8 @@ public final class StackObjects {
         autoscalers.add(definition.autoscaler(plan, range));
       }
     }
-    return Stream.of(objects, budgets, workloads, autoscalers, ingresses)
+    return Stream.of(
+            objects, budgets, workloads, autoscalers, ingresses, MonitoringObjects.of(plan))
         .flatMap(List::stream)
         .toList();
   }
@@ -84,11 +85,6 @@ public final class StackObjects {
         .withMetadata(metadata)
         .withAutomountServiceAccountToken(false)
         .build();
-  }
-
-  /** The suffix keeps a stack named "admin" from running as an existing account of that name. */
-  static String accountName(Plan plan) {
-    return plan.name() + "-loki";
   }
 
   static String runtimeConfigName(Plan plan) {

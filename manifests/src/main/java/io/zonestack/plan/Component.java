@@ -14,7 +14,8 @@ public enum Component {
   QUERY_FRONTEND("query-frontend", "queryFrontend"),
   INDEX_GATEWAY("index-gateway", "indexGateway"),
   COMPACTOR("compactor", "compactor"),
-  GATEWAY("gateway", "gateway");
+  GATEWAY("gateway", "gateway"),
+  RULER("ruler", "ruler");
 
   private final String id;
 

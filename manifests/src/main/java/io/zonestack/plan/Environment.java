@@ -1,5 +1,6 @@
 package io.zonestack.plan;
 
+import io.zonestack.api.ZoneStackSpec;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param operatorWritesSecrets whether the operator issues the internal certificates, and copies
  *     the tenants' client IDs and CAs into one Secret
  * @param operatorNamespace the namespace from which the NetworkPolicies admit the operator
+ * @param monitoringKinds whether the cluster has the Prometheus Operator's kinds
+ * @param clusterProxy the proxy of an OpenShift cluster
  */
 public record Environment(
     String defaultImage,
@@ -45,7 +48,9 @@ public record Environment(
     boolean defaultInternalTls,
     @Nullable String internalCaDigest,
     boolean operatorWritesSecrets,
-    String operatorNamespace) {
+    String operatorNamespace,
+    boolean monitoringKinds,
+    ZoneStackSpec.@Nullable Proxy clusterProxy) {
   /** The Loki that this release is tested with. */
   public static final String DEFAULT_IMAGE = "docker.io/grafana/loki:3.7.6";
 
@@ -85,7 +90,9 @@ public record Environment(
         false,
         null,
         false,
-        DEFAULT_OPERATOR_NAMESPACE);
+        DEFAULT_OPERATOR_NAMESPACE,
+        true,
+        null);
   }
 
   /** Starts from {@link #offline()}. */
@@ -122,6 +129,8 @@ public record Environment(
     private @Nullable String internalCaDigest;
     private boolean operatorWritesSecrets;
     private String operatorNamespace = DEFAULT_OPERATOR_NAMESPACE;
+    private boolean monitoringKinds = true;
+    private ZoneStackSpec.@Nullable Proxy clusterProxy;
 
     private Builder() {}
 
@@ -200,6 +209,16 @@ public record Environment(
       return this;
     }
 
+    public Builder monitoringKinds(boolean value) {
+      monitoringKinds = value;
+      return this;
+    }
+
+    public Builder clusterProxy(ZoneStackSpec.@Nullable Proxy value) {
+      clusterProxy = value;
+      return this;
+    }
+
     public Environment build() {
       return new Environment(
           defaultImage,
@@ -216,7 +235,9 @@ public record Environment(
           defaultInternalTls,
           internalCaDigest,
           operatorWritesSecrets,
-          operatorNamespace);
+          operatorNamespace,
+          monitoringKinds,
+          clusterProxy);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.zonestack.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
+import io.zonestack.api.Rules;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.component.ComponentDefinition;
 import io.zonestack.component.ComponentDefinition.Placement;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @param gateway null for a stack without tenants
  * @param internalTls whether the components use mutual TLS among themselves
  * @param networkPolicies whether NetworkPolicies close the pods to all other traffic
+ * @param rules which rules the ruler takes; null for a stack without one
+ * @param ruler null for a stack without one
+ * @param monitoring null for a stack that does not ask for it
  */
 public record Plan(
     String name,
@@ -41,7 +45,15 @@ public record Plan(
     TemplateRevision templateRevision,
     @Nullable GatewayPlan gateway,
     boolean internalTls,
-    boolean networkPolicies) {
+    boolean networkPolicies,
+    String clusterDomain,
+    AccountPlan account,
+    @Nullable Rules rules,
+    @Nullable RulerPlan ruler,
+    @Nullable MonitoringPlan monitoring,
+    boolean compactorSuspended) {
+  static final String DEFAULT_CLUSTER_DOMAIN = "cluster.local";
+
   /**
    * A reference to an environment variable in {@link #config}.
    *
@@ -94,6 +106,12 @@ public record Plan(
         TemplateRevision.V1,
         null,
         false,
+        false,
+        DEFAULT_CLUSTER_DOMAIN,
+        AccountPlan.byDefault(name),
+        null,
+        null,
+        null,
         false);
   }
 
@@ -208,7 +226,7 @@ public record Plan(
 
   /** The host of one of the stack's Services. Without a namespace it holds only within that one. */
   public String hostOf(String service) {
-    return namespace == null ? service : service + "." + namespace + ".svc.cluster.local";
+    return namespace == null ? service : service + "." + namespace + ".svc." + clusterDomain;
   }
 
   /** The certificates that must exist for the pods to start; none without {@link #internalTls}. */

@@ -15,6 +15,7 @@ import io.zonestack.component.NetworkPolicies;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.ConfigRules;
 import io.zonestack.validation.Field;
+import io.zonestack.validation.RulesChecks;
 import io.zonestack.validation.SizeLimits;
 import io.zonestack.validation.Syntax;
 import java.util.Comparator;
@@ -88,6 +89,7 @@ public final class Planner {
         definition.check(plan, field, templates.get(definition.component.field));
       }
     }
+    RulesChecks.check(field.get("rules"));
     InternalTls.check(plan, field);
     NetworkPolicies.check(plan, field.get("networkPolicies"));
     plan.missingProtections().forEach(missing -> root.warnings().add(missing.problem()));
@@ -105,6 +107,8 @@ public final class Planner {
     StackSize size = requireNonNullElse(spec.size(), StackSize.DEMO);
     String image = unlessEmpty(spec.image());
     Syntax.IMAGE.check(image, field.get("image"));
+    String domain = unlessEmpty(spec.clusterDomain());
+    Syntax.OBJECT_NAME.check(domain, field.get("clusterDomain"));
     StoragePlan storage = StoragePlan.of(spec, environment.now(), field);
     TemplateRevision revision =
         revision(spec.templateRevision(), environment, field.get("templateRevision"));
@@ -133,7 +137,14 @@ public final class Planner {
             Binder.orEmpty(spec.internalTLS(), ZoneStackSpec.InternalTls.class).enabled(),
             environment.defaultInternalTls()),
         Binder.orEmpty(spec.networkPolicies(), ZoneStackSpec.NetworkPolicies.class).ruleSet()
-            == RuleSet.RESTRICT_INGRESS_EGRESS);
+            == RuleSet.RESTRICT_INGRESS_EGRESS,
+        requireNonNullElse(domain, Plan.DEFAULT_CLUSTER_DOMAIN),
+        AccountPlan.of(name, spec, field),
+        spec.rulesEnabled() ? spec.rules() : null,
+        RulerPlan.of(name, spec, environment, field),
+        MonitoringPlan.of(spec, environment, field),
+        Boolean.TRUE.equals(
+            Binder.orEmpty(templates.compactor(), Templates.Stateful.class).suspended()));
   }
 
   private static TemplateRevision revision(

@@ -4,14 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a LokiStack that a ZoneStack does not have, and what to do without them. */
 public final class Unsupported {
-  private static final String RULER = "not supported: there is no ruler; use Grafana's alerting";
-
   private Unsupported() {}
 
   /** Why the field at a path is not supported, or null if a LokiStack does not have it either. */
   public static @Nullable String reason(String path) {
     return switch (path) {
-      case "spec.rules", "spec.template.ruler" -> RULER;
       case "spec.replicationFactor" -> "not supported: use spec.replication.factor";
       default ->
           path.startsWith("spec.limits.") && path.endsWith(".otlp")

@@ -25,7 +25,8 @@ public final class Installation {
   public static final String VERSION = "0.1.0";
 
   /** Our custom resource kinds. Each has a CRD, whose plural is the kind with an "s". */
-  public static final List<String> KINDS = List.of("ZoneStack", "ZoneAutoscaler");
+  public static final List<String> KINDS =
+      List.of("ZoneStack", "ZoneAutoscaler", "AlertingRule", "RecordingRule");
 
   /** The labels of every installed object. They also select the operator's pods. */
   static final Map<String, String> LABELS = Map.of(Keys.NAME, NAME);

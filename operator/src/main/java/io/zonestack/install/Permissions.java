@@ -11,6 +11,7 @@ public final class Permissions {
   private static final String APPS = "apps";
   private static final String RBAC = "rbac.authorization.k8s.io";
   private static final String OURS = "zonestack.io";
+  private static final String RULES = "alertingrules recordingrules";
   private static final String READ = "get list watch";
   private static final String MANAGE = READ + " create patch delete";
 
@@ -23,6 +24,8 @@ public final class Permissions {
         rule(CORE, "namespaces nodes", READ),
         // A volume says whether it ties its pod to a zone.
         rule(CORE, "persistentvolumes", "get"),
+        // Stacks in the OpenShift modes inherit the cluster's proxy.
+        named(rule("config.openshift.io", "proxies", "get"), "cluster"),
         // Server-side apply names its object, so even creation can be limited to one name.
         named(rule("admissionregistration.k8s.io", configurations, MANAGE), Installation.NAME),
         named(rule(RBAC, "clusterrolebindings", "get create patch delete"), GatewayAuthorizer.NAME),
@@ -55,6 +58,7 @@ public final class Permissions {
         rule(CORE, "secrets", "get create update delete"),
         rule("networking.k8s.io", "ingresses networkpolicies", MANAGE),
         rule("route.openshift.io", "routes", MANAGE),
+        rule("monitoring.coreos.com", "podmonitors prometheusrules", MANAGE),
         rule(CORE, "configmaps", MANAGE + " update"),
         rule(CORE, "serviceaccounts services", MANAGE),
         rule(CORE, "persistentvolumeclaims", READ + " patch"),
@@ -66,6 +70,8 @@ public final class Permissions {
         rule("autoscaling", "horizontalpodautoscalers", MANAGE),
         rule("rollout-operator.grafana.com", "zoneawarepoddisruptionbudgets", "list watch"),
         rule(OURS, "zonestacks", READ),
+        rule(OURS, RULES, READ),
+        rule(OURS, "alertingrules/status recordingrules/status", "patch"),
         rule(OURS, "zoneautoscalers", MANAGE),
         rule(OURS, "zoneautoscalers/status zonestacks/status", "patch"),
         // Some clusters, such as OpenShift, require this to set blockOwnerDeletion on a child.
@@ -86,13 +92,13 @@ public final class Permissions {
 
   /** What Kubernetes' {@code view} role gains. */
   static List<PolicyRule> view() {
-    return List.of(rule(OURS, "zoneautoscalers zonestacks", READ));
+    return List.of(rule(OURS, RULES + " zoneautoscalers zonestacks", READ));
   }
 
   /** What Kubernetes' {@code edit} and {@code admin} roles gain. They cannot write status. */
   static List<PolicyRule> edit() {
     return List.of(
-        rule(OURS, "zoneautoscalers zonestacks", MANAGE + " update deletecollection"),
+        rule(OURS, RULES + " zoneautoscalers zonestacks", MANAGE + " update deletecollection"),
         rule(OURS, "zonestacks/scale", "get update patch"));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URLEncoder;
+import java.util.Set;
 
 /** A Kubernetes kind, with what is needed to build its REST paths. */
 public record Kind(String apiVersion, String kind, String plural, boolean namespaced) {
@@ -34,6 +35,16 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
   public static final Kind NETWORK_POLICY =
       new Kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true);
   public static final Kind ROUTE = new Kind("route.openshift.io/v1", "Route", "routes", true);
+  public static final Kind CLUSTER_PROXY =
+      new Kind("config.openshift.io/v1", "Proxy", "proxies", false);
+  public static final Kind POD_MONITOR =
+      new Kind("monitoring.coreos.com/v1", "PodMonitor", "podmonitors", true);
+  public static final Kind PROMETHEUS_RULE =
+      new Kind("monitoring.coreos.com/v1", "PrometheusRule", "prometheusrules", true);
+  public static final Kind ALERTING_RULE =
+      new Kind("zonestack.io/v1", "AlertingRule", "alertingrules", true);
+  public static final Kind RECORDING_RULE =
+      new Kind("zonestack.io/v1", "RecordingRule", "recordingrules", true);
   public static final Kind STACK = new Kind("zonestack.io/v1", "ZoneStack", "zonestacks", true);
   public static final Kind ZONE_AUTOSCALER =
       new Kind("zonestack.io/v1", "ZoneAutoscaler", "zoneautoscalers", true);
@@ -43,7 +54,15 @@ public record Kind(String apiVersion, String kind, String plural, boolean namesp
    * a cluster may not serve it, so failing to list it must stop nothing else.
    */
   public boolean isOptional() {
-    return equals(INGRESS) || equals(NETWORK_POLICY) || equals(ROUTE);
+    return Set.of(
+            INGRESS,
+            NETWORK_POLICY,
+            ROUTE,
+            POD_MONITOR,
+            PROMETHEUS_RULE,
+            ALERTING_RULE,
+            RECORDING_RULE)
+        .contains(this);
   }
 
   /** Whether a CRD defines this kind. Kubernetes' own groups have no dot, or end in k8s.io. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.guard.Guard;
 import io.zonestack.kube.BoundedSpec;
 import io.zonestack.kube.Json;
+import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
@@ -91,6 +92,7 @@ final class StackPlanner {
             .openShift(
                 (stack.sets("tenants") || stack.sets("networkPolicies")) && isOpenShift(rest))
             .defaultInternalTls(SettingsInForce.internalTls(stack, observed))
+            .monitoringKinds(stack.sets("monitoring") && servesMonitoring(rest))
             .operatorWritesSecrets(true)
             .now(facts.now());
     Planned planned = Planner.plan(stack.tree(), environment.build());
@@ -119,6 +121,14 @@ final class StackPlanner {
         .path("groups")
         .findValuesAsText("name")
         .containsAll(List.of("route.openshift.io", "security.openshift.io"));
+  }
+
+  private static boolean servesMonitoring(Rest rest) {
+    return rest.get("apis/" + Kind.POD_MONITOR.apiVersion())
+        .orElseGet(Json::object)
+        .path("resources")
+        .findValuesAsText("name")
+        .containsAll(List.of(Kind.POD_MONITOR.plural(), Kind.PROMETHEUS_RULE.plural()));
   }
 
   /** OpenShift gives each namespace a range of user ids, and refuses pods that name other ids. */

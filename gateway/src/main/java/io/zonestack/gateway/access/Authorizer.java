@@ -1,9 +1,9 @@
 package io.zonestack.gateway.access;
 
 import io.vertx.core.Future;
-import io.zonestack.gateway.logql.Scope;
 import io.zonestack.gateway.request.LokiRequest;
 import io.zonestack.gateway.request.Refusal;
+import io.zonestack.logql.Scope;
 
 /**
  * Decides what a caller may do in one tenant. It refuses with 403, or with 503 if it cannot tell.

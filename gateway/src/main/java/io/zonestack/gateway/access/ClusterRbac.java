@@ -2,11 +2,11 @@ package io.zonestack.gateway.access;
 
 import io.vertx.core.Future;
 import io.zonestack.gateway.access.Tenants.LabelValues;
-import io.zonestack.gateway.logql.Scope;
 import io.zonestack.gateway.request.Endpoint;
 import io.zonestack.gateway.request.LokiRequest;
 import io.zonestack.gateway.request.Parameters;
 import io.zonestack.gateway.request.Refusal;
+import io.zonestack.logql.Scope;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.zonestack.gateway.access;
 
-import io.zonestack.gateway.logql.LabelMatcher;
-import io.zonestack.gateway.logql.Scope;
 import io.zonestack.gateway.request.LokiRequest;
 import io.zonestack.gateway.request.Refusal;
+import io.zonestack.logql.LabelMatcher;
+import io.zonestack.logql.Scope;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

@@ -2,8 +2,8 @@ package io.zonestack.gateway.access;
 
 import io.vertx.core.Future;
 import io.zonestack.gateway.config.Config;
-import io.zonestack.gateway.logql.Scope;
 import io.zonestack.gateway.request.LokiRequest;
+import io.zonestack.logql.Scope;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package io.zonestack.gateway.request;
 
-import io.zonestack.gateway.logql.LabelMatcher;
-import io.zonestack.gateway.logql.Query;
-import io.zonestack.gateway.logql.Scope;
 import io.zonestack.gateway.request.Endpoint.Kind;
+import io.zonestack.logql.LabelMatcher;
+import io.zonestack.logql.Query;
+import io.zonestack.logql.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -33,7 +33,7 @@ class ZonestackScriptTest {
   void layOut(@TempDir Path directory) throws IOException {
     checkout = new Checkout(directory);
     checkout.script("pom.xml", "");
-    for (String module : List.of("manifests", "operator", "gateway", "hack/devcluster")) {
+    for (String module : List.of("manifests", "logql", "operator", "gateway", "hack/devcluster")) {
       checkout.script(module + "/pom.xml", "");
       checkout.script(module + "/src/main/Source.java", "");
     }

@@ -20,7 +20,9 @@ public record ResourceRef(Kind kind, String name) {
           Kind.ZONE_AUTOSCALER,
           Kind.INGRESS,
           Kind.ROUTE,
-          Kind.NETWORK_POLICY);
+          Kind.NETWORK_POLICY,
+          Kind.POD_MONITOR,
+          Kind.PROMETHEUS_RULE);
 
   public static ResourceRef of(ObjectNode object) {
     String kind = object.path("kind").asText();

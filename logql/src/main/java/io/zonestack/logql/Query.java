@@ -1,9 +1,9 @@
-package io.zonestack.gateway.logql;
+package io.zonestack.logql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.zonestack.gateway.logql.Lexer.Kind;
-import io.zonestack.gateway.logql.Lexer.Token;
+import io.zonestack.logql.Lexer.Kind;
+import io.zonestack.logql.Lexer.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.zonestack.gateway.logql;
+package io.zonestack.logql;
 
 /** A query that cannot be read with certainty, and so cannot be confined. */
 public final class BadQueryException extends RuntimeException {

@@ -1,5 +1,5 @@
 /** Confines a LogQL query to the streams that a caller may read. */
 @NullMarked
-package io.zonestack.gateway.logql;
+package io.zonestack.logql;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.zonestack.gateway.logql;
+package io.zonestack.logql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
