@@ -144,6 +144,9 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     if (reconciliation.needsPolling()) {
       return update.rescheduleAfter(RECHECK_SOON);
     }
+    if (StackConditions.awaitsMonitoringKinds(status)) {
+      return update.rescheduleAfter(services.settings().poll());
+    }
     if (!StackConditions.isTrue(status, "Ready")) {
       return update.rescheduleAfter(RECHECK_UNREADY);
     }

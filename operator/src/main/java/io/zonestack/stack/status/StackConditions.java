@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.api.ZoneStackStatus.Transition;
+import io.zonestack.component.MonitoringObjects;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.health.ClaimVerdicts;
 import io.zonestack.health.ConditionHistory;
@@ -40,6 +41,8 @@ public final class StackConditions {
       new ConditionDetail(
           "NoInternalTLS",
           "some of Loki's pods have yet to restart with TLS, so whoever reaches them can go around the gateway as any tenant");
+  private static final ConditionDetail NO_MONITORING_KINDS =
+      new ConditionDetail("NoMonitoringKinds", MonitoringObjects.NO_KINDS.toString());
 
   /** Verdicts that say only that a workload is not done, and not why. */
   private static final Set<String> UNEXPLAINED = Set.of(Verdict.PROGRESSING, "Downscaling");
@@ -57,6 +60,13 @@ public final class StackConditions {
   public static boolean isTrue(ZoneStackStatus status, String type) {
     return stored(status)
         .anyMatch(each -> type.equals(each.getType()) && "True".equals(each.getStatus()));
+  }
+
+  /** Whether the stack's monitoring waits for the Prometheus Operator's CRDs. */
+  public static boolean awaitsMonitoringKinds(ZoneStackStatus status) {
+    return stored(status)
+        .anyMatch(
+            each -> String.valueOf(each.getMessage()).contains(NO_MONITORING_KINDS.message()));
   }
 
   /** The true conditions that call for a Warning Event of their own. */
@@ -171,6 +181,9 @@ public final class StackConditions {
       all.add(inputs.webhookProblem() == null ? 0 : 1, PLAIN_PODS);
     }
     all.addAll(inputs.warnings());
+    if (risks.remove(MonitoringObjects.NO_KINDS)) {
+      all.add(NO_MONITORING_KINDS);
+    }
     if (!risks.isEmpty()) {
       all.add(ConditionDetail.listing("RiskySpec", risks));
     }
