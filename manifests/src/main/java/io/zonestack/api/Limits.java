@@ -25,7 +25,48 @@ public record Limits(
           @Nullable Ingestion ingestion,
       @JsonPropertyDescription("Limits on reads. 0 means the default.") @Nullable Queries queries,
       @JsonPropertyDescription("When the compactor deletes lines. Default: never.")
-          @Nullable Retention retention) {}
+          @Nullable Retention retention,
+      @JsonPropertyDescription(
+              "What becomes of the attributes of OTLP lines. A tenant's lists add to the global ones. Default: Loki's choice of stream labels, or OpenShift's in the mode openshift-logging.")
+          @Nullable OtlpAttributes otlp) {
+    /** The constructor of 0.1.0. */
+    public Tenant(
+        @Nullable Ingestion ingestion, @Nullable Queries queries, @Nullable Retention retention) {
+      this(ingestion, queries, retention, null);
+    }
+  }
+
+  /** The OTLP attributes that are not kept as structured metadata. */
+  @Section
+  public record OtlpAttributes(
+      @JsonPropertyDescription("The attributes that become stream labels, in place of Loki's.")
+          @Nullable StreamLabels streamLabels,
+      @JsonPropertyDescription("The attributes that are not stored.") @Nullable Drop drop) {}
+
+  /** The OTLP attributes that become stream labels. */
+  @Section
+  public record StreamLabels(
+      @JsonPropertyDescription("Attributes of the resource.")
+          @Nullable List<Attribute> resourceAttributes) {}
+
+  /** The OTLP attributes that are not stored. */
+  @Section
+  public record Drop(
+      @JsonPropertyDescription("Attributes of the resource.")
+          @Nullable List<Attribute> resourceAttributes,
+      @JsonPropertyDescription("Attributes of the scope.")
+          @Nullable List<Attribute> scopeAttributes,
+      @JsonPropertyDescription("Attributes of the line.")
+          @Nullable List<Attribute> logAttributes) {}
+
+  /** One OTLP attribute, or all that match an expression. */
+  @Section
+  public record Attribute(
+      @JsonPropertyDescription("The attribute's name, such as k8s.pod.name.") @Required
+          @Nullable String name,
+      @JsonPropertyDescription(
+              "Whether name is a regular expression, which must match a whole name. Default: false.")
+          @Nullable Boolean regex) {}
 
   /** Limits on writes. */
   @Section

@@ -5,6 +5,7 @@ import io.zonestack.api.Templates;
 import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.validation.Field;
 import java.util.List;
 import java.util.Map;
 
@@ -31,6 +32,12 @@ final class Distributor extends ComponentDefinition.Core {
       case EXTRA_SMALL -> new Preset(2, "1", "1Gi");
       case SMALL, MEDIUM -> new Preset(2, "2", "2Gi");
     };
+  }
+
+  @Override
+  public void check(Plan plan, Field spec, Field settings) {
+    super.check(plan, spec, settings);
+    OtlpChecks.check(plan, spec);
   }
 
   @Override

@@ -46,7 +46,7 @@ final class LokiConfig {
     rings(config, plan);
     readPath(config, plan);
     storage(config, plan);
-    ObjectNode limits = LokiLimits.global(plan.limits());
+    ObjectNode limits = LokiLimits.global(plan);
     // Retention is always on, so that a tenant's first retention rule restarts nothing. It would
     // also open the API that deletes lines, which nothing here protects, so that API is disabled.
     limits
@@ -60,6 +60,9 @@ final class LokiConfig {
     config
         .putObject("runtime_config")
         .put("file", LokiPod.RUNTIME_DIR + "/" + StackObjects.RUNTIME_FILE);
+    if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+      LokiTuning.addTo(config);
+    }
     if (plan.internalTls()) {
       merge(config, InternalTls.settings(plan));
     }
@@ -180,15 +183,17 @@ final class LokiConfig {
               .put(
                   "server_address",
                   lookup + Services.address(plan, Component.INDEX_GATEWAY, Port.GRPC));
-      // Each lookup that picks a gateway in a lost zone waits this long before it tries another.
       if (plan.templateRevision().atLeast(TemplateRevision.V2)) {
+        // Each lookup that picks a gateway in a lost zone waits this long before it tries another.
         gateways.putObject("grpc_client_config").put("connect_timeout", "1s");
+        Trees.at(storage, index + "_shipper")
+            .put("query_ready_num_days", "${" + IndexGateway.READY_DAYS + ":-0}");
       }
     }
   }
 
   /** Merges the overlay into the base: mappings are merged, and other values replace. */
-  private static void merge(ObjectNode base, JsonNode overlay) {
+  static void merge(ObjectNode base, JsonNode overlay) {
     for (Map.Entry<String, JsonNode> field : overlay.properties()) {
       if (base.get(field.getKey()) instanceof ObjectNode child && field.getValue().isObject()) {
         merge(child, field.getValue());
@@ -199,7 +204,7 @@ final class LokiConfig {
   }
 
   /** Returns a copy with sorted keys and no nulls, in which Loki expands only these variables. */
-  private static JsonNode escaped(JsonNode node, Set<String> variables) {
+  static JsonNode escaped(JsonNode node, Set<String> variables) {
     if (node.isArray()) {
       ArrayNode array = Trees.array();
       node.forEach(item -> array.add(escaped(item, variables)));

@@ -19,11 +19,13 @@ final class LokiLimits {
   private LokiLimits() {}
 
   /** The section of the main configuration that holds for every tenant. */
-  static ObjectNode global(LimitsPlan limits) {
+  static ObjectNode global(Plan plan) {
+    LimitsPlan limits = plan.limits();
     // The smallest size has no cap on streams, but Loki's default has one, so start from 0 (none).
     ObjectNode section = Trees.object().put("max_global_streams_per_user", 0);
     write(limits.defaults(), section);
     write(limits.global(), section);
+    OtlpRules.addToGlobal(section, plan);
     return section;
   }
 
@@ -32,7 +34,7 @@ final class LokiLimits {
     ObjectNode file = Trees.object();
     ObjectNode overrides = file.putObject("overrides");
     plan.limits().tenants().forEach((id, tenant) -> write(tenant, overrides.putObject(id)));
-    OpenShiftLabels.addTo(overrides, plan);
+    OtlpRules.addToOverrides(overrides, plan);
     return Output.yaml(file);
   }
 

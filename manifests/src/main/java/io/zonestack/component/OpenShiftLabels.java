@@ -1,20 +1,19 @@
 package io.zonestack.component;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Tenants;
 import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.Field;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The OTLP attributes that become stream labels in the mode openshift-logging, where the gateway
  * grants access by the namespace's label. They are limits of its tenants, so they restart no pod.
  */
 final class OpenShiftLabels {
-  private static final List<String> TENANTS = List.of("application", "audit", "infrastructure");
+  static final List<String> TENANTS = List.of("application", "audit", "infrastructure");
 
   private static final List<String> ALWAYS =
       List.of(
@@ -44,7 +43,7 @@ final class OpenShiftLabels {
   private OpenShiftLabels() {}
 
   static void check(Plan plan, Field spec) {
-    if (isLogging(plan) && isConfigured(plan)) {
+    if (isLogging(plan) && OtlpRules.isConfigured(plan)) {
       spec.get("config")
           .get("limits_config")
           .get("otlp_config")
@@ -54,37 +53,20 @@ final class OpenShiftLabels {
     }
   }
 
-  /** Adds the labels to the tenants' overrides, unless {@code spec.config} chooses others. */
-  static void addTo(ObjectNode overrides, Plan plan) {
-    if (!isLogging(plan) || isConfigured(plan)) {
-      return;
+  /** The attributes that the plan's mode makes stream labels; none in the other modes. */
+  static List<String> of(Plan plan) {
+    if (!isLogging(plan)) {
+      return List.of();
     }
     var openShift = Binder.orEmpty(Gateway.in(plan).tenants().openshift(), Tenants.OpenShift.class);
     Boolean console = Binder.orEmpty(openShift.otlp(), Tenants.Otlp.class).enableConsoleLabels();
-    for (String tenant : TENANTS) {
-      ArrayNode attributes =
-          overrides
-              .withObjectProperty(tenant)
-              .putObject("otlp_config")
-              .putObject("resource_attributes")
-              .put("ignore_defaults", true)
-              .putArray("attributes_config")
-              .addObject()
-              .put("action", "index_label")
-              .putArray("attributes");
-      ALWAYS.forEach(attributes::add);
-      if (Boolean.TRUE.equals(console)) {
-        FOR_CONSOLE.forEach(attributes::add);
-      }
-    }
+    return Boolean.TRUE.equals(console)
+        ? Stream.concat(ALWAYS.stream(), FOR_CONSOLE.stream()).toList()
+        : ALWAYS;
   }
 
-  private static boolean isLogging(Plan plan) {
+  static boolean isLogging(Plan plan) {
     GatewayPlan gateway = plan.gateway();
     return gateway != null && gateway.mode() == Tenants.Mode.OPENSHIFT_LOGGING;
-  }
-
-  private static boolean isConfigured(Plan plan) {
-    return plan.config().path("limits_config").hasNonNull("otlp_config");
   }
 }

@@ -3,15 +3,13 @@ package io.zonestack.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneStack;
-import io.zonestack.validation.FieldNames;
-import io.zonestack.validation.Unsupported;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Turns the Loki operator's LokiStack into a ZoneStack. */
 public final class LokiStacks {
-  /** A ZoneStack that is not validated yet, and the fields that it lacks or reads differently. */
+  /** A ZoneStack that is not validated yet, and the fields that it reads differently. */
   public record Converted(ObjectNode stack, List<Problem> notes) {}
 
   private static final String FACTOR = "spec.replication.factor";
@@ -22,7 +20,10 @@ public final class LokiStacks {
     return document.path("kind").asText().equals("LokiStack");
   }
 
-  /** Converts a LokiStack. A field that neither kind knows stays, for the planner to report. */
+  /**
+   * Converts a LokiStack's own fields. One that neither kind knows stays, for the planner to
+   * report. {@link Conversion} also carries over what the Loki operator does beyond those fields.
+   */
   public static Converted convert(ObjectNode lokiStack) {
     List<Problem> notes = new ArrayList<>();
     ObjectNode stack =
@@ -35,7 +36,6 @@ public final class LokiStacks {
     }
     if (stack.get("spec") instanceof ObjectNode spec) {
       factor(spec, notes);
-      leaveOut(spec, "spec", notes);
       if (spec.get("storage") instanceof ObjectNode storage && storage.path("schemas").isEmpty()) {
         ObjectNode schema = storage.putArray("schemas").addObject();
         schema.put("version", "v11").put("effectiveDate", "2020-10-11");
@@ -47,7 +47,7 @@ public final class LokiStacks {
   }
 
   /** Keeps what a person wrote, and drops what the API server and kubectl added. */
-  private static ObjectNode metadata(JsonNode given) {
+  static ObjectNode metadata(JsonNode given) {
     ObjectNode metadata = Trees.object();
     for (String field : List.of("name", "namespace", "labels", "annotations")) {
       if (given.hasNonNull(field)) {
@@ -85,22 +85,6 @@ public final class LokiStacks {
             new Problem(FACTOR, "set to a LokiStack's default of 2, as there are two ingesters"));
       } else {
         notes.add(new Problem(FACTOR, "is unset, which means 3 here and 2 in a LokiStack"));
-      }
-    }
-  }
-
-  private static void leaveOut(ObjectNode object, String path, List<Problem> notes) {
-    for (Map.Entry<String, JsonNode> field : List.copyOf(object.properties())) {
-      String at = FieldNames.child(path, field.getKey());
-      String reason = path.equals("spec.limits.tenants") ? null : Unsupported.reason(at);
-      if (reason != null) {
-        notes.add(new Problem(at, "left out, " + reason));
-        object.remove(field.getKey());
-      } else if (field.getValue() instanceof ObjectNode child && !child.isEmpty()) {
-        leaveOut(child, at, notes);
-        if (child.isEmpty()) {
-          object.remove(field.getKey());
-        }
       }
     }
   }

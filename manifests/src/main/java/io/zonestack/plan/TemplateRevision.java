@@ -15,7 +15,8 @@ public enum TemplateRevision {
           + " lets pods serve on while traffic moves away from them, shortens the ingesters'"
           + " grace period to 600 s, takes a stopping ingester out of the ring below factor 3, lets"
           + " cluster-autoscaler remove the pods' nodes, applies retention daily unless it is global,"
-          + " and lets Loki choose the bucket's addressing style under forcepathstyle: false.");
+          + " lets Loki choose the bucket's addressing style under forcepathstyle: false, accepts"
+          + " late lines, caches query results, and fits the queriers to their CPU and memory.");
 
   private final int number;
   private final String fixes;

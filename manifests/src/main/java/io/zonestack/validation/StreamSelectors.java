@@ -3,6 +3,8 @@ package io.zonestack.validation;
 import com.google.re2j.PatternSyntaxException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,8 @@ public final class StreamSelectors {
       String operator = matcher.group(2);
       String value = unquote(matcher.group(3));
       try {
-        boolean matchesEmpty = operator.endsWith("~") ? matchesEmpty(value) : value.isEmpty();
+        boolean matchesEmpty =
+            operator.endsWith("~") ? compile(value).matches("") : value.isEmpty();
         selective |= matchesEmpty == operator.startsWith("!");
       } catch (PatternSyntaxException e) {
         return "has a bad regular expression: " + e.getDescription();
@@ -72,7 +75,24 @@ public final class StreamSelectors {
         : "needs a matcher that an empty label does not satisfy, such as app=~\".+\"";
   }
 
-  private static boolean matchesEmpty(String expression) {
+  /**
+   * Checks a regular expression in Loki's syntax. Returns its test of a whole text, if it is good.
+   */
+  public static Optional<Predicate<String>> regex(String expression, Field field) {
+    try {
+      if (expression.length() > LONGEST) {
+        throw new PatternSyntaxException("it is longer than " + LONGEST + " characters");
+      }
+      // Loki puts the expression into a group, whose end an unclosed \Q would swallow.
+      compile("(?:" + expression + ")");
+      return Optional.of(compile(expression)::matches);
+    } catch (PatternSyntaxException e) {
+      field.refuse(expression, "is a bad regular expression: " + e.getDescription());
+      return Optional.empty();
+    }
+  }
+
+  private static com.google.re2j.Pattern compile(String expression) {
     // Nested repeats multiply: RE2/J would compile (a{1000}){1000} into a million copies of a.
     long copies = 1;
     for (Matcher count = Pattern.compile("([0-9]{1,4}),?}").matcher(expression);
@@ -87,7 +107,7 @@ public final class StreamSelectors {
     if (compiled.programSize() > MOST_STEPS) {
       throw new PatternSyntaxException("it is too complex");
     }
-    return compiled.matches("");
+    return compiled;
   }
 
   /** Resolves the escapes that matter to a regular expression's syntax. */

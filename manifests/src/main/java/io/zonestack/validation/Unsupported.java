@@ -8,12 +8,8 @@ public final class Unsupported {
 
   /** Why the field at a path is not supported, or null if a LokiStack does not have it either. */
   public static @Nullable String reason(String path) {
-    return switch (path) {
-      case "spec.replicationFactor" -> "not supported: use spec.replication.factor";
-      default ->
-          path.startsWith("spec.limits.") && path.endsWith(".otlp")
-              ? "not supported: set limits_config.otlp_config in spec.config"
-              : null;
-    };
+    return path.equals("spec.replicationFactor")
+        ? "not supported: use spec.replication.factor"
+        : null;
   }
 }
