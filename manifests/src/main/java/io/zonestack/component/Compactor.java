@@ -6,6 +6,7 @@ import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
+import io.zonestack.validation.Field;
 import java.util.List;
 import java.util.Map;
 
@@ -34,6 +35,27 @@ final class Compactor extends ComponentDefinition.Core {
     };
   }
 
+  @Override
+  public void check(Plan plan, Field spec, Field settings) {
+    super.check(plan, spec, settings);
+    Field templates = spec.get("template");
+    for (String other : templates.keys()) {
+      Field suspended = templates.get(other).get("suspended");
+      if (suspended.isSet() && !other.equals(component.field)) {
+        suspended.problem("only the compactor can be suspended; remove it");
+      }
+    }
+    if (plan.compactorSuspended()) {
+      String deletions =
+          hasDeletionMode(plan) ? ", and queries show lines that were asked to be deleted" : "";
+      settings
+          .get("suspended")
+          .warning(
+              "no compactor runs, so this stack neither compacts the index nor applies retention%s; unset it once no other compactor works on the bucket"
+                  .formatted(deletions));
+    }
+  }
+
   /**
    * Without a global period, each pass of retention reads the whole index, and Loki starts one
    * every 15 minutes. So they become daily. Tenants' rules play no part in this choice, because
@@ -56,8 +78,12 @@ final class Compactor extends ComponentDefinition.Core {
    * on, each query asks the compactor for deletions, and logs an error because they are disabled.
    */
   static void skipDeletionLookups(LokiPod pod, Plan plan) {
-    if (!plan.config().path("limits_config").has("deletion_mode")) {
+    if (!hasDeletionMode(plan)) {
       pod.container.addToArgs("-compactor.retention-enabled=false");
     }
+  }
+
+  private static boolean hasDeletionMode(Plan plan) {
+    return plan.config().path("limits_config").has("deletion_mode");
   }
 }

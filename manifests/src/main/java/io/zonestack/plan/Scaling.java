@@ -26,7 +26,7 @@ record Scaling(ComponentDefinition definition, ZonePlan zones, Field template) {
 
   int replicas(@Nullable Integer given, int preset) {
     if (given == null || given == 0) {
-      return roundUp(Math.max(preset, least()));
+      return unlessSuspended(roundUp(Math.max(preset, least())));
     }
     Field field = template.get("replicas");
     if (definition.traits.placement() == Placement.SINGLE_POD && given > 1) {
@@ -36,7 +36,13 @@ record Scaling(ComponentDefinition definition, ZonePlan zones, Field template) {
           "%d does not divide among %d zones, so the smaller zones carry more load per pod; use %d"
               .formatted(given, shares(), roundUp(given)));
     }
-    return given;
+    return unlessSuspended(given);
+  }
+
+  /** A suspended compactor keeps its StatefulSet, and so its volume, with no pod. */
+  private int unlessSuspended(int replicas) {
+    boolean suspended = template.get("suspended").value().booleanValue();
+    return suspended && definition.component == Component.COMPACTOR ? 0 : replicas;
   }
 
   /**

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
  */
 public record StackHealth(
     Verdict verdict, List<ComponentHealth> components, List<ZoneHealth> zones, ZoneLoss zoneLoss) {
+  private static final Verdict SUSPENDED =
+      Verdict.succeeded("Suspended", "suspended: no compaction and no retention");
 
   /** The pods of one component, and the worst verdict on its objects. */
   public record ComponentHealth(
@@ -136,8 +138,12 @@ public record StackHealth(
     Verdict worst =
         Verdict.worst(components.stream().map(ComponentHealth::verdict).toList())
             .orElse(Verdict.waiting("Pending", "it has no workloads yet"));
+    String but =
+        components.stream().anyMatch(each -> each.verdict().equals(SUSPENDED))
+            ? ", but the compactor is suspended"
+            : "";
     return worst.hasSucceeded()
-        ? Verdict.succeeded("Ready", "all components are ready and up to date")
+        ? Verdict.succeeded("Ready", "all components are ready and up to date" + but)
         : worst;
   }
 
@@ -162,10 +168,11 @@ public record StackHealth(
     }
     var verdicts = members.stream().map(m -> Verdicts.of(m, related).about(describe(m))).toList();
     int total = (int) Math.min(desired, Integer.MAX_VALUE);
-    Verdict verdict =
-        Verdict.worst(verdicts)
-            .filter(worst -> !worst.hasSucceeded())
-            .orElse(Verdict.succeeded("Ready", WorkloadVerdicts.counts(ready, updated, total)));
+    Verdict fine =
+        total == 0 && name.equals(Component.COMPACTOR.id())
+            ? SUSPENDED
+            : Verdict.succeeded("Ready", WorkloadVerdicts.counts(ready, updated, total));
+    Verdict verdict = Verdict.worst(verdicts).filter(worst -> !worst.hasSucceeded()).orElse(fine);
     return new ComponentHealth(name, total, ready, updated, verdict);
   }
 

@@ -11,20 +11,26 @@ import io.zonestack.api.Keys;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
 import io.zonestack.stack.model.ObservedState;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back a new image, configuration or storage Secret until the compactor has proved it. The
  * compactor reads all three, and no push or query fails while it is down. The gateway reads none of
- * them, so it never waits.
+ * them, so it never waits. While the compactor is suspended, an index gateway takes its place: it
+ * reads all three too, and holds no line.
  */
 public record Canary(DesiredState desired, ObservedState observed) {
-  public static final String COMPONENT = Component.COMPACTOR.id();
+  /** The component that gets a change first. */
+  public static Component of(Plan plan) {
+    return plan.compactorSuspended() ? Component.INDEX_GATEWAY : Component.COMPACTOR;
+  }
 
   /** The parts of a pod that the canary proves. A ConfigMap's name has a digest of its content. */
   private record Inputs(
@@ -54,15 +60,16 @@ public record Canary(DesiredState desired, ObservedState observed) {
     return desired.resources().stream().anyMatch(resource -> unproven(resource).isPresent());
   }
 
-  /** The compactor's pod, once it has what is to be proved. */
+  /** The canary's pod, once it has what is to be proved. */
   public Optional<Pod> pod() {
+    String canary = of(desired.plan()).id();
     return desired.resources().stream()
-        .filter(resource -> resource.ref().isWorkload() && resource.component().equals(COMPONENT))
+        .filter(resource -> resource.ref().isWorkload() && resource.component().equals(canary))
         .map(Inputs::of)
         .flatMap(
             wanted ->
                 observed.pods().stream()
-                    .filter(pod -> ObservedState.isOf(COMPONENT, pod) && !pod.isMarkedForDeletion())
+                    .filter(pod -> ObservedState.isOf(canary, pod) && !pod.isMarkedForDeletion())
                     .filter(pod -> Inputs.of(pod.getMetadata(), pod.getSpec()).equals(wanted)))
         .findFirst();
   }
@@ -115,8 +122,10 @@ public record Canary(DesiredState desired, ObservedState observed) {
             live ->
                 live.getKind().equals(resource.ref().kind().kind())
                     && live.getMetadata().getName().equals(resource.ref().name()))
-        .filter(live -> !ObservedState.isOf(COMPONENT, live))
-        .filter(live -> !ObservedState.isOf(Component.GATEWAY.id(), live))
+        .filter(
+            live ->
+                Stream.of(of(desired.plan()), Component.COMPACTOR, Component.GATEWAY)
+                    .noneMatch(component -> ObservedState.isOf(component.id(), live)))
         .filter(
             live ->
                 isMarked(live)

@@ -88,9 +88,9 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
         .collect(Collectors.toSet());
   }
 
-  /** The compactor is the canary, and does not call the ingesters. */
+  /** The canary goes first. Neither it nor the compactor calls the ingesters. */
   private boolean isWaitingClient(HasMetadata workload) {
-    return Stream.of(Component.INGESTER, Component.COMPACTOR, Component.GATEWAY)
+    return Stream.of(Component.INGESTER, Canary.of(plan), Component.COMPACTOR, Component.GATEWAY)
             .noneMatch(component -> ObservedState.isOf(component.id(), workload))
         && differs(ObservedState.templateOf(workload).getMetadata());
   }
