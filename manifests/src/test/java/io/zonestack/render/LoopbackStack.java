@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -44,22 +45,14 @@ final class LoopbackStack {
 
   /** The component's container, as it is rendered. */
   JsonNode container(Component component) {
-    return Renderer.trees(plan).stream()
-        .map(object -> object.at("/spec/template"))
-        .filter(
-            pod -> pod.at("/metadata/labels").path(Keys.COMPONENT).asText().equals(component.id()))
-        .findFirst()
-        .orElseThrow()
-        .at("/spec/containers/0");
+    return pod(component).at("/containers/0");
   }
 
   void start(Component component) throws IOException {
     Path home = home(component);
-    Files.writeString(
-        Files.createDirectories(home.resolve("runtime")).resolve("runtime-config.yaml"),
-        file("runtime-config.yaml"));
-    Files.writeString(
-        Files.createDirectories(home.resolve("config")).resolve("config.yaml"), config(component));
+    mountConfigMaps(component);
+    Path config = home.resolve("config/config.yaml");
+    Files.writeString(config, onLoopback(Files.readString(config), component));
     List<String> command = new ArrayList<>(List.of(System.getenv("LOKI_BIN")));
     container(component)
         .get("args")
@@ -70,6 +63,7 @@ final class LoopbackStack {
             .redirectOutput(home.resolve("log").toFile());
     builder.environment().clear();
     builder.environment().put("POD_IP", address(component));
+    builder.environment().put(Keys.ZONE_ENV, "a");
     processes.put(component, builder.start());
   }
 
@@ -91,9 +85,19 @@ final class LoopbackStack {
     }
   }
 
-  private String config(Component component) {
+  /** Ends one component as a crash would. */
+  void kill(Component component) throws InterruptedException {
+    processes.remove(component).destroyForcibly().waitFor();
+  }
+
+  /** The directory that stands for the bucket. */
+  Path store() {
+    return root.resolve("store");
+  }
+
+  private String onLoopback(String rendered, Component component) {
     String text =
-        file("config.yaml")
+        rendered
             .replaceAll("/(etc|var)/loki", home(component).toString())
             .replace("store: s3", "store: filesystem")
             .replace(plan.hostOf(plan.name() + "-gossip-ring"), address(Component.INGESTER));
@@ -110,16 +114,40 @@ final class LoopbackStack {
     Trees.at(config, "common.storage.object_store")
         .removeAll()
         .putObject("filesystem")
-        .put("dir", root.resolve("store").toString());
+        .put("dir", store().toString());
+    if (config.get("ruler_storage") instanceof ObjectNode rules) {
+      rules.retain("storage_prefix").put("backend", "filesystem");
+      rules.putObject("filesystem").put("dir", store().toString());
+    }
     return Output.yaml(config);
   }
 
-  private String file(String name) {
+  private JsonNode pod(Component component) {
     return Renderer.trees(plan).stream()
-        .map(object -> object.path("data").path(name))
-        .filter(JsonNode::isTextual)
+        .map(object -> object.at("/spec/template"))
+        .filter(
+            pod -> pod.at("/metadata/labels").path(Keys.COMPONENT).asText().equals(component.id()))
         .findFirst()
         .orElseThrow()
-        .asText();
+        .get("spec");
+  }
+
+  private void mountConfigMaps(Component component) throws IOException {
+    Map<String, String> paths = new HashMap<>();
+    for (JsonNode mount : container(component).get("volumeMounts")) {
+      paths.put(mount.get("name").asText(), mount.get("mountPath").asText());
+    }
+    for (JsonNode volume : pod(component).get("volumes")) {
+      for (ObjectNode object : Renderer.trees(plan)) {
+        if (object.at("/metadata/name").equals(volume.at("/configMap/name"))) {
+          String path = paths.get(volume.get("name").asText());
+          Path directory = home(component).resolve(path.replaceFirst("^(/etc/loki)?/", ""));
+          Files.createDirectories(directory);
+          for (Map.Entry<String, JsonNode> file : object.path("data").properties()) {
+            Files.writeString(directory.resolve(file.getKey()), file.getValue().asText());
+          }
+        }
+      }
+    }
   }
 }
