@@ -21,12 +21,12 @@ import org.junit.jupiter.api.Test;
 /** Holds the packages to the layout that docs/architecture.md describes. */
 class ArchitectureTest {
   private static final List<String> MANIFESTS =
-      List.of("api", "plan", "render", "component", "storage", "input", "validation");
+      List.of("api", "plan", "render", "component", "storage", "input", "validation", "logql");
 
   /** Each of these packages may import only those before it. */
   private static final List<String> OPERATOR =
       List.of(
-          "kube pki admission topology health loki zonelabel guard stack autoscale install runtime cli"
+          "kube pki admission topology health loki zonelabel guard stack autoscale rules install runtime cli"
               .split(" "));
 
   private static final JavaClasses CLASSES =

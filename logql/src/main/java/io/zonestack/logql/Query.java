@@ -44,6 +44,15 @@ public final class Query {
     return selectors.stream().map(Selector::matchers).toList();
   }
 
+  /** Whether it is a log query, which starts with its selector, and not a metric query. */
+  public boolean returnsLines() {
+    int at = after(-1);
+    while (is(at, "(")) {
+      at = after(at);
+    }
+    return is(at, "{");
+  }
+
   /**
    * The query, able to read only the scope. The caller's own matchers stay, because Loki requires
    * all matchers to hold. A selector cannot say "or", so such a scope becomes the first stage of

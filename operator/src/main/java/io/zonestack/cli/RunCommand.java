@@ -116,7 +116,7 @@ final class RunCommand extends Subcommand implements Runnable {
       split = ",",
       defaultValue = GatewayAuthorizer.DEFAULT_NAMESPACES,
       description =
-          "Where the gateways of the OpenShift modes are given the right to review tokens; - for nowhere. Default: ${DEFAULT-VALUE}.")
+          "Where the gateways of the OpenShift modes are given the right to review tokens, and where stacks may select the rules of other namespaces; - for nowhere. Default: ${DEFAULT-VALUE}.")
   private List<String> tokenReview;
 
   @Option(

@@ -6,6 +6,8 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.zonestack.api.RuleStatus;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.health.Verdict.Outcome;
@@ -32,6 +34,13 @@ final class ConditionVerdicts {
     return status == null
         ? ours(autoscaler, null, null)
         : ours(autoscaler, status.observedGeneration(), status.conditions());
+  }
+
+  static Verdict ofRule(CustomResource<?, RuleStatus> rule) {
+    var status = rule.getStatus();
+    return status == null
+        ? ours(rule, null, null)
+        : ours(rule, status.observedGeneration(), status.conditions());
   }
 
   private static Verdict ours(

@@ -2,7 +2,6 @@ package io.zonestack.health;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
-import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -72,7 +71,9 @@ public record RelatedObjects(
   List<Pod> podsOf(HasMetadata owner, @Nullable LabelSelector selector) {
     return pods.stream()
         .filter(pod -> inSameNamespace(pod, owner))
-        .filter(pod -> selector != null && matches(selector, pod.getMetadata().getLabels()))
+        .filter(
+            pod ->
+                selector != null && LabelSelectors.matches(selector, pod.getMetadata().getLabels()))
         .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
         .toList();
   }
@@ -82,7 +83,8 @@ public record RelatedObjects(
     var selector = new LabelSelector(List.of(), service.getSpec().getSelector());
     BiPredicate<HasMetadata, PodTemplateSpec> selected =
         (set, pod) ->
-            inSameNamespace(set, service) && matches(selector, pod.getMetadata().getLabels());
+            inSameNamespace(set, service)
+                && LabelSelectors.matches(selector, pod.getMetadata().getLabels());
     return Stream.concat(
             all(ReplicaSet.class)
                 .filter(set -> selected.test(set, set.getSpec().getTemplate()))
@@ -105,20 +107,5 @@ public record RelatedObjects(
 
   private static boolean inSameNamespace(HasMetadata a, HasMetadata b) {
     return Objects.equals(a.getMetadata().getNamespace(), b.getMetadata().getNamespace());
-  }
-
-  private static boolean matches(LabelSelector selector, Map<String, String> labels) {
-    return labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
-        && selector.getMatchExpressions().stream().allMatch(term -> matches(term, labels));
-  }
-
-  private static boolean matches(LabelSelectorRequirement term, Map<String, String> labels) {
-    String value = labels.get(term.getKey());
-    return switch (term.getOperator()) {
-      case "In" -> value != null && term.getValues().contains(value);
-      case "NotIn" -> value == null || !term.getValues().contains(value);
-      case "Exists" -> value != null;
-      default -> value == null;
-    };
   }
 }

@@ -13,6 +13,8 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.zonestack.api.AlertingRule;
+import io.zonestack.api.RecordingRule;
 import io.zonestack.api.ZoneAutoscaler;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.api.ZoneStackStatus.Fault;
@@ -50,6 +52,8 @@ public final class Verdicts {
           new Rule<>(HorizontalPodAutoscaler.class, (hpa, unused) -> AutoscalerVerdicts.of(hpa)),
           new Rule<>(ZoneStack.class, (stack, unused) -> ConditionVerdicts.of(stack)),
           new Rule<>(ZoneAutoscaler.class, (scaler, unused) -> ConditionVerdicts.of(scaler)),
+          new Rule<>(AlertingRule.class, (rule, unused) -> ConditionVerdicts.ofRule(rule)),
+          new Rule<>(RecordingRule.class, (rule, unused) -> ConditionVerdicts.ofRule(rule)),
           new Rule<>(GenericKubernetesResource.class, (any, unused) -> ConditionVerdicts.of(any)));
 
   private Verdicts() {}
@@ -86,7 +90,8 @@ public final class Verdicts {
   /** How long an object of this kind may keep a deploy waiting. */
   public static Duration timeout(String kind) {
     return switch (kind) {
-      case "ZoneStack" -> Duration.ofMinutes(30);
+      // A rule may have to wait for the stack that is applied with it.
+      case "ZoneStack", "AlertingRule", "RecordingRule" -> Duration.ofMinutes(30);
       case "StatefulSet", "DaemonSet", "Job", "Pod" -> Duration.ofMinutes(10);
       case "Deployment", "Service" -> Duration.ofMinutes(7);
       case "HorizontalPodAutoscaler", "ZoneAutoscaler" -> Duration.ofMinutes(3);

@@ -111,11 +111,34 @@ public final class LokiClient {
     post(pod, new PodEndpoint(port, "ring?forget=" + URLEncoder.encode(entry, UTF_8)), limit);
   }
 
+  /** The status and the text of a pod's answer. */
+  record Reply(int status, String text) {}
+
+  /** Makes a call as a tenant, and returns any answer. It throws if none arrives whole. */
+  Reply call(
+      PodAddress pod,
+      String method,
+      PodEndpoint endpoint,
+      String tenant,
+      String body,
+      Duration limit)
+      throws IOException {
+    var download =
+        new Download(
+            pod,
+            endpoint,
+            HttpRequest.newBuilder()
+                .header("X-Scope-OrgID", tenant)
+                .method(method, HttpRequest.BodyPublishers.ofString(body)));
+    byte[] bytes = download.await(System.nanoTime() + limit.toNanos(), status -> true);
+    return new Reply(download.call.join().statusCode(), new String(bytes, UTF_8));
+  }
+
   private void post(PodAddress pod, PodEndpoint endpoint, Duration limit) throws IOException {
     Optional<Failure> failure =
         await(
             pod,
-            send("POST", endpoint, pod, BodyHandlers.discarding()),
+            send(request("POST"), endpoint, pod, BodyHandlers.discarding()),
             System.nanoTime() + limit.toNanos(),
             // The ring's page answers its form with a redirect.
             status -> status / 100 == 2 || status == 302);
@@ -131,17 +154,21 @@ public final class LokiClient {
         UTF_8);
   }
 
-  /** A GET that is under way. */
+  /** A call that is under way, and whose reply is kept. */
   private final class Download {
     private final PodAddress pod;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private final CompletableFuture<HttpResponse<Void>> call;
 
     Download(PodAddress pod, PodEndpoint endpoint) {
+      this(pod, endpoint, request("GET"));
+    }
+
+    Download(PodAddress pod, PodEndpoint endpoint, HttpRequest.Builder request) {
       this.pod = pod;
       this.call =
           send(
-              "GET",
+              request,
               endpoint,
               pod,
               BodyHandlers.ofByteArrayConsumer(
@@ -150,7 +177,11 @@ public final class LokiClient {
     }
 
     byte[] await(long deadline) throws IOException {
-      Optional<Failure> failure = LokiClient.await(pod, call, deadline);
+      return await(deadline, status -> status / 100 == 2);
+    }
+
+    byte[] await(long deadline, IntPredicate isSuccess) throws IOException {
+      Optional<Failure> failure = LokiClient.await(pod, call, deadline, isSuccess);
       if (failure.isPresent()) {
         throw new IOException(failure.get().toString());
       }
@@ -169,7 +200,7 @@ public final class LokiClient {
       var calls = new LinkedHashMap<PodAddress, CompletableFuture<HttpResponse<Void>>>();
       for (PodAddress pod : pods.subList(from, Math.min(from + AT_ONCE, pods.size()))) {
         if (System.nanoTime() - deadline < 0) {
-          calls.put(pod, send(method, endpoint, pod, BodyHandlers.discarding()));
+          calls.put(pod, send(request(method), endpoint, pod, BodyHandlers.discarding()));
         } else {
           failures.add(new Failure(pod.name(), "was not called in time", false));
         }
@@ -179,16 +210,20 @@ public final class LokiClient {
     return failures;
   }
 
+  private static HttpRequest.Builder request(String method) {
+    return HttpRequest.newBuilder()
+        .header("Accept", "application/json")
+        .method(method, HttpRequest.BodyPublishers.noBody());
+  }
+
   private CompletableFuture<HttpResponse<Void>> send(
-      String method, PodEndpoint endpoint, PodAddress pod, HttpResponse.BodyHandler<Void> body) {
+      HttpRequest.Builder request,
+      PodEndpoint endpoint,
+      PodAddress pod,
+      HttpResponse.BodyHandler<Void> body) {
     try {
-      HttpRequest request =
-          HttpRequest.newBuilder(
-                  endpoint.at(Objects.requireNonNullElse(pod.ip(), ""), pod.tls() != null))
-              .header("Accept", "application/json")
-              .method(method, HttpRequest.BodyPublishers.noBody())
-              .build();
-      return clients.of(pod.tls()).sendAsync(request, body);
+      request.uri(endpoint.at(Objects.requireNonNullElse(pod.ip(), ""), pod.tls() != null));
+      return clients.of(pod.tls()).sendAsync(request.build(), body);
     } catch (IllegalArgumentException | ConnectException e) {
       return CompletableFuture.failedFuture(new ConnectException(e.getMessage()));
     }

@@ -1,7 +1,11 @@
 package io.zonestack.loki;
 
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.zonestack.api.Keys;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** An HTTP port and path on a pod. The host is always the IP address that the API server gives. */
@@ -15,6 +19,15 @@ public record PodEndpoint(int port, String path) {
   /** Where a Loki ingester is told to flush and leave the ring when it next stops. */
   public static PodEndpoint prepareShutdown(int port) {
     return new PodEndpoint(port, "ingester/prepare_shutdown");
+  }
+
+  /** The port of Loki's HTTP API in a stack's pod. */
+  public static Optional<Integer> httpPort(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .flatMap(container -> container.getPorts().stream())
+        .filter(port -> Keys.HTTP_PORT_NAME.equals(port.getName()))
+        .map(ContainerPort::getContainerPort)
+        .findFirst();
   }
 
   public static boolean isPort(String text) {

@@ -18,6 +18,7 @@ import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.loki.LokiClient;
+import io.zonestack.rules.RulesController;
 import io.zonestack.stack.StackController;
 import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Clock;
@@ -41,6 +42,9 @@ public final class OperatorRuntime {
   private static final Duration SECRET_READ = Duration.ofSeconds(1);
 
   private static final int START_ATTEMPTS = 20;
+
+  /** With the default poll interval, rules are compared with Loki every five minutes. */
+  private static final int POLLS_PER_RULE_RESYNC = 30;
 
   private final OperatorSettings settings;
   private final PrometheusMeterRegistry metrics =
@@ -80,6 +84,11 @@ public final class OperatorRuntime {
           List.of(
               new StackController(context, webhooks, guard, loki, settings.stacks()),
               guard,
+              new RulesController(
+                  context,
+                  loki,
+                  settings.stacks().tokenReviewNamespaces(),
+                  settings.stacks().poll().multipliedBy(POLLS_PER_RULE_RESYNC)),
               ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
       serve();
     } catch (Exception | Error e) {
