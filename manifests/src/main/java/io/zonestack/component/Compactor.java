@@ -41,7 +41,7 @@ final class Compactor extends ComponentDefinition.Core {
     Field templates = spec.get("template");
     for (String other : templates.keys()) {
       Field suspended = templates.get(other).get("suspended");
-      if (suspended.isSet() && !other.equals(component.field)) {
+      if (suspended.isSet() && !other.equals(component.id())) {
         suspended.problem("only the compactor can be suspended; remove it");
       }
     }
