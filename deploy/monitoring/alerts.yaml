@@ -1,4 +1,4 @@
-# Each alert has a runbook entry of its name in docs/operating.md.
+# Each alert has an entry in docs/runbook.md, and a case in test/operator.yaml.
 # Without the Prometheus Operator, what stands under spec is a plain rule file.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -83,3 +83,9 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "The {{ $labels.controller }} controller keeps failing."
+        - alert: ZonestackRulesNotDelivered
+          expr: max by (namespace, stack, state) (zonestack_rule_resources{state=~"invalid|pending"}) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} of the rule resources of {{ $labels.namespace }}/{{ $labels.stack }} are {{ $labels.state }}."

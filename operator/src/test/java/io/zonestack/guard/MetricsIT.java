@@ -3,14 +3,13 @@ package io.zonestack.guard;
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.devcluster.Kubelets;
-import io.zonestack.plan.Documents;
+import io.zonestack.kube.Kind;
+import io.zonestack.testing.ListedSeries;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,10 +25,21 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Holds the manual's table of metrics and the alert rules to what an operator exports. */
+/** The operator's metrics, which the manual and the alerts name, and a stack's monitoring. */
 class MetricsIT extends OneOperator {
   private static final Path MANUAL = Path.of("..", "docs", "operating.md");
-  private static final Path RULES = Path.of("..", "deploy", "monitoring", "alerts.yaml");
+  private static final String STAND_IN_CRD =
+      """
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: %1$s.monitoring.coreos.com}
+      spec:
+        group: monitoring.coreos.com
+        scope: Namespaced
+        names: {plural: %1$s, kind: %2$s}
+        versions:
+          - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+      """;
 
   private final TestStack stack = TestStack.of(TestStack.SECRET, TestStack.PINNED);
 
@@ -56,14 +66,21 @@ class MetricsIT extends OneOperator {
     stack.edit("{rollout: {paused: true}, template: {ingester: {podLabels: {release: two}}}}");
     eventually(() -> assertThat(samples("zonestack_group_held")).isNotEmpty());
 
+    stack.edit("{rules: {enabled: true, selector: {}}}");
+    stack.apply(
+        """
+        apiVersion: zonestack.io/v1
+        kind: AlertingRule
+        metadata: {name: always}
+        spec: {tenantID: a, groups: [{name: g, rules: [{alert: Always, expr: vector(1)}]}]}
+        """);
+
     Map<String, Set<String>> documented = documented();
-    List<JsonNode> alerts = alerts();
-    assertThat(alerts).isNotEmpty();
     eventually(
         () -> {
           String scrape = operator.get("/metrics").body();
           assertThat(exported(scrape)).isEqualTo(documented);
-          assertThat(alerts).allSatisfy(alert -> assertHasItsSeries(alert, scrape));
+          ListedSeries.assertExported("operator", scrape);
         });
   }
 
@@ -86,6 +103,32 @@ class MetricsIT extends OneOperator {
 
     stack.delete();
     eventually(() -> assertThat(operator.get("/metrics").body()).doesNotContain(namespaceLabel()));
+  }
+
+  @Test
+  void aStackGetsItsScrapeAndAlertsOnceTheKindsExistAndNoPodRestarts() {
+    List<Kind> kinds = List.of(Kind.POD_MONITOR, Kind.PROMETHEUS_RULE);
+    Map<String, String> pods = stack.pods();
+    stack.edit("{monitoring: {enabled: true, labels: {release: prometheus}}}");
+    assertThat(stack.await("Warning", "NoMonitoringKinds")).contains("Prometheus Operator");
+    stack.awaitReady();
+    try {
+      kinds.forEach(kind -> stack.apply(STAND_IN_CRD.formatted(kind.plural(), kind.kind())));
+      for (Kind kind : kinds) {
+        eventually(() -> assertThat(stack.names(kind)).containsExactly("logs-loki"));
+        assertThat(stack.get(kind, "logs-loki").at("/metadata/labels/release").asText())
+            .isEqualTo("prometheus");
+      }
+      eventually(() -> assertThat(stack.status().toString()).doesNotContain("Prometheus Operator"));
+      stack.awaitSettled();
+
+      stack.edit("{monitoring: null}");
+      eventually(() -> assertThat(kinds).allMatch(kind -> stack.names(kind).isEmpty()));
+      assertThat(stack.awaitReady().pods()).isEqualTo(pods);
+    } finally {
+      kinds.forEach(
+          kind -> stack.kubectl("delete", "crd", kind.plural() + ".monitoring.coreos.com"));
+    }
   }
 
   private Predicate<Pod> ingester(String zone) {
@@ -113,30 +156,6 @@ class MetricsIT extends OneOperator {
     return "namespace=\"" + stack.namespace + "\"";
   }
 
-  /**
-   * Some series must pass the rule's equality matchers, with each label that the rule groups by,
-   * matches on or prints.
-   */
-  private static void assertHasItsSeries(JsonNode alert, String scrape) {
-    String rule = alert.path("expr").asText();
-    List<String> metrics = find("zonestack_\\w+", rule).map(MatchResult::group).toList();
-    assertThat(metrics).as(rule).hasSize(1);
-
-    Set<String> kept = new TreeSet<>();
-    groups("by \\(([^)]*)\\)", rule).forEach(list -> kept.addAll(List.of(list.split(", *"))));
-    assertThat(groups("\\$labels\\.(\\w+)", alert.at("/annotations/summary").asText()))
-        .as("the labels in the summary of %s", rule)
-        .isSubsetOf(kept);
-
-    Set<String> used = new TreeSet<>(kept);
-    groups("(\\w+)(?:=|!=|=~|!~)\"", rule).forEach(used::add);
-    List<String> matchers = find("\\w+=\"[^\"]*\"", rule).map(MatchResult::group).toList();
-    assertThat(lines(scrape, metrics.get(0)))
-        .as("a series with %s and %s for %s", used, matchers, rule)
-        .anyMatch(
-            line -> labels(line).containsAll(used) && matchers.stream().allMatch(line::contains));
-  }
-
   /** The labels of each of our metrics. A histogram's {@code _max} is Micrometer's own addition. */
   private static Map<String, Set<String>> exported(String scrape) {
     Map<String, Set<String>> metrics = new TreeMap<>();
@@ -158,12 +177,6 @@ class MetricsIT extends OneOperator {
                 metrics.put(
                     row.group(1), new TreeSet<>(groups("`(\\w+)`", row.group(2)).toList())));
     return metrics;
-  }
-
-  private static List<JsonNode> alerts() throws IOException {
-    try (InputStream in = Files.newInputStream(RULES)) {
-      return Documents.read(in, RULES.toString()).get(0).findParents("alert");
-    }
   }
 
   private static Stream<String> lines(String scrape, String series) {
