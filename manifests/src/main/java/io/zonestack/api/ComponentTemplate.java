@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,41 @@ public interface ComponentTemplate {
   @Min(1)
   @Max(86400)
   default @Nullable Integer terminationGracePeriodSeconds() {
+    return null;
+  }
+
+  // The next five have no schema in the CRD, which would otherwise hold it once for each component.
+  // The planner checks them against Kubernetes' types.
+
+  @JsonPropertyDescription(
+      "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed.")
+  default @Nullable ObjectNode nodeAffinity() {
+    return null;
+  }
+
+  @JsonPropertyDescription("As in a container. The variables that zonestack sets take precedence.")
+  @Size(max = 32)
+  default @Nullable List<ObjectNode> envFrom() {
+    return null;
+  }
+
+  @JsonPropertyDescription(
+      "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi.")
+  @Size(max = 32)
+  default @Nullable List<ObjectNode> volumes() {
+    return null;
+  }
+
+  @JsonPropertyDescription("Mounts of those volumes in the component's own container.")
+  @Size(max = 32)
+  default @Nullable List<ObjectNode> volumeMounts() {
+    return null;
+  }
+
+  @JsonPropertyDescription(
+      "More containers, which start before the component's own and stop after it.")
+  @Size(max = 8)
+  default @Nullable List<ObjectNode> sidecars() {
     return null;
   }
 

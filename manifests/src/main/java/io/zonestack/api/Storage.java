@@ -53,7 +53,9 @@ public record Storage(
   /** How Loki authenticates to the store. */
   public enum CredentialMode {
     @JsonProperty("static")
-    STATIC
+    STATIC,
+    @JsonProperty("token")
+    TOKEN
   }
 
   /** A schema and its first day. */
@@ -71,7 +73,9 @@ public record Storage(
           @Nullable String name,
       @JsonPropertyDescription("The kind of store. It cannot change on a live stack.") @Required
           @Nullable Type type,
-      @JsonPropertyDescription("Only static keys are supported.")
+      @JsonPropertyDescription(
+              "With token, Loki logs in as the pods' ServiceAccount and needs no key. Default: token if"
+                  + " the Secret names a role or a federated identity and has no key, else static.")
           @Nullable CredentialMode credentialMode) {}
 
   /** A reference to a CA bundle. */

@@ -76,7 +76,12 @@ public record Templates(
       @JsonPropertyDescription(
               "Scales the component with a HorizontalPodAutoscaler, in place of replicas.")
           @Nullable Autoscaling autoscaling,
-      @Nullable Integer terminationGracePeriodSeconds)
+      @Nullable Integer terminationGracePeriodSeconds,
+      @Nullable ObjectNode nodeAffinity,
+      @Nullable List<ObjectNode> envFrom,
+      @Nullable List<ObjectNode> volumes,
+      @Nullable List<ObjectNode> volumeMounts,
+      @Nullable List<ObjectNode> sidecars)
       implements ComponentTemplate {
     /** The constructor of 0.1.0, which leaves the later fields unset. */
     public Stateless(
@@ -101,6 +106,11 @@ public record Templates(
           podAnnotations,
           priorityClassName,
           autoscaling,
+          null,
+          null,
+          null,
+          null,
+          null,
           null);
     }
   }
@@ -127,7 +137,12 @@ public record Templates(
       @JsonPropertyDescription(
               "The names of more Services in front of the gateway, such as the one that clients already use.")
           @Size(max = 16)
-          @Nullable List<String> serviceAliases)
+          @Nullable List<String> serviceAliases,
+      @Nullable ObjectNode nodeAffinity,
+      @Nullable List<ObjectNode> envFrom,
+      @Nullable List<ObjectNode> volumes,
+      @Nullable List<ObjectNode> volumeMounts,
+      @Nullable List<ObjectNode> sidecars)
       implements ComponentTemplate {}
 
   /** A component with a volume. */
@@ -146,7 +161,12 @@ public record Templates(
       @Nullable Integer terminationGracePeriodSeconds,
       @JsonPropertyDescription(
               "For the compactor only: runs no pod, while another Loki compacts the same bucket. Default: false.")
-          @Nullable Boolean suspended)
+          @Nullable Boolean suspended,
+      @Nullable ObjectNode nodeAffinity,
+      @Nullable List<ObjectNode> envFrom,
+      @Nullable List<ObjectNode> volumes,
+      @Nullable List<ObjectNode> volumeMounts,
+      @Nullable List<ObjectNode> sidecars)
       implements ComponentTemplate {
     /** The constructor of 0.1.0, which leaves the later fields unset. */
     public Stateful(
@@ -172,6 +192,11 @@ public record Templates(
           priorityClassName,
           storageSize,
           null,
+          null,
+          null,
+          null,
+          null,
+          null,
           null);
     }
   }
@@ -196,7 +221,12 @@ public record Templates(
               "Scales the ingesters with an equal share of the range for each zone. "
                   + "Needs replication.zones[].values, and excludes replicas.")
           @Nullable Autoscaling autoscaling,
-      @Nullable Integer terminationGracePeriodSeconds)
+      @Nullable Integer terminationGracePeriodSeconds,
+      @Nullable ObjectNode nodeAffinity,
+      @Nullable List<ObjectNode> envFrom,
+      @Nullable List<ObjectNode> volumes,
+      @Nullable List<ObjectNode> volumeMounts,
+      @Nullable List<ObjectNode> sidecars)
       implements ComponentTemplate {
     /** The constructor of 0.1.0, which leaves the later fields unset. */
     public Ingester(
@@ -223,6 +253,11 @@ public record Templates(
           priorityClassName,
           storageSize,
           autoscaling,
+          null,
+          null,
+          null,
+          null,
+          null,
           null);
     }
   }

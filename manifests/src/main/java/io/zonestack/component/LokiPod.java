@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.zonestack.api.Keys;
 import io.zonestack.plan.Plan;
 import io.zonestack.storage.ObjectStore;
+import java.util.List;
 
 /** The pod of a component that runs Loki. */
 final class LokiPod extends ComponentPod {
@@ -30,7 +31,9 @@ final class LokiPod extends ComponentPod {
     addProbes(probed, "/ready", BUILD_INFO);
     addFieldVariable("POD_IP", "status.podIP");
     addFieldVariable("POD_NAMESPACE", "metadata.namespace");
-    if (definition.zoneAware(plan)) {
+    // A variable in env takes precedence, which keeps envFrom from giving any pod a zone.
+    if (definition.zoneAware(plan)
+        || plan.component(definition.component).pod().extras().has("envFrom")) {
       addFieldVariable(Keys.ZONE_ENV, "metadata.annotations['" + Keys.ZONE + "']");
     }
     addReadOnly(CONFIG_DIR, configMapVolume("config", configName));
@@ -53,8 +56,12 @@ final class LokiPod extends ComponentPod {
   PodSpec build() {
     if (definition.traits.usesStore()) {
       ObjectStore store = ObjectStore.of(plan.storage().type());
-      container.addAllToEnv(store.env(plan));
-      store.volumes(plan.storage()).forEach(this::addReadOnly);
+      // The spec may set the variables of a cloud's login itself, and then its value holds.
+      List<String> given = plan.component(definition.component).pod().envNames();
+      store.env(plan).stream()
+          .filter(variable -> !given.contains(variable.getName()))
+          .forEach(container::addToEnv);
+      store.volumes(plan).forEach(this::addReadOnly);
     }
     return super.build();
   }

@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
 import io.zonestack.api.Keys;
+import io.zonestack.api.ServiceAccountSettings;
 import io.zonestack.component.ComponentDefinition.Placement;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
@@ -69,7 +70,8 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
       pod.spec.addToTopologySpreadConstraints(
           spread(HOSTNAME, 1).edit().withWhenUnsatisfiable("ScheduleAnyway").build());
     }
-    PodSpec spec = pod.build();
+    plan.account().pullSecrets().forEach(pod.spec::addNewImagePullSecret);
+    PodSpec spec = new PodExtras(plan, definition).addTo(pod.build());
     return new PodTemplateSpecBuilder()
         .withMetadata(
             new ObjectMetaBuilder().withLabels(labels()).withAnnotations(annotations(spec)).build())
@@ -127,6 +129,8 @@ record PodTemplates(Plan plan, ComponentDefinition definition, Plan.Workload wor
           Keys.INTERNAL_CA_DIGEST, requireNonNullElse(environment.internalCaDigest(), "unknown"));
     }
     if (definition.traits.usesStore()) {
+      ServiceAccounts.identityDigest(plan)
+          .ifPresent(digest -> annotations.put(ServiceAccountSettings.IDENTITY_DIGEST, digest));
       if (environment.storage() != null) {
         annotations.put(Keys.SECRET_DIGEST, environment.storage().digest());
       }

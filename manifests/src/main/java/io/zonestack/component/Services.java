@@ -74,13 +74,8 @@ final class Services {
   }
 
   private static String address(Plan plan, String service, Port port) {
-    return service
-        + "."
-        + LokiConfig.namespace(plan)
-        + ".svc."
-        + plan.clusterDomain()
-        + ":"
-        + port.number;
+    String domain = LokiConfig.namespace(plan) + ".svc." + plan.clusterDomain();
+    return service + "." + domain + ":" + port.number;
   }
 
   static String gossipAddress(Plan plan) {

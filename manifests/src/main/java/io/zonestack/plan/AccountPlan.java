@@ -6,7 +6,9 @@ import io.zonestack.api.ServiceAccountSettings;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.Field;
+import io.zonestack.validation.PodChecks;
 import io.zonestack.validation.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -22,15 +24,53 @@ public record AccountPlan(String name, Map<String, String> annotations, List<Str
     return new AccountPlan(stack + "-loki", Map.of(), List.of());
   }
 
+  /** Whether the spec leaves the account's name to the stack, so that it is never another's. */
+  public boolean hasDefaultName(String stack) {
+    return name.equals(byDefault(stack).name());
+  }
+
   static AccountPlan of(String stack, ZoneStackSpec spec, Field field) {
     var account = Binder.orEmpty(spec.serviceAccount(), ServiceAccountSettings.class);
     String name = Planner.unlessEmpty(account.name());
-    Syntax.OBJECT_NAME.check(name, field.get("serviceAccount").get("name"));
+    if (name != null) {
+      checkName(stack, name, field.get("serviceAccount").get("name"));
+    }
+    Map<String, String> annotations = requireNonNullElse(account.annotations(), Map.of());
+    PodChecks.annotations(
+        annotations,
+        key ->
+            key.startsWith("zonestack.io/") && !key.equals(ServiceAccountSettings.ALLOWED_STACKS),
+        "is set by zonestack; remove it",
+        field.get("serviceAccount").get("annotations"));
     return new AccountPlan(
         requireNonNullElse(name, byDefault(stack).name()),
-        requireNonNullElse(account.annotations(), Map.of()),
-        requireNonNullElse(spec.imagePullSecrets(), List.<ZoneStackSpec.PullSecret>of()).stream()
-            .map(secret -> requireNonNullElse(secret.name(), ""))
-            .toList());
+        annotations,
+        pullSecrets(
+            requireNonNullElse(spec.imagePullSecrets(), List.of()), field.get("imagePullSecrets")));
+  }
+
+  private static void checkName(String stack, String name, Field field) {
+    Syntax.OBJECT_NAME.check(name, field);
+    if (name.equals("default")) {
+      field.refuse(name, "is the account of every pod that names none; use another name");
+    } else if (name.endsWith(GatewayPlan.nameIn(""))) {
+      field.refuse(
+          name, "is the name of a gateway's account, which may review tokens; use another name");
+    } else if (name.equals(stack + "-" + Component.RULER.id())) {
+      field.refuse(name, "is the name of the ruler's own account; use another name");
+    }
+  }
+
+  private static List<String> pullSecrets(List<ZoneStackSpec.PullSecret> given, Field field) {
+    List<String> names = new ArrayList<>();
+    for (ZoneStackSpec.PullSecret secret : given) {
+      Field entry = field.get(names.size()).get("name");
+      String name = requireNonNullElse(secret.name(), "");
+      if (Syntax.OBJECT_NAME.check(name, entry) && names.contains(name)) {
+        entry.refuse(name, "is repeated; keep one");
+      }
+      names.add(name);
+    }
+    return List.copyOf(names);
   }
 }

@@ -1,12 +1,17 @@
 package io.zonestack.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.api.HashRing;
+import io.zonestack.api.Tenants;
 import io.zonestack.api.ZoneStackSpec;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.Field;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * How Loki's pods reach each other and the world.
@@ -17,7 +22,19 @@ import java.util.TreeMap;
  */
 @Deprecated
 public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, String> proxyEnv) {
+  /** Whether a stack with this spec takes the cluster's proxy. An empty spec.proxy declines it. */
+  public static boolean inheritsProxy(JsonNode spec) {
+    String mode = spec.at("/tenants/mode").asText();
+    return !spec.hasNonNull("proxy")
+        && Stream.of(Tenants.Mode.values())
+            .anyMatch(known -> known.reviewsTokens() && known.id().equals(mode));
+  }
+
   static NetworkPlan of(ZoneStackSpec spec, Field field) {
+    return of(spec, Environment.offline(), field);
+  }
+
+  static NetworkPlan of(ZoneStackSpec spec, Environment environment, Field field) {
     HashRing ring = Binder.orEmpty(spec.hashRing(), HashRing.class);
     HashRing.Memberlist memberlist = Binder.orEmpty(ring.memberlist(), HashRing.Memberlist.class);
     boolean podIp = memberlist.instanceAddrType() != HashRing.AddressType.DEFAULT;
@@ -28,6 +45,9 @@ public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, Str
     }
     Map<String, String> env = new TreeMap<>();
     Field proxy = field.get("proxy");
+    if (environment.clusterProxy() != null && inheritsProxy(field.value())) {
+      proxy = proxy.holding(Trees.mapper().valueToTree(environment.clusterProxy()));
+    }
     put(env, "HTTP_PROXY", proxy.get("httpProxy"));
     put(env, "HTTPS_PROXY", proxy.get("httpsProxy"));
     Field noProxy = proxy.get("noProxy");
@@ -35,7 +55,10 @@ public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, Str
     if (env.containsKey("HTTPS_PROXY") && !env.containsKey("NO_PROXY")) {
       noProxy.warning(
           "is empty, so Loki's components call each other through the proxy;"
-              + " list .cluster.local and the pod network");
+              + " list .%s and the pod network"
+                  .formatted(
+                      requireNonNullElse(
+                          Planner.unlessEmpty(spec.clusterDomain()), Plan.DEFAULT_CLUSTER_DOMAIN)));
     }
     return new NetworkPlan(podIp, ipv6, Collections.unmodifiableMap(env));
   }

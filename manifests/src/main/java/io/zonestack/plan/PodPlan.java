@@ -2,22 +2,28 @@ package io.zonestack.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ComponentTemplate;
+import io.zonestack.validation.ConfigRules;
 import io.zonestack.validation.Field;
 import io.zonestack.validation.FieldNames;
+import io.zonestack.validation.NodeAffinities;
 import io.zonestack.validation.PodChecks;
+import io.zonestack.validation.PodExtraChecks;
 import io.zonestack.validation.Quantities;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a spec says of a component's pods. The trees are checked and canonical. Their accessors
  * return copies, so that no caller can change the plan through them.
  *
+ * @param extras those of nodeAffinity, envFrom, volumes, volumeMounts and sidecars that are set
  * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
@@ -30,7 +36,8 @@ public record PodPlan(
     Map<String, String> labels,
     Map<String, String> annotations,
     @Nullable String priorityClassName,
-    @Nullable Integer graceSeconds) {
+    @Nullable Integer graceSeconds,
+    ObjectNode extras) {
   /** The constructor of 0.1.0. */
   public PodPlan(
       ObjectNode resources,
@@ -50,7 +57,13 @@ public record PodPlan(
         labels,
         annotations,
         priorityClassName,
-        null);
+        null,
+        Trees.object());
+  }
+
+  @Override
+  public ObjectNode extras() {
+    return extras.deepCopy();
   }
 
   @Override
@@ -78,6 +91,25 @@ public record PodPlan(
     return env.valueStream().map(variable -> variable.path("name").asText()).toList();
   }
 
+  /** The variables that the pod may have, of those that a configuration refers to and its own. */
+  public List<String> variablesFor(JsonNode config) {
+    List<String> prefixes =
+        extras.path("envFrom").valueStream().map(from -> from.path("prefix").asText()).toList();
+    Stream<String> fromSources =
+        ConfigRules.VARIABLE
+            .matcher(prefixes.isEmpty() ? "" : config.toString())
+            .results()
+            .map(reference -> reference.group(1))
+            .filter(name -> prefixes.stream().anyMatch(name::startsWith));
+    return Stream.concat(envNames().stream(), fromSources).toList();
+  }
+
+  /** Whether the node selector and the node affinity let the pods run on a node. */
+  public boolean mayRunOn(String node, Map<String, String> nodeLabels) {
+    return nodeLabels.entrySet().containsAll(nodeSelector.entrySet())
+        && NodeAffinities.admits(extras.path("nodeAffinity"), node, nodeLabels);
+  }
+
   /** The bytes of memory that each pod requests, or zero. */
   public long memoryRequest() {
     String limit = resources.path("limits").path("memory").asText("0");
@@ -100,9 +132,19 @@ public record PodPlan(
             requireNonNullElse(template.podLabels(), Map.of()),
             requireNonNullElse(template.podAnnotations(), Map.of()),
             Planner.unlessEmpty(template.priorityClassName()),
-            template.terminationGracePeriodSeconds());
+            template.terminationGracePeriodSeconds(),
+            extras(field, requestsAsLimits));
     PodChecks.check(pod, field);
     return pod;
+  }
+
+  private static ObjectNode extras(Field template, boolean requestsAsLimits) {
+    ObjectNode extras = PodExtraChecks.read(template);
+    for (Field sidecar : template.holding(extras).get("sidecars").items()) {
+      ((ObjectNode) sidecar.value())
+          .set("resources", resources(sidecar.get("resources"), Map.of(), requestsAsLimits));
+    }
+    return extras;
   }
 
   private static ObjectNode resources(

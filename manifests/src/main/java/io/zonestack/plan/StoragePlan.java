@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schemas sorted by date
  * @param className the volumes' storage class; null for the cluster's default
+ * @param credentialMode null if the Secret's keys decide it
  * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
 @Deprecated
@@ -30,8 +31,20 @@ public record StoragePlan(
     @Nullable String caName,
     String caKey,
     List<Storage.Schema> schemas,
-    @Nullable String className) {
+    @Nullable String className,
+    Storage.@Nullable CredentialMode credentialMode) {
   static final String SCHEMAS = "spec.storage.schemas";
+
+  /** The constructor of 0.1.0. */
+  public StoragePlan(
+      Storage.Type type,
+      String secretName,
+      @Nullable String caName,
+      String caKey,
+      List<Storage.Schema> schemas,
+      @Nullable String className) {
+    this(type, secretName, caName, caKey, schemas, className, null);
+  }
 
   /** Whether every schema is v13, so that Loki can take structured metadata on any day. */
   public boolean onlyV13() {
@@ -56,7 +69,13 @@ public record StoragePlan(
     List<Storage.Schema> schemas = schemas(storage.schemas(), now, field.get("schemas"));
     StoragePlan plan =
         new StoragePlan(
-            type, requireNonNullElse(secret.name(), ""), tls.caName(), caKey, schemas, className);
+            type,
+            requireNonNullElse(secret.name(), ""),
+            tls.caName(),
+            caKey,
+            schemas,
+            className,
+            secret.credentialMode());
     plan.warnOfOldSchemas(spec.config(), field.get("schemas"));
     return plan;
   }

@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
+import io.fabric8.kubernetes.api.model.ProjectedVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.zonestack.api.Storage;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StoragePlan;
 import io.zonestack.plan.StorageSecret;
+import io.zonestack.plan.StorageSecret.Identity;
 import io.zonestack.plan.Trees;
 import io.zonestack.validation.Endpoint;
+import io.zonestack.validation.Field;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +33,14 @@ public abstract class ObjectStore {
   /** The prefix of the variables that carry the Secret's keys into a pod. */
   public static final String VARIABLE_PREFIX = "OBJECT_STORE_";
 
+  private static final String TOKEN_DIR = "/var/run/secrets/storage/serviceaccount";
+  private static final long TOKEN_SECONDS = 3600;
+
+  /** The Loki operator mounts the token here too, and a Google key file names this path. */
+  static final String TOKEN_FILE = TOKEN_DIR + "/token";
+
+  static final SecretKey AUDIENCE = optional("audience", null);
+
   public static ObjectStore of(Storage.Type type) {
     return switch (type) {
       case S3 -> new S3Store();
@@ -37,8 +50,9 @@ public abstract class ObjectStore {
   }
 
   /** Reads and checks a Secret's decoded data. */
-  public static StorageSecret read(Storage.Type type, Map<String, String> data) {
-    SecretReader secret = new SecretReader(data);
+  public static StorageSecret read(
+      Storage.Type type, Storage.@Nullable CredentialMode mode, Map<String, String> data) {
+    SecretReader secret = new SecretReader(mode, data);
     of(type).read(secret);
     return secret.result(type);
   }
@@ -46,24 +60,102 @@ public abstract class ObjectStore {
   abstract void read(SecretReader secret);
 
   /** The keys that Loki reads from variables if the plan does not know the Secret. */
-  abstract List<SecretKey> variableKeys();
+  abstract List<SecretKey> variableKeys(Plan plan);
 
-  /** The variables that give Loki its credentials. */
+  /** The variables that give Loki its key. */
   abstract List<EnvVar> credentials(StoragePlan storage);
+
+  /** The variables with which Loki exchanges its mounted token. */
+  abstract List<EnvVar> tokenVariables(StoragePlan storage, Identity identity);
+
+  /** The login in token mode if the plan does not know the Secret. */
+  abstract Identity assumedIdentity();
+
+  /** Says what {@link #assumedIdentity} takes for granted. */
+  abstract String assumption();
+
+  /** The ports at which the platform gives pods their credentials, if no token is mounted. */
+  List<Integer> agentPorts() {
+    return List.of(80);
+  }
+
+  /** How Loki logs in without a key. It is empty if Loki has a key. */
+  Optional<Identity> identity(Plan plan) {
+    StorageSecret secret = plan.environment().storage();
+    if (secret != null) {
+      return Optional.ofNullable(secret.identity());
+    }
+    return plan.storage().credentialMode() == Storage.CredentialMode.TOKEN
+        ? Optional.of(assumedIdentity())
+        : Optional.empty();
+  }
+
+  /** Whether the store trusts the stack's ServiceAccount, so that every pod must run as that. */
+  public final boolean usesToken(Plan plan) {
+    return identity(plan).isPresent();
+  }
+
+  /** The audience of the token that the pods mount, if they mount one. */
+  public final Optional<String> tokenAudience(Plan plan) {
+    return identity(plan).map(Identity::audience);
+  }
+
+  /** The servers that Loki calls to log in. Only the ports of a cloud's own are known. */
+  public final List<Endpoint> loginEndpoints(Plan plan) {
+    Identity identity = identity(plan).orElse(null);
+    if (identity == null) {
+      return List.of();
+    }
+    if (identity.tokenService() != null) {
+      return Endpoint.of(identity.tokenService()).stream().toList();
+    }
+    List<Integer> ports = identity.audience() == null ? agentPorts() : List.of(443);
+    return ports.stream().map(port -> new Endpoint(port == 443, "", port)).toList();
+  }
+
+  /** Warns at {@code credentialMode} of a login that may not be the one that was meant. */
+  public void check(Plan plan, Field mode) {
+    StorageSecret secret = plan.environment().storage();
+    if (secret != null) {
+      secret.warnings().forEach(mode::warning);
+    } else if (usesToken(plan)) {
+      mode.warning(
+          "the Secret is not known here, so this assumes "
+              + assumption()
+              + "; for anything else, give render the Secret with the stack");
+    }
+  }
 
   /** The server that Loki calls, or empty if only a Secret that the plan does not know can tell. */
   public abstract Optional<Endpoint> endpoint(Plan plan);
 
   /** The volumes that Loki reads, by the path at which each is mounted. */
-  public Map<String, Volume> volumes(StoragePlan storage) {
-    return Map.of();
+  public Map<String, Volume> volumes(Plan plan) {
+    Map<String, Volume> volumes = new LinkedHashMap<>();
+    tokenAudience(plan).ifPresent(audience -> volumes.put(TOKEN_DIR, token(audience)));
+    return volumes;
+  }
+
+  private static Volume token(String audience) {
+    var source =
+        new ProjectedVolumeSourceBuilder()
+            .addNewSource()
+            .withNewServiceAccountToken(audience, TOKEN_SECONDS, "token")
+            .endSource();
+    return new VolumeBuilder().withName("storage-token").withProjected(source.build()).build();
   }
 
   /** The variables of a pod that opens the store. */
   public List<EnvVar> env(Plan plan) {
-    List<EnvVar> env = new ArrayList<>(credentials(plan.storage()));
+    List<EnvVar> env = new ArrayList<>();
+    Identity identity = identity(plan).orElse(null);
+    if (identity == null) {
+      env.addAll(credentials(plan.storage()));
+    } else if (identity.audience() != null) {
+      env.addAll(tokenVariables(plan.storage(), identity));
+    }
     if (plan.environment().storage() == null) {
-      variableKeys().forEach(key -> env.add(key.env(key.variable(), plan.storage())));
+      variableKeys(plan).forEach(key -> env.add(key.env(key.variable(), plan.storage())));
     }
     return env;
   }
@@ -73,7 +165,8 @@ public abstract class ObjectStore {
     ObjectNode settings = Trees.object();
     StorageSecret secret = plan.environment().storage();
     if (secret == null) {
-      variableKeys().forEach(key -> put(settings, requireNonNull(key.setting()), key.reference()));
+      variableKeys(plan)
+          .forEach(key -> put(settings, requireNonNull(key.setting()), key.reference()));
     } else {
       // Loki reads $$ as $, so doubling keeps a value from being taken for a variable.
       secret
@@ -104,6 +197,10 @@ public abstract class ObjectStore {
     /** The text that Loki replaces with the value of {@link #variable}. */
     String reference() {
       return "${" + variable() + "}";
+    }
+
+    SecretKey asRequired() {
+      return new SecretKey(name, setting, true);
     }
 
     EnvVar env(String variable, StoragePlan storage) {

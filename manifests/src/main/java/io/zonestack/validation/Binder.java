@@ -1,6 +1,7 @@
 package io.zonestack.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
@@ -34,6 +35,16 @@ public final class Binder {
   /** Returns the value, or null if the field is unset or has another shape than the type. */
   public static <T> @Nullable T bind(Field field, Class<T> type) {
     return field.isSet() ? type.cast(value(field, type)) : null;
+  }
+
+  /**
+   * Reads a field of one of Kubernetes' types, or an array of one, into its canonical tree. The
+   * result has no value if the field is unset or has a problem already.
+   */
+  public static Field canonical(Field field, Class<?> type) {
+    Object value = field.isSet() && !field.hasProblem() ? value(field, type) : null;
+    return field.holding(
+        value == null ? MissingNode.getInstance() : Trees.mapper().valueToTree(value));
   }
 
   /** Returns the section, or one with every field unset in place of null. */

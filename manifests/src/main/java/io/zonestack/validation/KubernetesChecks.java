@@ -77,13 +77,13 @@ public final class KubernetesChecks {
   }
 
   /** A missing number counts as zero. */
-  private static void within(Field number, int min, int max) {
+  static void within(Field number, int min, int max) {
     if (number.value().asInt() < min || number.value().asInt() > max) {
       number.problem("must be from " + min + " to " + max);
     }
   }
 
-  private static boolean oneOf(Field field, String... choices) {
+  static boolean oneOf(Field field, String... choices) {
     String text = field.text();
     boolean known = text.isEmpty() || List.of(choices).contains(text);
     if (!known) {

@@ -8,6 +8,7 @@ import io.zonestack.storage.ObjectStore;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Checks a component's pod settings, and refuses those that are zonestack's to set. */
 public final class PodChecks {
@@ -48,19 +49,16 @@ public final class PodChecks {
       }
       label(key, label.getValue(), field);
     }
-    for (String key : pod.annotations().keySet()) {
-      Field field = template.get("podAnnotations").get(key);
-      if (isReservedAnnotation(key)) {
-        field.problem("would change the pod's zone, digests or confinement; remove it");
-      }
-      Syntax.LABEL_KEY.check(key, field);
-    }
-    if (pod.annotations().toString().getBytes(UTF_8).length > MAX_ANNOTATION_BYTES) {
-      template.get("podAnnotations").problem("are larger than 128 KiB; shorten them");
-    }
+    annotations(
+        pod.annotations(),
+        PodChecks::isReservedAnnotation,
+        "would change the pod's zone, digests or confinement; remove it",
+        template.get("podAnnotations"));
     Field tolerations = template.get("tolerations").holding(pod.tolerations());
     tolerations.items().forEach(KubernetesChecks::toleration);
-    env(template.get("env").holding(pod.env()));
+    env(
+        template.get("env").holding(pod.env()),
+        name -> RESERVED_VARIABLES.contains(name) || name.startsWith(ObjectStore.VARIABLE_PREFIX));
     if (pod.antiAffinity() != null) {
       KubernetesChecks.antiAffinity(template.get("podAntiAffinity").holding(pod.antiAffinity()));
     }
@@ -68,6 +66,20 @@ public final class PodChecks {
     if (Syntax.OBJECT_NAME.check(pod.priorityClassName(), priority)
         && priority.text().startsWith("system-")) {
       priority.problem("would let the pods preempt the cluster's own; use a class of yours");
+    }
+  }
+
+  /** Checks the keys and the size of annotations, and reports {@code why} at the reserved ones. */
+  public static void annotations(
+      Map<String, String> annotations, Predicate<String> reserved, String why, Field field) {
+    for (String key : annotations.keySet()) {
+      if (reserved.test(key)) {
+        field.get(key).problem(why);
+      }
+      Syntax.LABEL_KEY.check(key, field.get(key));
+    }
+    if (annotations.toString().getBytes(UTF_8).length > MAX_ANNOTATION_BYTES) {
+      field.problem("are larger than 128 KiB; shorten them");
     }
   }
 
@@ -85,13 +97,13 @@ public final class PodChecks {
         || key.contains("security.alpha.kubernetes.io/");
   }
 
-  private static void env(Field env) {
+  static void env(Field env, Predicate<String> reserved) {
     Set<String> names = new HashSet<>();
     for (Field variable : env.items()) {
       Field field = variable.get("name");
       String name = field.text();
       Syntax.ENV_NAME.check(name, field);
-      if (RESERVED_VARIABLES.contains(name) || name.startsWith(ObjectStore.VARIABLE_PREFIX)) {
+      if (reserved.test(name)) {
         field.problem(name + " is set by zonestack; remove it");
       } else if (!names.add(name)) {
         field.refuse(name, "is repeated; keep one");

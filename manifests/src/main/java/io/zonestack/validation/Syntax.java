@@ -30,6 +30,10 @@ public enum Syntax {
       "[-._a-zA-Z][-._a-zA-Z0-9]*",
       253,
       "a valid variable name; use letters, digits, _, - and ., and no digit first"),
+  PATH(
+      "(?!.*(//|/\\.\\.?(/|$)))/[^:\\p{Cntrl}]+",
+      1024,
+      "an absolute path without . or .. in it; write it like /etc/certs"),
   IMAGE(
       "[a-zA-Z0-9\\[][-\\w.:/@\\[\\]]*",
       512,

@@ -1,6 +1,7 @@
 package io.zonestack.health;
 
 import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateRunning;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -34,6 +35,27 @@ public final class PodReadiness {
         && status.getContainerStatuses().stream().allMatch(c -> Boolean.TRUE.equals(c.getReady()))
         && status.getConditions().stream()
             .anyMatch(c -> "Ready".equals(c.getType()) && "True".equals(c.getStatus()));
+  }
+
+  /**
+   * Whether a pod has been ready, and now only a sidecar is not. An ingester's callers follow the
+   * ring and not readiness, so such an ingester still holds and takes its copy of the lines.
+   */
+  public static boolean lacksOnlyASidecar(PodStatus status) {
+    Instant unreadySince = since(status).orElse(Instant.MIN);
+    return "Running".equals(status.getPhase())
+        && status.getInitContainerStatuses().stream()
+            .anyMatch(c -> !Boolean.TRUE.equals(c.getReady()))
+        && status.getContainerStatuses().stream().allMatch(c -> isUpSince(c, unreadySince));
+  }
+
+  private static boolean isUpSince(ContainerStatus container, Instant time) {
+    return Boolean.TRUE.equals(container.getReady())
+        && Optional.ofNullable(container.getState())
+            .map(ContainerState::getRunning)
+            .map(ContainerStateRunning::getStartedAt)
+            .filter(start -> Instant.parse(start).isBefore(time))
+            .isPresent();
   }
 
   /** Whether a container of the pod has ever run. */

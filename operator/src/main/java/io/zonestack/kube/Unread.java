@@ -39,13 +39,18 @@ public final class Unread {
   }
 
   /**
-   * Cuts a pod or a pod template. The labels and status stay, as do the node and its selector,
-   * container names and ports, PVCs, ConfigMaps and the zone gate's mount.
+   * Cuts a pod or a pod template. The labels and status stay, as do the node and its selector, the
+   * account, container names and ports, PVCs, ConfigMaps and the zone gate's mount.
    */
   public static ObjectNode dropFromPod(ObjectNode pod) {
     if (pod.path("spec") instanceof ObjectNode spec) {
       spec.retain(
-          "nodeName", "nodeSelector", "containers", "volumes", "terminationGracePeriodSeconds");
+          "nodeName",
+          "nodeSelector",
+          "serviceAccountName",
+          "containers",
+          "volumes",
+          "terminationGracePeriodSeconds");
       for (JsonNode container : spec.path("containers")) {
         ((ObjectNode) container).retain("name", "image", "ports", "volumeMounts");
         keepOnly(container.path("volumeMounts"), mount -> mount.has("subPathExpr"));

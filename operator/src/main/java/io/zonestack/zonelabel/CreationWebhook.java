@@ -89,8 +89,7 @@ final class CreationWebhook {
                 set(patch, CONSTRAINTS, SpreadConstraints.forBoundVolume(constraints));
                 // If its claim is replaced while it waits, the pod must not bind a new volume just
                 // anywhere.
-                confine(
-                    patch, pod, Map.of("requiredDuringSchedulingIgnoredDuringExecution", nodes));
+                confine(patch, pod, nodes);
               });
       return;
     }
@@ -102,9 +101,9 @@ final class CreationWebhook {
             });
   }
 
-  private static void confine(ArrayNode patch, JsonNode pod, Object nodeAffinity) {
+  private static void confine(ArrayNode patch, JsonNode pod, Object nodeSelector) {
     ObjectNode affinity = pod.deepCopy().withObject("/spec/affinity");
-    affinity.putIfAbsent("nodeAffinity", Json.MAPPER.valueToTree(nodeAffinity));
+    NodeSelectors.require(affinity, Json.MAPPER.valueToTree(nodeSelector));
     set(patch, "/spec/affinity", affinity);
   }
 

@@ -3,7 +3,6 @@ package io.zonestack.zonelabel;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.NodeAffinity;
 import io.fabric8.kubernetes.api.model.NodeSelector;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NodeSelectorTermBuilder;
@@ -57,12 +56,12 @@ final class SpreadConstraints {
   }
 
   /** A node whose zone label is empty would count as one more zone, and keep the volume. */
-  static NodeAffinity nodesWithAZone(ArrayNode constraints) {
+  static NodeSelector nodesWithAZone(ArrayNode constraints) {
     var term = new NodeSelectorTermBuilder();
     for (String key : constraints.findValuesAsText("topologyKey")) {
       term.addToMatchExpressions(new NodeSelectorRequirement(key, "NotIn", List.of("")));
     }
-    return new NodeAffinity(List.of(), new NodeSelector(List.of(term.build())));
+    return new NodeSelector(List.of(term.build()));
   }
 
   /**

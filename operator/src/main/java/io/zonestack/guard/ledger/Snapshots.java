@@ -79,6 +79,11 @@ final class Snapshots {
     JsonNode metadata = object.path("metadata");
     PodStatus status = Json.as(object.withObjectProperty("status"), PodStatus.class);
     Instant created = Instant.parse(metadata.path("creationTimestamp").asText());
+    // One fault can hit a sidecar in every zone. The guards must not then take all those
+    // ingesters for down already, and let them go together.
+    boolean lokiServes =
+        Keys.MANAGER.equals(metadata.path("labels").path(Keys.MANAGED_BY).asText())
+            && PodReadiness.lacksOnlyASidecar(status);
     Trouble trouble =
         PodReadiness.isCrashLooping(status)
             ? Trouble.CRASH_LOOP
@@ -99,11 +104,11 @@ final class Snapshots {
                         Json.texts(metadata.path("labels")),
                         Json.texts(metadata.path("annotations"))),
                     PodReadiness.hasStarted(status),
-                    PodReadiness.isReady(status),
+                    lokiServes || PodReadiness.isReady(status),
                     metadata.has("deletionTimestamp"),
                     text(object.at("/spec/nodeName")),
                     PodReadiness.since(status).orElse(created),
-                    trouble));
+                    lokiServes ? Trouble.NONE : trouble));
   }
 
   private static @Nullable String text(JsonNode node) {

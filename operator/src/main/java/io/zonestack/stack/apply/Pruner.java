@@ -1,5 +1,7 @@
 package io.zonestack.stack.apply;
 
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.Guard;
@@ -39,12 +41,21 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
             .collect(Collectors.toSet()));
   }
 
-  /** The objects that may be deleted now. A ConfigMap stays while a pod may still read it. */
+  /**
+   * The objects that may be deleted now. A ConfigMap or a ServiceAccount stays while a pod may
+   * still need it.
+   */
   Map<ResourceRef, ResourceFingerprint> prunable(ObservedState observed) {
-    Set<String> mounted = observed.mountedConfigMaps();
+    Map<Kind, Set<String>> used =
+        Map.of(
+            Kind.CONFIG_MAP,
+            observed.mountedConfigMaps(),
+            Kind.SERVICE_ACCOUNT,
+            accountsInUse(observed));
     boolean rolling = observed.isDeploymentRolling();
     Predicate<ResourceRef> inUse =
-        ref -> ref.kind().equals(Kind.CONFIG_MAP) && (rolling || mounted.contains(ref.name()));
+        ref ->
+            used.containsKey(ref.kind()) && (rolling || used.get(ref.kind()).contains(ref.name()));
     Map<ResourceRef, ResourceFingerprint> prunable =
         new TreeMap<>(Comparator.comparing(ResourceRef::toString));
     prunable.putAll(observed.objects());
@@ -54,6 +65,15 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
         .filter(set -> holdsData(set, observed) || wouldDeleteClaims(set, observed))
         .forEach(set -> prunable.remove(refOf(set)));
     return prunable;
+  }
+
+  /** Without its account a pod cannot be created, and a running one gets no new token. */
+  private static Set<String> accountsInUse(ObservedState observed) {
+    return Stream.concat(
+            observed.unfinishedPods().map(Pod::getSpec),
+            observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()))
+        .map(PodSpec::getServiceAccountName)
+        .collect(Collectors.toSet());
   }
 
   /** Names each StatefulSet that is kept only to save its PersistentVolumeClaims. */

@@ -8,6 +8,7 @@ import io.zonestack.api.ZoneStackStatus.Applied;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Layout;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.PodPlan;
 import io.zonestack.plan.Problem;
 import io.zonestack.plan.Transitions;
 import io.zonestack.stack.model.ConditionDetail;
@@ -66,9 +67,9 @@ public final class SpecUpdateValidator {
 
   private static Optional<NodeFit> nodeMisfit(
       Plan plan, List<String> keys, List<String> values, Map<String, Map<String, String>> nodes) {
-    Map<String, String> selector = plan.component(Component.INGESTER).pod().nodeSelector();
+    PodPlan pod = plan.component(Component.INGESTER).pod();
     Map<String, Map<String, String>> eligible = new HashMap<>(nodes);
-    eligible.values().removeIf(labels -> !labels.entrySet().containsAll(selector.entrySet()));
+    eligible.entrySet().removeIf(node -> !pod.mayRunOn(node.getKey(), node.getValue()));
     return NodeFit.check(keys, values, plan.factor(), eligible);
   }
 

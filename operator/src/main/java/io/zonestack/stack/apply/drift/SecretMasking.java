@@ -22,7 +22,8 @@ final class SecretMasking {
   /** Whether a field or variable of this name holds a secret. Kubernetes' references do not. */
   static boolean isSecret(String name) {
     return !name.equals("key")
-        && !name.matches("secret(KeyRef|Ref|Name)?|automountServiceAccountToken")
+        && !name.matches(
+            "secret(KeyRef|Ref|Name)?|(automountS|s)erviceAccountToken|imagePullSecrets")
         && SECRET_NAME.matcher(name).find();
   }
 
