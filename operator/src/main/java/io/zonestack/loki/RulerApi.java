@@ -82,9 +82,10 @@ public record RulerApi(LokiClient loki, PodAddress pod, int port) {
         : new Failed("the ruler answered " + reply.status() + ": " + text, false);
   }
 
+  /** Loki decodes each name twice: once in its router, and once in its handler. */
   private static String path(String... names) {
     return Stream.of(names)
-        .map(name -> "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20"))
+        .map(name -> "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("%", "%25"))
         .reduce("loki/api/v1/rules", String::concat);
   }
 }
