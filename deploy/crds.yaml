@@ -43,6 +43,9 @@ spec:
         properties:
           spec:
             properties:
+              clusterDomain:
+                description: "The cluster's DNS domain. Default: cluster.local."
+                type: string
               config:
                 description: "Merged over Loki's configuration: maps merge and other values replace. It cannot undo zone awareness. It is stored in a ConfigMap, so give secrets as ${NAME} and set NAME in each component's env."
                 type: object
@@ -72,6 +75,18 @@ spec:
               image:
                 description: "The Loki image. Default: the operator's default at the time the stack was first applied."
                 type: string
+              imagePullSecrets:
+                description: "The Secrets with which the pods pull their images."
+                items:
+                  properties:
+                    name:
+                      description: "The Secret's name."
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
               internalTLS:
                 description: "Mutual TLS between the stack's components."
                 properties:
@@ -138,6 +153,74 @@ spec:
                             maximum: 2147483647
                             minimum: 0
                             type: integer
+                        type: object
+                      otlp:
+                        description: "What becomes of the attributes of OTLP lines. A tenant's lists add to the global ones. Default: Loki's choice of stream labels, or OpenShift's in the mode openshift-logging."
+                        properties:
+                          drop:
+                            description: "The attributes that are not stored."
+                            properties:
+                              logAttributes:
+                                description: "Attributes of the line."
+                                items:
+                                  properties:
+                                    name:
+                                      description: "The attribute's name, such as k8s.pod.name."
+                                      type: string
+                                    regex:
+                                      description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                      type: boolean
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              resourceAttributes:
+                                description: "Attributes of the resource."
+                                items:
+                                  properties:
+                                    name:
+                                      description: "The attribute's name, such as k8s.pod.name."
+                                      type: string
+                                    regex:
+                                      description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                      type: boolean
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                              scopeAttributes:
+                                description: "Attributes of the scope."
+                                items:
+                                  properties:
+                                    name:
+                                      description: "The attribute's name, such as k8s.pod.name."
+                                      type: string
+                                    regex:
+                                      description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                      type: boolean
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                            type: object
+                          streamLabels:
+                            description: "The attributes that become stream labels, in place of Loki's."
+                            properties:
+                              resourceAttributes:
+                                description: "Attributes of the resource."
+                                items:
+                                  properties:
+                                    name:
+                                      description: "The attribute's name, such as k8s.pod.name."
+                                      type: string
+                                    regex:
+                                      description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                      type: boolean
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                            type: object
                         type: object
                       queries:
                         description: "Limits on reads. 0 means the default."
@@ -288,6 +371,74 @@ spec:
                               minimum: 0
                               type: integer
                           type: object
+                        otlp:
+                          description: "What becomes of the attributes of OTLP lines. A tenant's lists add to the global ones. Default: Loki's choice of stream labels, or OpenShift's in the mode openshift-logging."
+                          properties:
+                            drop:
+                              description: "The attributes that are not stored."
+                              properties:
+                                logAttributes:
+                                  description: "Attributes of the line."
+                                  items:
+                                    properties:
+                                      name:
+                                        description: "The attribute's name, such as k8s.pod.name."
+                                        type: string
+                                      regex:
+                                        description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                        type: boolean
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                                resourceAttributes:
+                                  description: "Attributes of the resource."
+                                  items:
+                                    properties:
+                                      name:
+                                        description: "The attribute's name, such as k8s.pod.name."
+                                        type: string
+                                      regex:
+                                        description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                        type: boolean
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                                scopeAttributes:
+                                  description: "Attributes of the scope."
+                                  items:
+                                    properties:
+                                      name:
+                                        description: "The attribute's name, such as k8s.pod.name."
+                                        type: string
+                                      regex:
+                                        description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                        type: boolean
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                              type: object
+                            streamLabels:
+                              description: "The attributes that become stream labels, in place of Loki's."
+                              properties:
+                                resourceAttributes:
+                                  description: "Attributes of the resource."
+                                  items:
+                                    properties:
+                                      name:
+                                        description: "The attribute's name, such as k8s.pod.name."
+                                        type: string
+                                      regex:
+                                        description: "Whether name is a regular expression, which must match a whole name. Default: false."
+                                        type: boolean
+                                    required:
+                                    - name
+                                    type: object
+                                  type: array
+                              type: object
+                          type: object
                         queries:
                           description: "Limits on reads. 0 means the default."
                           properties:
@@ -389,6 +540,29 @@ spec:
                 - Managed
                 - Unmanaged
                 type: string
+              monitoring:
+                description: "A scrape and alerts for the Prometheus Operator."
+                properties:
+                  enabled:
+                    description: "Makes a PodMonitor and a PrometheusRule. Default: false."
+                    type: boolean
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: "More labels for both, such as those that a Prometheus selects by."
+                    maxProperties: 16
+                    type: object
+                  prometheusNamespaces:
+                    description: "The namespaces from which the NetworkPolicies admit Prometheus. Default: monitoring, openshift-monitoring and openshift-user-workload-monitoring."
+                    items:
+                      type: string
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                  zoneFromNode:
+                    description: "Takes the zone of a pod that has none, such as the gateway's, from its node. Prometheus must be allowed to list and watch Nodes. Default: false."
+                    type: boolean
+                type: object
               networkPolicies:
                 description: "NetworkPolicies that admit only the stack's own traffic."
                 properties:
@@ -468,6 +642,129 @@ spec:
                     description: "Stops the replacement of outdated ingesters. Default: false."
                     type: boolean
                 type: object
+              ruler:
+                description: "Where the ruler sends alerts and recorded series."
+                properties:
+                  evaluationInterval:
+                    description: "How often a group with no interval is evaluated. Default: 1m."
+                    type: string
+                  pollInterval:
+                    description: "How often the rulers look for changed rules. Default: 1m."
+                    type: string
+                type: object
+              rules:
+                description: "Adds a ruler, and selects the AlertingRules and RecordingRules that it runs."
+                properties:
+                  enabled:
+                    description: "Runs the ruler."
+                    type: boolean
+                  namespaceSelector:
+                    description: "Selects more namespaces to take rules from; {} selects all. Default: only the stack's own, which always counts."
+                    properties:
+                      matchExpressions:
+                        description: "Requirements that must all hold."
+                        items:
+                          properties:
+                            key:
+                              description: "The label's key."
+                              type: string
+                            operator:
+                              description: "In, NotIn, Exists or DoesNotExist."
+                              type: string
+                            values:
+                              description: "The values, for In and NotIn."
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 64
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: "Labels that must have these values."
+                        type: object
+                    type: object
+                  selector:
+                    description: "Selects rules by their labels; {} selects all. Default: none."
+                    properties:
+                      matchExpressions:
+                        description: "Requirements that must all hold."
+                        items:
+                          properties:
+                            key:
+                              description: "The label's key."
+                              type: string
+                            operator:
+                              description: "In, NotIn, Exists or DoesNotExist."
+                              type: string
+                            values:
+                              description: "The values, for In and NotIn."
+                              items:
+                                type: string
+                              type: array
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 64
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: "Labels that must have these values."
+                        type: object
+                    type: object
+                  tenantNamespaces:
+                    additionalProperties:
+                      properties:
+                        matchExpressions:
+                          description: "Requirements that must all hold."
+                          items:
+                            properties:
+                              key:
+                                description: "The label's key."
+                                type: string
+                              operator:
+                                description: "In, NotIn, Exists or DoesNotExist."
+                                type: string
+                              values:
+                                description: "The values, for In and NotIn."
+                                items:
+                                  type: string
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          description: "Labels that must have these values."
+                          type: object
+                      type: object
+                    description: "For each tenant, the other namespaces whose rules may read it. Default: none."
+                    type: object
+                required:
+                - enabled
+                type: object
+              serviceAccount:
+                description: "The ServiceAccount of Loki's pods."
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: "The annotations of an account that the stack creates. Changing them restarts the pods that use the object store."
+                    type: object
+                  name:
+                    description: "The name that a cloud's trust is bound to. The stack creates the account. One that exists must list the stack in its annotation zonestack.io/allowed-stacks. Default: STACK-loki."
+                    type: string
+                type: object
               size:
                 description: "Sets the default replicas, resource requests, volume sizes and ingestion limits."
                 enum:
@@ -504,9 +801,10 @@ spec:
                     description: "The Secret with the bucket and its keys."
                     properties:
                       credentialMode:
-                        description: "Only static keys are supported."
+                        description: "With token, Loki logs in as the pods' ServiceAccount and needs no key. Default: token if the Secret names a role or a federated identity and has no key, else static."
                         enum:
                         - static
+                        - token
                         type: string
                       name:
                         description: "The name of a Secret in the stack's namespace."
@@ -607,6 +905,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -784,9 +1093,19 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
+                      suspended:
+                        description: "For the compactor only: runs no pod, while another Loki compacts the same bucket. Default: false."
+                        type: boolean
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -807,6 +1126,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   distributor:
@@ -1137,6 +1470,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -1314,6 +1658,13 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -1334,6 +1685,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   gateway:
@@ -1664,9 +2029,20 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
                       image:
                         description: "Pins the gateway's image. Default: the operator's own, so that the gateway follows its upgrades."
                         type: string
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -1850,6 +2226,13 @@ spec:
                           type: string
                         maxItems: 16
                         type: array
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -1870,6 +2253,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   indexGateway:
@@ -1936,6 +2333,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -2113,9 +2521,19 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
+                      suspended:
+                        description: "For the compactor only: runs no pod, while another Loki compacts the same bucket. Default: false."
+                        type: boolean
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -2136,6 +2554,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   ingester:
@@ -2466,6 +2898,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -2643,6 +3086,13 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       storageSize:
                         description: "The size of each pod's volume, such as 50Gi. Default: by size."
                         type: string
@@ -2666,6 +3116,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                     x-kubernetes-validations:
@@ -2999,6 +3463,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -3176,6 +3651,13 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -3196,6 +3678,20 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   queryFrontend:
@@ -3526,6 +4022,17 @@ spec:
                               type: object
                           type: object
                         type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -3703,6 +4210,13 @@ spec:
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
                       terminationGracePeriodSeconds:
                         description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
                         maximum: 86400
@@ -3723,6 +4237,579 @@ spec:
                             value:
                               type: string
                           type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                    type: object
+                  ruler:
+                    description: "Evaluates rules. It runs only in a stack with rules.enabled."
+                    properties:
+                      autoscaling:
+                        description: "Scales the component with a HorizontalPodAutoscaler, in place of replicas."
+                        properties:
+                          behavior:
+                            description: "As in a HorizontalPodAutoscaler of autoscaling/v2."
+                            properties:
+                              scaleDown:
+                                properties:
+                                  policies:
+                                    items:
+                                      properties:
+                                        periodSeconds:
+                                          type: integer
+                                        type:
+                                          type: string
+                                        value:
+                                          type: integer
+                                      type: object
+                                    type: array
+                                  selectPolicy:
+                                    type: string
+                                  stabilizationWindowSeconds:
+                                    type: integer
+                                  tolerance:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    x-kubernetes-int-or-string: true
+                                type: object
+                              scaleUp:
+                                properties:
+                                  policies:
+                                    items:
+                                      properties:
+                                        periodSeconds:
+                                          type: integer
+                                        type:
+                                          type: string
+                                        value:
+                                          type: integer
+                                      type: object
+                                    type: array
+                                  selectPolicy:
+                                    type: string
+                                  stabilizationWindowSeconds:
+                                    type: integer
+                                  tolerance:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    x-kubernetes-int-or-string: true
+                                type: object
+                            type: object
+                          maxReplicas:
+                            description: "The most pods, in all zones together."
+                            maximum: 10000
+                            minimum: 1
+                            type: integer
+                          metrics:
+                            description: "As in a HorizontalPodAutoscaler of autoscaling/v2. Default: 80% of the CPU request."
+                            items:
+                              properties:
+                                containerResource:
+                                  properties:
+                                    container:
+                                      type: string
+                                    name:
+                                      type: string
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                external:
+                                  properties:
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                object:
+                                  properties:
+                                    describedObject:
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        name:
+                                          type: string
+                                      type: object
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                pods:
+                                  properties:
+                                    metric:
+                                      properties:
+                                        name:
+                                          type: string
+                                        selector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    items:
+                                                      type: string
+                                                    type: array
+                                                type: object
+                                              type: array
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: string
+                                              type: object
+                                          type: object
+                                      type: object
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                resource:
+                                  properties:
+                                    name:
+                                      type: string
+                                    target:
+                                      properties:
+                                        averageUtilization:
+                                          type: integer
+                                        averageValue:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                        type:
+                                          type: string
+                                        value:
+                                          anyOf:
+                                          - type: integer
+                                          - type: string
+                                          x-kubernetes-int-or-string: true
+                                      type: object
+                                  type: object
+                                type:
+                                  type: string
+                              type: object
+                            type: array
+                          minReplicas:
+                            description: "The fewest pods, in all zones together. Default: the size's replicas."
+                            maximum: 10000
+                            minimum: 1
+                            type: integer
+                        required:
+                        - maxReplicas
+                        type: object
+                      env:
+                        description: "More environment variables. The ones that zonestack sets are refused."
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              properties:
+                                configMapKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                                fieldRef:
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                    fieldPath:
+                                      type: string
+                                  type: object
+                                fileKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
+                                  type: object
+                                resourceFieldRef:
+                                  properties:
+                                    containerName:
+                                      type: string
+                                    divisor:
+                                      anyOf:
+                                      - type: integer
+                                      - type: string
+                                      x-kubernetes-int-or-string: true
+                                    resource:
+                                      type: string
+                                  type: object
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                  type: object
+                              type: object
+                          type: object
+                        type: array
+                      envFrom:
+                        description: "As in a container. The variables that zonestack sets take precedence."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      nodeAffinity:
+                        description: "As in a pod. It narrows the nodes of each zone, and cannot leave out a zone that is needed."
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      nodeSelector:
+                        additionalProperties:
+                          type: string
+                        description: "Labels that the pods' nodes must have."
+                        type: object
+                      podAnnotations:
+                        additionalProperties:
+                          type: string
+                        description: "More pod annotations. The ones that zonestack sets are refused."
+                        type: object
+                      podAntiAffinity:
+                        description: "Replaces the default, which prefers one pod of the component on each node."
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                    topologyKey:
+                                      type: string
+                                  type: object
+                                weight:
+                                  type: integer
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                topologyKey:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      podLabels:
+                        additionalProperties:
+                          type: string
+                        description: "More pod labels. The ones that zonestack sets or selects by are refused."
+                        type: object
+                      priorityClassName:
+                        description: "The pods' priority class. Kubernetes' system- classes are refused."
+                        type: string
+                      replicas:
+                        description: "The number of pods; for ingesters, the total of all zones. Default, and for 0: by size, or what autoscaling left if that is more."
+                        maximum: 10000
+                        minimum: 0
+                        type: integer
+                      resources:
+                        description: "Requests and limits, merged by resource over the size's requests."
+                        properties:
+                          claims:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                request:
+                                  type: string
+                              type: object
+                            type: array
+                          limits:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              x-kubernetes-int-or-string: true
+                            type: object
+                          requests:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              x-kubernetes-int-or-string: true
+                            type: object
+                        type: object
+                      sidecars:
+                        description: "More containers, which start before the component's own and stop after it."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 8
+                        type: array
+                      terminationGracePeriodSeconds:
+                        description: "How long a stopping pod has before it is killed. It must exceed the pod's shutdown delay. Default: that delay plus 30, or plus 5 for distributors, query frontends and index gateways with internalTLS; for ingesters 600, or 4800 on template revision 1; for the gateway 60."
+                        maximum: 86400
+                        minimum: 1
+                        type: integer
+                      tolerations:
+                        description: "The pods' tolerations."
+                        items:
+                          properties:
+                            effect:
+                              type: string
+                            key:
+                              type: string
+                            operator:
+                              type: string
+                            tolerationSeconds:
+                              type: integer
+                            value:
+                              type: string
+                          type: object
+                        type: array
+                      volumeMounts:
+                        description: "Mounts of those volumes in the component's own container."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
+                        type: array
+                      volumes:
+                        description: "More volumes, as in a pod: configMap, secret, projected, downwardAPI, emptyDir or csi."
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        maxItems: 32
                         type: array
                     type: object
                   useRequestsAsLimits:
@@ -4730,6 +5817,230 @@ spec:
                   required:
                   - name
                   - scaleTargetRef
+                  type: object
+                type: array
+              observedGeneration:
+                description: "The generation of the spec that this status describes."
+                type: integer
+              summary:
+                description: "The reason of the Ready condition."
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: alertingrules.zonestack.io
+spec:
+  group: zonestack.io
+  names:
+    kind: AlertingRule
+    plural: alertingrules
+    singular: alertingrule
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.tenantID"
+      name: Tenant
+      priority: 0
+      type: string
+    - jsonPath: ".status.summary"
+      name: Status
+      priority: 0
+      type: string
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              groups:
+                description: "The groups of rules."
+                items:
+                  properties:
+                    interval:
+                      description: "How often the rules are evaluated. Default: the stack's spec.ruler.evaluationInterval."
+                      type: string
+                    limit:
+                      description: "The most alerts that one rule may yield. Default: 0, for any number."
+                      type: integer
+                    name:
+                      description: "The group's name, unique in this resource."
+                      type: string
+                    rules:
+                      description: "The rules."
+                      items:
+                        properties:
+                          alert:
+                            description: "The alert's name."
+                            type: string
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            description: "The alert's annotations. Each value is a template."
+                            type: object
+                          expr:
+                            description: "A LogQL metric query. Each series in its result is an alert."
+                            type: string
+                          for:
+                            description: "How long an alert is pending before it fires. Default: 0."
+                            type: string
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: "The alert's labels. Each value is a template."
+                            type: object
+                        required:
+                        - expr
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  - rules
+                  type: object
+                type: array
+              tenantID:
+                description: "The tenant whose logs the rules read."
+                type: string
+            required:
+            - tenantID
+            type: object
+          status:
+            properties:
+              conditions:
+                description: "Ready and Degraded."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
+                  type: object
+                type: array
+              observedGeneration:
+                description: "The generation of the spec that this status describes."
+                type: integer
+              summary:
+                description: "The reason of the Ready condition."
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: recordingrules.zonestack.io
+spec:
+  group: zonestack.io
+  names:
+    kind: RecordingRule
+    plural: recordingrules
+    singular: recordingrule
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.tenantID"
+      name: Tenant
+      priority: 0
+      type: string
+    - jsonPath: ".status.summary"
+      name: Status
+      priority: 0
+      type: string
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              groups:
+                description: "The groups of rules."
+                items:
+                  properties:
+                    interval:
+                      description: "How often the rules are evaluated. Default: the stack's spec.ruler.evaluationInterval."
+                      type: string
+                    limit:
+                      description: "The most series that one rule may yield. Default: 0, for any number."
+                      type: integer
+                    name:
+                      description: "The group's name, unique in this resource."
+                      type: string
+                    rules:
+                      description: "The rules."
+                      items:
+                        properties:
+                          expr:
+                            description: "A LogQL metric query."
+                            type: string
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: "Labels to add to each series."
+                            type: object
+                          record:
+                            description: "The metric's name."
+                            type: string
+                        required:
+                        - expr
+                        type: object
+                      type: array
+                  required:
+                  - name
+                  - rules
+                  type: object
+                type: array
+              tenantID:
+                description: "The tenant whose logs the rules read."
+                type: string
+            required:
+            - tenantID
+            type: object
+          status:
+            properties:
+              conditions:
+                description: "Ready and Degraded."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                    reason:
+                      type: string
+                    status:
+                      type: string
+                    type:
+                      type: string
                   type: object
                 type: array
               observedGeneration:

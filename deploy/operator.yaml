@@ -38,6 +38,14 @@ rules:
   verbs:
   - get
 - apiGroups:
+  - config.openshift.io
+  resourceNames:
+  - cluster
+  resources:
+  - proxies
+  verbs:
+  - get
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - zonestack
@@ -163,6 +171,18 @@ rules:
   - patch
   - delete
 - apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - podmonitors
+  - prometheusrules
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
   - ""
   resources:
   - configmaps
@@ -268,6 +288,22 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - zonestack.io
+  resources:
+  - alertingrules
+  - recordingrules
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - zonestack.io
+  resources:
+  - alertingrules/status
+  - recordingrules/status
+  verbs:
+  - patch
 - apiGroups:
   - zonestack.io
   resources:
@@ -404,6 +440,8 @@ rules:
 - apiGroups:
   - zonestack.io
   resources:
+  - alertingrules
+  - recordingrules
   - zoneautoscalers
   - zonestacks
   verbs:
@@ -422,6 +460,8 @@ rules:
 - apiGroups:
   - zonestack.io
   resources:
+  - alertingrules
+  - recordingrules
   - zoneautoscalers
   - zonestacks
   verbs:

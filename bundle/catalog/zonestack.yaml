@@ -31,6 +31,16 @@ properties:
     group: zonestack.io
     kind: ZoneAutoscaler
     version: v1
+- type: olm.gvk
+  value:
+    group: zonestack.io
+    kind: AlertingRule
+    version: v1
+- type: olm.gvk
+  value:
+    group: zonestack.io
+    kind: RecordingRule
+    version: v1
 - type: olm.csv.metadata
   value:
     annotations:
@@ -105,6 +115,49 @@ properties:
                     "kind": "Deployment",
                     "name": "web-c"
                   }
+                }
+              ]
+            }
+          },
+          {
+            "apiVersion": "zonestack.io/v1",
+            "kind": "AlertingRule",
+            "metadata": {
+              "name": "errors"
+            },
+            "spec": {
+              "tenantID": "shop",
+              "groups": [
+                {
+                  "name": "errors",
+                  "rules": [
+                    {
+                      "alert": "ManyErrors",
+                      "expr": "sum(rate({app=\"shop\"} |= \"error\" [5m])) > 1",
+                      "for": "5m"
+                    }
+                  ]
+                }
+              ]
+            }
+          },
+          {
+            "apiVersion": "zonestack.io/v1",
+            "kind": "RecordingRule",
+            "metadata": {
+              "name": "lines"
+            },
+            "spec": {
+              "tenantID": "shop",
+              "groups": [
+                {
+                  "name": "lines",
+                  "rules": [
+                    {
+                      "record": "shop:lines:rate5m",
+                      "expr": "sum(rate({app=\"shop\"}[5m]))"
+                    }
+                  ]
                 }
               ]
             }

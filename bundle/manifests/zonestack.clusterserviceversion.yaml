@@ -77,6 +77,49 @@ metadata:
               }
             ]
           }
+        },
+        {
+          "apiVersion": "zonestack.io/v1",
+          "kind": "AlertingRule",
+          "metadata": {
+            "name": "errors"
+          },
+          "spec": {
+            "tenantID": "shop",
+            "groups": [
+              {
+                "name": "errors",
+                "rules": [
+                  {
+                    "alert": "ManyErrors",
+                    "expr": "sum(rate({app=\"shop\"} |= \"error\" [5m])) > 1",
+                    "for": "5m"
+                  }
+                ]
+              }
+            ]
+          }
+        },
+        {
+          "apiVersion": "zonestack.io/v1",
+          "kind": "RecordingRule",
+          "metadata": {
+            "name": "lines"
+          },
+          "spec": {
+            "tenantID": "shop",
+            "groups": [
+              {
+                "name": "lines",
+                "rules": [
+                  {
+                    "record": "shop:lines:rate5m",
+                    "expr": "sum(rate({app=\"shop\"}[5m]))"
+                  }
+                ]
+              }
+            ]
+          }
         }
       ]
   name: zonestack.v0.1.0
@@ -141,6 +184,12 @@ spec:
       - kind: PodDisruptionBudget
         version: v1
         name: ""
+      - kind: PodMonitor
+        version: v1
+        name: ""
+      - kind: PrometheusRule
+        version: v1
+        name: ""
       - kind: Route
         version: v1
         name: ""
@@ -159,6 +208,9 @@ spec:
       name: zonestacks.zonestack.io
       version: v1
       specDescriptors:
+      - path: clusterDomain
+        displayName: "Cluster domain"
+        description: "The cluster's DNS domain. Default: cluster.local."
       - path: config
         displayName: Config
         description: "Merged over Loki's configuration: maps merge and other values replace. It cannot undo zone awareness. It is stored in a ConfigMap, so give secrets as ${NAME} and set NAME in each component's env."
@@ -168,6 +220,9 @@ spec:
       - path: image
         displayName: Image
         description: "The Loki image. Default: the operator's default at the time the stack was first applied."
+      - path: imagePullSecrets
+        displayName: "Image pull secrets"
+        description: "The Secrets with which the pods pull their images."
       - path: internalTLS
         displayName: "Internal t l s"
         description: "Mutual TLS between the stack's components."
@@ -177,6 +232,9 @@ spec:
       - path: managementState
         displayName: "Management state"
         description: "Unmanaged makes the operator leave the stack's objects as they are. Default: Managed."
+      - path: monitoring
+        displayName: Monitoring
+        description: "A scrape and alerts for the Prometheus Operator."
       - path: networkPolicies
         displayName: "Network policies"
         description: "NetworkPolicies that admit only the stack's own traffic."
@@ -189,6 +247,15 @@ spec:
       - path: rollout
         displayName: Rollout
         description: "How ingesters are replaced and removed."
+      - path: ruler
+        displayName: Ruler
+        description: "Where the ruler sends alerts and recorded series."
+      - path: rules
+        displayName: Rules
+        description: "Adds a ruler, and selects the AlertingRules and RecordingRules that it runs."
+      - path: serviceAccount
+        displayName: "Service account"
+        description: "The ServiceAccount of Loki's pods."
       - path: size
         displayName: Size
         description: "Sets the default replicas, resource requests, volume sizes and ingestion limits."
@@ -340,6 +407,54 @@ spec:
       - path: summary
         displayName: Summary
         description: "The reason of the Ready condition."
+    - kind: AlertingRule
+      displayName: "Alerting Rule"
+      description: "Alerts on a tenant's logs, for the stacks that select it."
+      name: alertingrules.zonestack.io
+      version: v1
+      specDescriptors:
+      - path: groups
+        displayName: Groups
+        description: "The groups of rules."
+      - path: tenantID
+        displayName: "Tenant i d"
+        description: "The tenant whose logs the rules read."
+      statusDescriptors:
+      - path: conditions
+        displayName: Conditions
+        description: "Ready and Degraded."
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+      - path: observedGeneration
+        displayName: "Observed generation"
+        description: "The generation of the spec that this status describes."
+      - path: summary
+        displayName: Summary
+        description: "The reason of the Ready condition."
+    - kind: RecordingRule
+      displayName: "Recording Rule"
+      description: "Series computed from a tenant's logs, for the stacks that select it."
+      name: recordingrules.zonestack.io
+      version: v1
+      specDescriptors:
+      - path: groups
+        displayName: Groups
+        description: "The groups of rules."
+      - path: tenantID
+        displayName: "Tenant i d"
+        description: "The tenant whose logs the rules read."
+      statusDescriptors:
+      - path: conditions
+        displayName: Conditions
+        description: "Ready and Degraded."
+        x-descriptors:
+        - "urn:alm:descriptor:io.kubernetes.conditions"
+      - path: observedGeneration
+        displayName: "Observed generation"
+        description: "The generation of the spec that this status describes."
+      - path: summary
+        displayName: Summary
+        description: "The reason of the Ready condition."
   version: "0.1.0"
   icon:
   - mediatype: "image/svg+xml"
@@ -368,6 +483,14 @@ spec:
           - ""
           resources:
           - persistentvolumes
+          verbs:
+          - get
+        - apiGroups:
+          - config.openshift.io
+          resourceNames:
+          - cluster
+          resources:
+          - proxies
           verbs:
           - get
         - apiGroups:
@@ -466,6 +589,18 @@ spec:
           - route.openshift.io
           resources:
           - routes
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - monitoring.coreos.com
+          resources:
+          - podmonitors
+          - prometheusrules
           verbs:
           - get
           - list
@@ -579,6 +714,22 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - zonestack.io
+          resources:
+          - alertingrules
+          - recordingrules
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - zonestack.io
+          resources:
+          - alertingrules/status
+          - recordingrules/status
+          verbs:
+          - patch
         - apiGroups:
           - zonestack.io
           resources:

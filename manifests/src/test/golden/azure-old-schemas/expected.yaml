@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-7835417104
+  name: logs-config-77d2002420
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -30,6 +30,7 @@ data:
       http_server_write_timeout: "1860s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
     common:
       path_prefix: /var/loki
       replication_factor: 2
@@ -38,6 +39,7 @@ data:
         kvstore:
           store: memberlist
         instance_enable_ipv6: true
+        heartbeat_period: "5s"
       compactor_grpc_address: "logs-compactor-grpc.obs.svc.cluster.local:9095"
       storage:
         object_store:
@@ -49,6 +51,9 @@ data:
     frontend:
       instance_enable_ipv6: true
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
     memberlist:
       cluster_label: obs/logs
       rejoin_interval: "30s"
@@ -62,6 +67,8 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
@@ -76,6 +83,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
@@ -83,6 +91,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -126,12 +135,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: azure
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
 immutable: true
 ---
 apiVersion: v1
@@ -663,7 +677,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -824,7 +838,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -894,6 +908,8 @@ spec:
         - -config.expand-env=true
         - -compactor.retention-enabled=false
         - -distributor.client-cleanup-period=1s
+        - -querier.max-concurrent=3
+        - -store.chunks-cache.embedded-cache.max-size-mb=256
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -960,7 +976,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1096,7 +1112,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1198,6 +1214,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.namespace
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logs-store-check
+              optional: true
         - name: OBJECT_STORE_ACCOUNT_KEY
           valueFrom:
             secretKeyRef:
@@ -1249,7 +1271,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1403,7 +1425,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-7835417104
+          name: logs-config-77d2002420
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logging-loki-config-c6a729e2ea
+  name: logging-loki-config-6bc3915751
   namespace: openshift-logging
   labels:
     app.kubernetes.io/instance: logging-loki
@@ -30,6 +30,7 @@ data:
       http_server_write_timeout: "1860s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
       http_tls_config:
         cert_file: /etc/loki/tls/tls.crt
         key_file: /etc/loki/tls/tls.key
@@ -47,6 +48,7 @@ data:
       ring:
         kvstore:
           store: memberlist
+        heartbeat_period: "5s"
       compactor_grpc_address: "logging-loki-compactor-grpc.openshift-logging.svc.cluster.local:9095"
       storage:
         object_store:
@@ -66,6 +68,8 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
@@ -77,6 +81,9 @@ data:
         tls_server_name: logging-loki-ingester-http.openshift-logging.svc.cluster.local
     frontend:
       tail_proxy_url: "https://logging-loki-querier-http.openshift-logging.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
       tail_tls_config:
         tls_cert_path: /etc/loki/tls/tls.crt
         tls_key_path: /etc/loki/tls/tls.key
@@ -104,6 +111,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logging-loki-index-gateway-http.openshift-logging.svc.cluster.local
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -133,12 +141,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: s3
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
     internal_server:
       enable: true
       http_listen_address: ""
@@ -1551,7 +1564,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -1720,7 +1733,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -1864,7 +1877,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2003,7 +2016,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2106,6 +2119,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.namespace
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logging-loki-store-check
+              optional: true
         - name: AWS_ACCESS_KEY_ID
           valueFrom:
             secretKeyRef:
@@ -2164,7 +2183,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2326,7 +2345,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-c6a729e2ea
+          name: logging-loki-config-6bc3915751
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config

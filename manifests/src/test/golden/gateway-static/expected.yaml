@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-f41589dbb4
+  name: logs-config-fc884bf58f
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -30,6 +30,7 @@ data:
       http_server_write_timeout: "1860s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
       http_tls_config:
         cert_file: /etc/loki/tls/tls.crt
         key_file: /etc/loki/tls/tls.key
@@ -49,6 +50,7 @@ data:
           store: memberlist
         zone_awareness_enabled: true
         instance_availability_zone: "${INSTANCE_AVAILABILITY_ZONE}"
+        heartbeat_period: "5s"
       compactor_grpc_address: "logs-compactor-grpc.obs.svc.cluster.local:9095"
       storage:
         object_store:
@@ -74,6 +76,8 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
@@ -85,6 +89,9 @@ data:
         tls_server_name: logs-ingester-http.obs.svc.cluster.local
     frontend:
       tail_proxy_url: "https://logs-querier-http.obs.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
       tail_tls_config:
         tls_cert_path: /etc/loki/tls/tls.crt
         tls_key_path: /etc/loki/tls/tls.key
@@ -112,6 +119,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logs-index-gateway-http.obs.svc.cluster.local
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
@@ -124,6 +132,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logs-index-gateway-http.obs.svc.cluster.local
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2022-01-01"
@@ -160,12 +169,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: s3
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
     internal_server:
       enable: true
       http_listen_address: ""
@@ -1596,7 +1610,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1828,7 +1842,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1918,6 +1932,8 @@ spec:
         - -config.expand-env=true
         - -compactor.retention-enabled=false
         - -distributor.client-cleanup-period=1s
+        - -querier.max-concurrent=3
+        - -store.chunks-cache.embedded-cache.max-size-mb=256
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -2036,7 +2052,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2202,7 +2218,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2325,6 +2341,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: "metadata.annotations['loki.grafana.com/availability-zone']"
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logs-store-check
+              optional: true
         - name: AWS_ACCESS_KEY_ID
           valueFrom:
             secretKeyRef:
@@ -2423,7 +2445,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2627,7 +2649,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f41589dbb4
+          name: logs-config-fc884bf58f
       - name: runtime-config
         configMap:
           name: logs-runtime-config

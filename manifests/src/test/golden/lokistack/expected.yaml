@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-f5ffaf757a
+  name: logs-config-9dd77c359f
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -30,12 +30,14 @@ data:
       http_server_write_timeout: "1860s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
     common:
       path_prefix: /var/loki
       replication_factor: 3
       ring:
         kvstore:
           store: memberlist
+        heartbeat_period: "5s"
       compactor_grpc_address: "logs-compactor-grpc.obs.svc.cluster.local:9095"
       storage:
         object_store:
@@ -54,11 +56,16 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
     frontend_worker:
       frontend_address: "logs-query-frontend-grpc.obs.svc.cluster.local:9095"
     storage_config:
@@ -70,6 +77,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -99,12 +107,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: gcs
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
 immutable: true
 ---
 apiVersion: v1
@@ -134,6 +147,7 @@ data:
               - openshift.cluster.uid
               - openshift.log.source
               - openshift.log.type
+              - k8s.pod.name
       audit:
         otlp_config:
           resource_attributes:
@@ -148,6 +162,7 @@ data:
               - openshift.cluster.uid
               - openshift.log.source
               - openshift.log.type
+              - k8s.pod.name
       infrastructure:
         otlp_config:
           resource_attributes:
@@ -162,6 +177,7 @@ data:
               - openshift.cluster.uid
               - openshift.log.source
               - openshift.log.type
+              - k8s.pod.name
 ---
 apiVersion: v1
 kind: Service
@@ -773,7 +789,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -938,7 +954,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1013,6 +1029,8 @@ spec:
         - -config.expand-env=true
         - -compactor.retention-enabled=false
         - -distributor.client-cleanup-period=1s
+        - -querier.max-concurrent=3
+        - -store.chunks-cache.embedded-cache.max-size-mb=500
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1084,7 +1102,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1226,7 +1244,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1328,6 +1346,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.namespace
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logs-store-check
+              optional: true
         - name: GOOGLE_APPLICATION_CREDENTIALS
           value: /etc/loki/gcs/key.json
         - name: OBJECT_STORE_BUCKETNAME
@@ -1384,7 +1408,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1549,7 +1573,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-f5ffaf757a
+          name: logs-config-9dd77c359f
       - name: runtime-config
         configMap:
           name: logs-runtime-config

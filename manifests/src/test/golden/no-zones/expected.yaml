@@ -11,7 +11,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-122ae6edc0
+  name: logs-config-efa633681f
   labels:
     app.kubernetes.io/instance: logs
     app.kubernetes.io/managed-by: zonestack
@@ -28,6 +28,7 @@ data:
       http_server_write_timeout: "1860s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
     common:
       path_prefix: /var/loki
       replication_factor: 1
@@ -35,6 +36,7 @@ data:
       ring:
         kvstore:
           store: memberlist
+        heartbeat_period: "5s"
       compactor_grpc_address: "logs-compactor-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
       storage:
         object_store:
@@ -60,11 +62,16 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.${POD_NAMESPACE}.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
     frontend_worker:
       frontend_address: "logs-query-frontend-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
     storage_config:
@@ -76,6 +83,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -105,12 +113,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: s3
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
 immutable: true
 ---
 apiVersion: v1
@@ -618,7 +631,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -813,7 +826,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -984,7 +997,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1115,7 +1128,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1215,6 +1228,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.namespace
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logs-store-check
+              optional: true
         - name: AWS_ACCESS_KEY_ID
           valueFrom:
             secretKeyRef:
@@ -1303,7 +1322,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1492,7 +1511,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-122ae6edc0
+          name: logs-config-efa633681f
       - name: runtime-config
         configMap:
           name: logs-runtime-config

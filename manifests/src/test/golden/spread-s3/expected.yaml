@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-cef28d1331
+  name: logs-config-8e410d7c8d
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -30,6 +30,7 @@ data:
       http_server_write_timeout: "3660s"
       grpc_server_max_recv_msg_size: 104857600
       grpc_server_max_send_msg_size: 104857600
+      grpc_server_max_concurrent_streams: 1000
     common:
       path_prefix: /var/loki
       replication_factor: 3
@@ -39,6 +40,7 @@ data:
           store: memberlist
         zone_awareness_enabled: true
         instance_availability_zone: "${INSTANCE_AVAILABILITY_ZONE}"
+        heartbeat_period: "5s"
       compactor_grpc_address: "logs-compactor-grpc.obs.svc.cluster.local:9095"
       storage:
         object_store:
@@ -65,11 +67,16 @@ data:
         readiness_check_ring_health: false
         unregister_on_shutdown: false
         tokens_file_path: /var/loki/tokens
+      chunk_encoding: snappy
+      chunk_target_size: 2097152
     ingester_client:
       pool_config:
         remote_timeout: "5s"
     frontend:
       tail_proxy_url: "http://logs-querier-http.obs.svc.cluster.local:3100"
+      compress_responses: true
+      max_outstanding_per_tenant: 4096
+      log_queries_longer_than: "5s"
     frontend_worker:
       frontend_address: "logs-query-frontend-grpc.obs.svc.cluster.local:9095"
     storage_config:
@@ -81,6 +88,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
+        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -111,12 +119,17 @@ data:
       shard_streams:
         desired_rate: "3MB"
         enabled: true
+        time_sharding_enabled: true
       volume_max_series: 1000
+      split_queries_by_interval: "30m"
     compactor:
       retention_enabled: true
       delete_request_store: s3
     runtime_config:
       file: /etc/loki/runtime/runtime-config.yaml
+    query_range:
+      cache_results: true
+      align_queries_with_step: true
 immutable: true
 ---
 apiVersion: v1
@@ -723,7 +736,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -948,7 +961,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1047,6 +1060,8 @@ spec:
         - -config.expand-env=true
         - -compactor.retention-enabled=false
         - -distributor.client-cleanup-period=1s
+        - -querier.max-concurrent=4
+        - -store.chunks-cache.embedded-cache.max-size-mb=500
         - -shutdown-delay=10s
         env:
         - name: POD_IP
@@ -1141,7 +1156,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1327,7 +1342,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1456,6 +1471,12 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: "metadata.annotations['loki.grafana.com/availability-zone']"
+        - name: INDEX_READY_DAYS
+          valueFrom:
+            configMapKeyRef:
+              key: INDEX_READY_DAYS
+              name: logs-store-check
+              optional: true
         - name: AWS_ACCESS_KEY_ID
           valueFrom:
             secretKeyRef:
@@ -1530,7 +1551,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1711,7 +1732,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-cef28d1331
+          name: logs-config-8e410d7c8d
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -269,7 +269,7 @@ public record Plan(
     Set<String> names = new HashSet<>(List.of("POD_IP", "POD_NAMESPACE", Keys.ZONE_ENV));
     components.stream()
         .filter(plan -> plan.component().runsLoki())
-        .forEach(plan -> names.addAll(plan.pod().envNames()));
+        .forEach(plan -> names.addAll(plan.pod().variablesFor(config)));
     return names;
   }
 

@@ -12,6 +12,8 @@ import io.zonestack.api.ZoneStackSpec.StackSize;
 import io.zonestack.component.ComponentDefinition;
 import io.zonestack.component.InternalTls;
 import io.zonestack.component.NetworkPolicies;
+import io.zonestack.component.PodExtras;
+import io.zonestack.storage.ObjectStore;
 import io.zonestack.validation.Binder;
 import io.zonestack.validation.ConfigRules;
 import io.zonestack.validation.Field;
@@ -86,10 +88,14 @@ public final class Planner {
     templates.keys().forEach(key -> SizeLimits.checkTemplate(templates.get(key)));
     for (ComponentDefinition definition : definitions) {
       if (plan.runs(definition.component)) {
-        definition.check(plan, field, templates.get(definition.component.field));
+        Field template = templates.get(definition.component.field);
+        definition.check(plan, field, template);
+        new PodExtras(plan, definition).check(template);
       }
     }
     RulesChecks.check(field.get("rules"));
+    ObjectStore.of(plan.storage().type())
+        .check(plan, field.get("storage").get("secret").get("credentialMode"));
     InternalTls.check(plan, field);
     NetworkPolicies.check(plan, field.get("networkPolicies"));
     plan.missingProtections().forEach(missing -> root.warnings().add(missing.problem()));
@@ -126,7 +132,7 @@ public final class Planner {
         zones,
         storage,
         RolloutPlan.of(spec.rollout(), field.get("rollout")),
-        NetworkPlan.of(spec, field),
+        NetworkPlan.of(spec, environment, field),
         LimitsPlan.of(spec.limits(), size, field.get("limits")),
         components,
         spec.config() == null || field.get("config").hasProblem() ? Trees.object() : spec.config(),

@@ -96,7 +96,8 @@ class RuleGroupsTest {
   @Property(seed = "14", tries = 300)
   void everySelectorOfAConfinedRuleHasItsNamespace(@ForAll("selectors") List<String> selectors) {
     ObjectNode spec = yaml("{tenantID: t, groups: [{name: a, rules: [{alert: A}]}]}");
-    String expr = selectors.stream().map("rate(%s[1m])"::formatted).collect(Collectors.joining(" or "));
+    String expr =
+        selectors.stream().map("rate(%s[1m])"::formatted).collect(Collectors.joining(" or "));
     ((ObjectNode) spec.at("/groups/0/rules/0")).put("expr", expr);
     Field field = new Field(spec, "spec");
 

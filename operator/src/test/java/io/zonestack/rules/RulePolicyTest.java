@@ -79,9 +79,15 @@ class RulePolicyTest {
   @Test
   void anInvalidOrUnmanagedStackKeepsItsRules() {
     assertThat(policy(ALL, "null", true).hold()).isEmpty();
-    assertThat(policy(ALL + ", tenantNamespaces: {a: {matchExpressions: [{key: a, operator: Is}]}}", "null", true).hold())
+    assertThat(
+            policy(
+                    ALL + ", tenantNamespaces: {a: {matchExpressions: [{key: a, operator: Is}]}}",
+                    "null",
+                    true)
+                .hold())
         .contains("its spec is invalid");
-    assertThat(policy(ALL, "null\n  managementState: Unmanaged", true).hold()).contains("it is Unmanaged");
+    assertThat(policy(ALL, "null\n  managementState: Unmanaged", true).hold())
+        .contains("it is Unmanaged");
   }
 
   @Test
@@ -101,7 +107,8 @@ class RulePolicyTest {
     return new RuleResource(id, new Generation("1", 1), Map.of("a", "b"));
   }
 
-  private static String place(RulePolicy policy, String namespace, String tenant, Map<String, String> labels) {
+  private static String place(
+      RulePolicy policy, String namespace, String tenant, Map<String, String> labels) {
     Field field = new Field(TextNode.valueOf(tenant), "spec.tenantID");
     Placement placement = policy.place(rule(namespace), field, labels);
     return field.isSound()

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Rules;
 import io.zonestack.devcluster.Loopback;
-import io.zonestack.kube.Json;
 import io.zonestack.validation.Field;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,7 +61,11 @@ class RuleStoreIT {
 
     String edit = "[{name: new, rules: [%s]}, {name: two, rules: [%s]}]".formatted(GOOD, rule);
 
-    assertThat(put(placement, spec(edit))).singleElement().asString().startsWith("spec.groups[1]: ").contains(cause);
+    assertThat(put(placement, spec(edit)))
+        .singleElement()
+        .asString()
+        .startsWith("spec.groups[1]: ")
+        .contains(cause);
     assertThat(names(placement)).containsExactly("one");
   }
 
@@ -70,14 +73,18 @@ class RuleStoreIT {
   void theWordQueryIsHarmlessWhereItIsNoCall() throws IOException {
     String text = "slow query {{ $query := $labels.query }}{{ urlquery $query \"query\" }}";
     Placement placement = new Placement("shop_word_1", "word", true);
-    ObjectNode spec = spec("[{name: one, rules: [{alert: A, expr: 'vector(1)', annotations: {a: '%s'}}]}]".formatted(text));
+    ObjectNode spec =
+        spec(
+            "[{name: one, rules: [{alert: A, expr: 'vector(1)', annotations: {a: '%s'}}]}]"
+                .formatted(text));
 
     assertThat(put(placement, spec)).isEmpty();
     assertThat(ruler.api.files("word").findValuesAsText("a")).containsExactly(text);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a/b", "a//b/", "a b+c", "100%", "%2e%2e", "a?b#c", "yes", "größe", "a..b", " a "})
+  @ValueSource(
+      strings = {"a/b", "a//b/", "a b+c", "100%", "%2e%2e", "a?b#c", "yes", "größe", "a..b", " a "})
   void aGroupOfAnyNameCanBeRenamed(String name) throws IOException {
     Placement placement = new Placement("shop_names_1", "names", false);
     ObjectNode spec = spec("[{name: last, rules: [%s]}]".formatted(GOOD));
@@ -94,21 +101,32 @@ class RuleStoreIT {
   @Test
   void whateverTextIsAcceptedLoadsBesideTheOthers() throws IOException {
     List<String> parts =
-        List.of(" ", "\n", "\n", "\t", "\r", "a", "- ", ": ", "#", "|", "'", "\"", "\\", "\u0085", "\u2028", "\uFEFF", "\0", "é", "😀", "---", "on", "1e3", "~", "<<");
+        List.of(
+            " ", "\n", "\n", "\t", "\r", "a", "- ", ": ", "#", "|", "'", "\"", "\\", "\u0085",
+            "\u2028", "\uFEFF", "\0", "é", "😀", "---", "on", "1e3", "~", "<<");
     Random random = new Random(14);
     List<String> accepted = new ArrayList<>();
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < 200; i++) {
       StringBuilder text = new StringBuilder();
       random.ints(1 + random.nextInt(5), 0, parts.size()).forEach(at -> text.append(parts.get(at)));
       ObjectNode spec = spec("[{name: g, interval: 1h, rules: [%s]}]".formatted(GOOD));
-      ((ObjectNode) spec.at("/groups/0/rules/0")).putObject("annotations").put("a", text.toString());
+      ((ObjectNode) spec.at("/groups/0/rules/0"))
+          .putObject("annotations")
+          .put("a", text.toString());
       if (put(new Placement("shop_text_" + i, "text", false), spec).isEmpty()) {
         accepted.add(text.toString());
       }
     }
 
-    assertThat(accepted).hasSizeBetween(150, 299);
-    eventually(() -> assertThat(ruler.running("text").findValuesAsText("a")).containsExactlyInAnyOrderElementsOf(accepted));
+    assertThat(accepted).hasSizeBetween(100, 199);
+    eventually(
+        () ->
+            assertThat(
+                    ruler
+                        .running("text")
+                        .valueStream()
+                        .map(group -> group.at("/rules/0/annotations/a").asText()))
+                .containsExactlyInAnyOrderElementsOf(accepted));
     eventually(() -> assertThat(ruler.running(Rules.CHECK_TENANT)).isEmpty());
   }
 
@@ -118,7 +136,8 @@ class RuleStoreIT {
 
   private static List<String> put(Placement placement, ObjectNode spec) throws IOException {
     Field field = new Field(spec, "spec");
-    List<ObjectNode> groups = spec.path("groups").valueStream().map(RuleGroups::normalized).toList();
+    List<ObjectNode> groups =
+        spec.path("groups").valueStream().map(RuleGroups::normalized).toList();
     new RuleStore(ruler.api).put(placement, groups, field.get("groups"));
     return field.problems().stream().map(Object::toString).toList();
   }

@@ -44,7 +44,9 @@ class RulesIT {
     proxy = new FaultyProxy(TestCluster.get());
     startOperator();
     stack.apply(
-        TestStack.SECRET + "---\n" + TestStack.SPREAD
+        TestStack.SECRET
+            + "---\n"
+            + TestStack.SPREAD
             + """
               rules:
                 enabled: true
@@ -63,7 +65,8 @@ class RulesIT {
 
   private static void startOperator() throws IOException {
     operator =
-        OperatorProcess.launch(proxy.kubeconfig(), Map.of(), "--token-review-namespaces", stack.namespace)
+        OperatorProcess.launch(
+                proxy.kubeconfig(), Map.of(), "--token-review-namespaces", stack.namespace)
             .awaitReady()
             .awaitLeading();
   }
@@ -91,11 +94,16 @@ class RulesIT {
 
     assertThat(applyAndWait(stack, alert("a", "bank", BROKEN)))
         .startsWith("1 ")
-        .contains("the last good version still runs", "spec.groups[0]: Loki refuses it", "parse error");
-    String recording = alert("b", "shop", TWO).replace("Alerting", "Recording").replace("alert:", "record:");
+        .contains(
+            "the last good version still runs", "spec.groups[0]: Loki refuses it", "parse error");
+    String recording =
+        alert("b", "shop", TWO).replace("Alerting", "Recording").replace("alert:", "record:");
     assertThat(applyAndWait(stack, recording)).startsWith("0 ");
     assertThat(ruler.rules("shop")).containsExactly("a: " + ONE, "b: " + TWO);
-    eventually(() -> assertThat(operator.get("/metrics").body()).contains("state=\"invalid\"} 1", "state=\"delivered\"} 1"));
+    eventually(
+        () ->
+            assertThat(operator.get("/metrics").body())
+                .contains("state=\"invalid\"} 1", "state=\"delivered\"} 1"));
 
     assertThat(applyAndWait(stack, alert("a", "bank", TWO))).startsWith("0 ");
     assertThat(ruler.rules("bank")).containsExactly("a: " + TWO);
@@ -121,7 +129,8 @@ class RulesIT {
     assertThat(ruler.rules("bank")).isEmpty();
 
     team.kubectl("label", "namespace", team.namespace, "team-");
-    eventually(() -> assertThat(awaitStatus(team, "a", "TenantNotAllowed")).contains("no version runs"));
+    eventually(
+        () -> assertThat(awaitStatus(team, "a", "TenantNotAllowed")).contains("no version runs"));
     assertThat(ruler.rules("shop")).isEmpty();
   }
 
@@ -130,7 +139,10 @@ class RulesIT {
     stack.apply(alert("kept", "shop", ONE) + "---\n" + alert("gone", "other", ONE));
     awaitStatus(stack, "kept", "Delivered");
     awaitStatus(stack, "gone", "Delivered");
-    ruler.api.put("other", "by-hand", RuleSamples.yaml("{name: g, rules: [{alert: mine, expr: " + TWO + "}]}"));
+    ruler.api.put(
+        "other",
+        "by-hand",
+        RuleSamples.yaml("{name: g, rules: [{alert: mine, expr: " + TWO + "}]}"));
     operator.close();
     stack.kubectl("delete", "alertingrule", "gone");
     String version = stack.get(Kind.ALERTING_RULE, "kept").at("/metadata/resourceVersion").asText();
@@ -151,9 +163,11 @@ class RulesIT {
 
     proxy.heal();
     eventually(() -> assertThat(ruler.rules("other")).containsExactly("mine: " + TWO));
-    eventually(() -> assertThat(operator.get("/metrics").body()).contains("state=\"delivered\"} 1"));
+    eventually(
+        () -> assertThat(operator.get("/metrics").body()).contains("state=\"delivered\"} 1"));
     assertThat(ruler.rules("shop")).containsExactly("kept: " + ONE);
-    assertThat(stack.get(Kind.ALERTING_RULE, "kept").at("/metadata/resourceVersion").asText()).isEqualTo(version);
+    assertThat(stack.get(Kind.ALERTING_RULE, "kept").at("/metadata/resourceVersion").asText())
+        .isEqualTo(version);
   }
 
   private static String alert(String name, String tenant, String expr) {
@@ -170,7 +184,8 @@ class RulesIT {
 
   private static String applyAndWait(TestStack in, String yaml) throws IOException {
     in.apply(yaml);
-    return in.command("wait", "-f", Files.writeString(directory.resolve("rule.yaml"), yaml).toString());
+    return in.command(
+        "wait", "-f", Files.writeString(directory.resolve("rule.yaml"), yaml).toString());
   }
 
   /** Returns the message of the Ready condition. */
@@ -179,7 +194,8 @@ class RulesIT {
     eventually(
         () -> {
           JsonNode rule = in.get(Kind.ALERTING_RULE, name);
-          assertThat(rule.at("/status/observedGeneration")).isEqualTo(rule.at("/metadata/generation"));
+          assertThat(rule.at("/status/observedGeneration"))
+              .isEqualTo(rule.at("/metadata/generation"));
           assertThat(rule.at("/status/summary").asText()).as("%s", rule).isEqualTo(summary);
           message.append(rule.at("/status/conditions/0/message").asText());
         });

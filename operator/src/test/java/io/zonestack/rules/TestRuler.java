@@ -62,14 +62,19 @@ final class TestRuler implements AutoCloseable {
   /** The tenant's alerts and metrics, each as "name: expr". */
   List<String> rules(String tenant) throws IOException {
     return api.files(tenant).findParents("expr").stream()
-        .map(rule -> rule.path("alert").asText(rule.path("record").asText()) + ": " + rule.path("expr").asText())
+        .map(
+            rule ->
+                rule.path("alert").asText(rule.path("record").asText())
+                    + ": "
+                    + rule.path("expr").asText())
         .toList();
   }
 
   /** The groups that real Loki has loaded from its store, and evaluates. */
   JsonNode running(String tenant) throws Exception {
     var request =
-        HttpRequest.newBuilder(URI.create("http://" + address + ":" + port + "/prometheus/api/v1/rules"))
+        HttpRequest.newBuilder(
+                URI.create("http://" + address + ":" + port + "/prometheus/api/v1/rules"))
             .header("X-Scope-OrgID", tenant);
     String body = HttpClient.newHttpClient().send(request.build(), BodyHandlers.ofString()).body();
     return Json.MAPPER.readTree(body).at("/data/groups");
@@ -93,9 +98,19 @@ final class TestRuler implements AutoCloseable {
         schema_config:
           configs: [{from: "2024-01-01", store: tsdb, object_store: filesystem, schema: v13, index: {prefix: index_, period: 24h}}]
         """
-            .formatted(address, port, Loopback.freePort(), Loopback.freePort(), directory, Rules.CHECK_TENANT));
+            .formatted(
+                address,
+                port,
+                Loopback.freePort(),
+                Loopback.freePort(),
+                directory,
+                Rules.CHECK_TENANT));
     var loki =
-        new Child(Path.of(System.getenv("LOKI_BIN")), List.of("-config.file=loki.yaml"), directory, Map.of());
+        new Child(
+            Path.of(System.getenv("LOKI_BIN")),
+            List.of("-config.file=loki.yaml"),
+            directory,
+            Map.of());
     loki.await("its rules API answers", this::answers);
     return loki;
   }
@@ -120,7 +135,9 @@ final class TestRuler implements AutoCloseable {
     List<String> path =
         Stream.concat(
                 Stream.of(call.getRequestHeaders().getFirst("X-Scope-OrgID")),
-                Stream.of(call.getRequestURI().getRawPath().split("/")).skip(5).map(part -> URLDecoder.decode(URLDecoder.decode(part, UTF_8), UTF_8)))
+                Stream.of(call.getRequestURI().getRawPath().split("/"))
+                    .skip(5)
+                    .map(part -> URLDecoder.decode(URLDecoder.decode(part, UTF_8), UTF_8)))
             .toList();
     List<List<String>> found =
         groups.keySet().stream().filter(key -> key.subList(0, path.size()).equals(path)).toList();
@@ -131,7 +148,10 @@ final class TestRuler implements AutoCloseable {
       case "DELETE" -> found.forEach(groups::remove);
       default -> {
         JsonNode group = Json.MAPPER.readTree(call.getRequestBody());
-        status = group.findValuesAsText("expr").stream().anyMatch(expr -> expr.endsWith("(")) ? 400 : 202;
+        status =
+            group.findValuesAsText("expr").stream().anyMatch(expr -> expr.endsWith("("))
+                ? 400
+                : 202;
         if (status == 202) {
           groups.put(List.of(path.get(0), path.get(1), group.path("name").asText()), group);
         }
