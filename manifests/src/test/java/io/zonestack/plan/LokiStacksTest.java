@@ -4,31 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Storage;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LokiStacksTest {
   @Test
-  void whatIsLeftOutIsNamedAndTheRestIsKept() {
-    LokiStacks.Converted converted =
-        convert(
-            "replication: {factor: 3}",
-            "storage: {schemas: [{version: v13, effectiveDate: 2024-01-01}]}",
-            "{tenants: {mode: passthrough}, rules: {enabled: true}, networkPolicies: {ruleSet: None}}",
-            "template: {ruler: {replicas: 1}, gateway: {replicas: 1}, querier: {podAntiAffinity: {}}}",
-            "limits: {tenants: {a: {otlp: {}, retention: {days: 1}}, otlp: {retention: {days: 2}}}}");
-    assertThat(converted.notes())
-        .extracting(Problem::path)
-        .containsExactly("spec.rules", "spec.template.ruler", "spec.limits.tenants.a.otlp");
-    assertThat(converted.stack())
-        .isEqualTo(
-            Stacks.stack(
-                "replication: {factor: 3}",
-                "storage: {schemas: [{version: v13, effectiveDate: 2024-01-01}]}",
-                "{tenants: {mode: passthrough}, networkPolicies: {ruleSet: None}}",
-                "template: {gateway: {replicas: 1}, querier: {podAntiAffinity: {}}}",
-                "limits: {tenants: {a: {retention: {days: 1}}, otlp: {retention: {days: 2}}}}"));
+  void theFieldsOfBothKindsAreKept() {
+    String[] spec = {
+      "replication: {factor: 3}",
+      "storage: {schemas: [{version: v13, effectiveDate: 2024-01-01}]}",
+      "{tenants: {mode: passthrough}, rules: {enabled: true}, networkPolicies: {ruleSet: None}}",
+      "template: {ruler: {replicas: 1}, gateway: {replicas: 1}, querier: {podAntiAffinity: {}}}",
+      "limits: {tenants: {a: {otlp: {}, retention: {days: 1}}}}"
+    };
+    assertThat(convert(spec)).isEqualTo(new LokiStacks.Converted(Stacks.stack(spec), List.of()));
   }
 
   @ParameterizedTest

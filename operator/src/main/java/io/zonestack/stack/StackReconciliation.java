@@ -6,7 +6,6 @@ import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.guard.Guard;
-import io.zonestack.guard.model.Hold;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
 import io.zonestack.health.Verdict;
@@ -17,11 +16,9 @@ import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.stack.apply.ApplyHistory;
-import io.zonestack.stack.apply.Canary;
 import io.zonestack.stack.apply.DesiredState;
 import io.zonestack.stack.apply.StackApplier;
 import io.zonestack.stack.apply.StuckPods;
-import io.zonestack.stack.apply.TlsSwitch;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
@@ -38,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -150,13 +148,15 @@ final class StackReconciliation {
               "WebhookPending", "the binding webhook is not yet registered for this namespace");
       return;
     }
-    TlsSwitch tls = new TlsSwitch(desired.plan(), observed);
-    DesiredState allowed = inSwitchOrder(provenPartOf(desired, observed), tls);
-    if (tls.holdsGateway(allowed)) {
-      allowed = tls.withoutGateway(allowed);
+    RolloutOrder order = order(desired, observed);
+    waiting = order.waiting();
+    needsPolling = order.needsPolling();
+    Optional.ofNullable(order.failure()).ifPresent(failure -> problems.add(0, failure));
+    if (order.holdsGateway()) {
       GatewayFiles.keepOldFiles(owned, desired.plan());
     }
-    StackApplier applier = new StackApplier(context, stack, allowed, observed, cache.history());
+    StackApplier applier =
+        new StackApplier(context, stack, order.allowed(), observed, cache.history());
     applier.compare();
     upkeep.write(owned);
     // Store the image, the revision and the schemas before any pod uses them, in case we crash.
@@ -187,57 +187,19 @@ final class StackReconciliation {
     }
   }
 
-  /** Holds back the ingesters' clients at the start of a switch of internal TLS. */
-  private DesiredState inSwitchOrder(DesiredState desired, TlsSwitch tls) {
-    if (!tls.holdsClients()) {
-      return desired;
-    }
-    if (waiting == null) {
-      String hold =
-          services.guard().holdOf(stack.key()).map(held -> "; " + held.message()).orElse("");
-      waiting =
-          new ConditionDetail(
-              "SwitchingTLS",
-              "the other components switch once a second zone's ingesters begin to" + hold);
-    }
-    return tls.meanwhile(desired);
+  private RolloutOrder order(DesiredState desired, ObservedState observed) {
+    RolloutOrder proven =
+        stack.tree().at("/metadata/annotations").path(Keys.SKIP_CANARY).asBoolean()
+            ? RolloutOrder.of(desired)
+            : RolloutOrder.afterCanary(desired, observed, pod -> judgeCanary(pod, observed));
+    return proven.inSwitchOrder(observed, () -> services.guard().holdOf(stack.key()));
   }
 
-  /** Returns all of the desired state, unless part of it must wait for the canary. */
-  private DesiredState provenPartOf(DesiredState desired, ObservedState observed) {
-    Canary canary = new Canary(desired, observed);
-    if (stack.tree().at("/metadata/annotations").path(Keys.SKIP_CANARY).asBoolean()
-        || !canary.isNeeded()) {
-      return desired;
-    }
+  private Verdict judgeCanary(Pod pod, ObservedState observed) {
     RelatedObjects related = evidence().about(observed);
     LokiErrors errors = cache.errors(context.rest()).orElseThrow();
-    Verdict verdict =
-        canary
-            .pod()
-            .map(
-                pod ->
-                    cache
-                        .store()
-                        .judgeCanary(
-                            pod,
-                            related,
-                            Boolean.TRUE.equals(related.findings().ringRead()),
-                            errors,
-                            now))
-            .orElse(Verdict.waiting(Verdict.PROGRESSING, "the compactor has yet to restart"));
-    if (verdict.hasSucceeded()) {
-      return desired;
-    }
-    needsPolling = true;
-    String message =
-        "the change is tried on the compactor first, and no other ready pod has it yet: "
-            + verdict.message();
-    if (verdict.outcome() == Verdict.Outcome.FAILED) {
-      problems.add(0, new ConditionDetail(verdict.status(), message));
-    }
-    waiting = new ConditionDetail(Hold.Reason.CANARY.word(), message);
-    return canary.meanwhile();
+    boolean lokiAnswers = Boolean.TRUE.equals(related.findings().ringRead());
+    return cache.store().judgeCanary(pod, related, lokiAnswers, errors, now);
   }
 
   private void replaceStuckPods(ObservedState observed) {

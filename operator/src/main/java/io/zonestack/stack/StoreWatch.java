@@ -1,9 +1,6 @@
 package io.zonestack.stack;
 
-import io.fabric8.kubernetes.api.model.ContainerPort;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.zonestack.api.Keys;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.health.PodZones;
 import io.zonestack.health.RelatedObjects;
@@ -12,7 +9,7 @@ import io.zonestack.health.Verdict.Outcome;
 import io.zonestack.health.Verdicts;
 import io.zonestack.loki.LokiClient;
 import io.zonestack.loki.PodAddress;
-import io.zonestack.loki.PodTls;
+import io.zonestack.loki.PodEndpoint;
 import io.zonestack.loki.StoreCalls;
 import io.zonestack.stack.model.ObservedState;
 import java.io.IOException;
@@ -156,22 +153,11 @@ final class StoreWatch {
   }
 
   private Optional<Map<String, StoreCalls>> calls(Pod pod) {
-    ObjectMeta metadata = pod.getMetadata();
-    var address =
-        new PodAddress(
-            metadata.getName(),
-            pod.getStatus().getPodIP(),
-            PodTls.of(metadata.getNamespace(), metadata.getLabels(), metadata.getAnnotations()));
-    Optional<Integer> port =
-        pod.getSpec().getContainers().stream()
-            .flatMap(container -> container.getPorts().stream())
-            .filter(each -> Keys.HTTP_PORT_NAME.equals(each.getName()))
-            .map(ContainerPort::getContainerPort)
-            .findFirst();
+    Optional<Integer> port = PodEndpoint.httpPort(pod);
     try {
       return port.isEmpty()
           ? Optional.empty()
-          : Optional.of(loki.storeCalls(address, port.get(), LIMIT));
+          : Optional.of(loki.storeCalls(PodAddress.of(pod), port.get(), LIMIT));
     } catch (IOException e) {
       return Optional.empty();
     }

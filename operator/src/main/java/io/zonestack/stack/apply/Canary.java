@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
+import io.zonestack.api.ServiceAccountSettings;
 import io.zonestack.health.PodReadiness;
 import io.zonestack.kube.Json;
 import io.zonestack.plan.Component;
@@ -34,7 +35,11 @@ public record Canary(DesiredState desired, ObservedState observed) {
 
   /** The parts of a pod that the canary proves. A ConfigMap's name has a digest of its content. */
   private record Inputs(
-      List<String> images, Set<String> configMaps, @Nullable String secret, @Nullable String ca) {
+      List<String> images,
+      Set<String> configMaps,
+      @Nullable String secret,
+      @Nullable String ca,
+      @Nullable String identity) {
     static Inputs of(ObjectMeta metadata, PodSpec spec) {
       return new Inputs(
           spec.getContainers().stream()
@@ -43,7 +48,8 @@ public record Canary(DesiredState desired, ObservedState observed) {
               .toList(),
           ObservedState.configMaps(spec).collect(Collectors.toSet()),
           metadata.getAnnotations().get(Keys.SECRET_DIGEST),
-          metadata.getAnnotations().get(Keys.CA_DIGEST));
+          metadata.getAnnotations().get(Keys.CA_DIGEST),
+          metadata.getAnnotations().get(ServiceAccountSettings.IDENTITY_DIGEST));
     }
 
     static Inputs of(PodTemplateSpec template) {

@@ -49,8 +49,8 @@ class CanaryTest {
         observed);
   }
 
-  private List<String> applied() {
-    return canary(NEXT).meanwhile().resources().stream()
+  private List<String> applied(String yaml) {
+    return canary(yaml).meanwhile().resources().stream()
         .filter(resource -> resource.ref().isWorkload() && !resource.keepsLiveTemplate())
         .map(
             resource ->
@@ -72,6 +72,19 @@ class CanaryTest {
   }
 
   @Test
+  void anIndexGatewayStandsInForASuspendedCompactor() {
+    String suspended = PINNED.replace("template:", "template:\n    compactor: {suspended: true}");
+    assertThat(canary(suspended).isNeeded()).isFalse();
+    assertThat(canary(suspended).pod().orElseThrow().getMetadata().getName())
+        .isEqualTo("logs-index-gateway-0");
+
+    String next = suspended + "  image: loki:next\n";
+    assertThat(canary(next).pod()).isEmpty();
+    assertThat(applied(next))
+        .containsExactly("logs-index-gateway RollingUpdate", "logs-compactor RollingUpdate");
+  }
+
+  @Test
   void meanwhileTheIngestersStopRollingAndTakeTheirOtherSettings() {
     assertThat(canary(NEXT + "  rollout: {paused: true}\n").meanwhile().resources())
         .filteredOn(
@@ -85,7 +98,7 @@ class CanaryTest {
 
   @Test
   void meanwhileOnlyTheCompactorAndDeadPodsGetTheChange() {
-    assertThat(applied()).containsExactly("logs-compactor RollingUpdate");
+    assertThat(applied(NEXT)).containsExactly("logs-compactor RollingUpdate");
 
     PodStatus crashing =
         Json.as(
@@ -95,7 +108,7 @@ class CanaryTest {
     pods.stream()
         .filter(pod -> pod.getMetadata().getName().matches(".*(querier|gateway|1b)-0"))
         .forEach(pod -> pod.setStatus(crashing));
-    assertThat(applied())
+    assertThat(applied(NEXT))
         .containsExactly(
             "logs-ingester-eu-1b OnDelete held",
             "logs-querier ",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
@@ -21,10 +22,11 @@ class TlsSwitchTest {
   private static final String ON = PLAIN + "  internalTLS: {enabled: true}\n";
   private static final String PAUSED = ON + "  rollout: {paused: true}\n";
 
+  private final List<StatefulSet> sets = new ArrayList<>();
   private final List<Deployment> deployments = new ArrayList<>();
   private final List<Pod> ingesters = new ArrayList<>();
   private final ObservedState observed =
-      new ObservedState(Map.of(), List.of(), deployments, ingesters, List.of());
+      new ObservedState(Map.of(), sets, deployments, ingesters, List.of());
 
   /** Runs the Deployments, and one ready ingester in each zone, without TLS. */
   TlsSwitchTest() {
@@ -69,6 +71,26 @@ class TlsSwitchTest {
 
     String next = PLAIN + "  image: loki:next\n";
     assertThat(to(next).holdsGateway(new Canary(desired(next), observed).meanwhile())).isFalse();
+  }
+
+  @Test
+  void theCanaryNeverWaitsForTheIngestersThatWaitForIt() {
+    String name = "logs-index-gateway";
+    sets.addAll(
+        desired(PLAIN).resources().stream()
+            .filter(resource -> resource.ref().isWorkload() && resource.ref().name().equals(name))
+            .map(resource -> Json.as(resource.body(), StatefulSet.class))
+            .toList());
+    String suspended = ON.replace("template:", "template:\n    compactor: {suspended: true}");
+    assertThat(held(ON)).contains(name);
+    assertThat(held(suspended)).contains("logs-querier").doesNotContain(name);
+  }
+
+  private List<String> held(String yaml) {
+    return to(yaml).meanwhile(desired(yaml)).resources().stream()
+        .filter(DesiredResource::keepsLiveTemplate)
+        .map(resource -> resource.ref().name())
+        .toList();
   }
 
   private TlsSwitch to(String yaml) {
