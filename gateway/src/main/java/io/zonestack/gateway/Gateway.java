@@ -89,6 +89,7 @@ final class Gateway {
     telemetry.gauge("config.last.reload.successful", () -> reloadProblem.isEmpty() ? 1 : 0);
     telemetry.watch("distributor", loki.distributor);
     telemetry.watch("query-frontend", loki.queryFrontend);
+    telemetry.watch("ruler", loki.rulers.backend);
   }
 
   /**

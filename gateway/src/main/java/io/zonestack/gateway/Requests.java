@@ -96,6 +96,9 @@ final class Requests {
     Tenants tenants = settings.get().tenants();
     Route route = Route.of(requireNonNullElse(request.path(), ""), tenants.passthrough());
     entry.route = route.endpoint().label();
+    if (route.endpoint().kind == Endpoint.Kind.RULES && !loki.rulers.exist()) {
+      throw new Refusal(404, "this stack has no ruler; set spec.rules.enabled");
+    }
     if (!route.endpoint().methods().contains(request.method().name())) {
       throw new Refusal(405, "use " + String.join(" or ", route.endpoint().methods()));
     }

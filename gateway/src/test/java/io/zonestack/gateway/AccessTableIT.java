@@ -42,6 +42,7 @@ class AccessTableIT {
   private final Set<String> tokens = new HashSet<>();
   private TestGateway gateway;
   private String query = "{kubernetes_namespace_name=~\"shop|bank\"}";
+  private String lastBody = "";
 
   private record Caller(HttpClient client, String token) {}
 
@@ -277,10 +278,11 @@ class AccessTableIT {
           assertThat(status)
               .as(() -> cell + ", after " + gateway.log.get(gateway.log.size() - 1))
               .isEqualTo(expected);
-          // The gateway's own question, for the namespaces that have lines, has no query.
+          // The gateway's own questions, for the namespaces with lines and rules, have no query.
           List<StubLoki.Seen> forwarded =
               loki.seen.stream()
                   .filter(seen -> !seen.path().matches(".*(_namespace_name|_Namespace)/values"))
+                  .skip(questionsToTheRuler(endpoint))
                   .toList();
           assertThat(!forwarded.isEmpty()).as("%s reached Loki", cell).isEqualTo(expected == 200);
           if (!forwarded.isEmpty()) {
@@ -289,6 +291,13 @@ class AccessTableIT {
         }
       }
     }
+  }
+
+  /** For rules, the gateway asks the ruler about each label whose values it asks Loki for. */
+  private long questionsToTheRuler(Endpoint endpoint) {
+    return endpoint.kind == Endpoint.Kind.RULES
+        ? loki.seen.stream().filter(seen -> seen.path().endsWith("/values")).count()
+        : 0;
   }
 
   private void checkForwarded(
@@ -302,6 +311,9 @@ class AccessTableIT {
         seen.stream().flatMap(one -> one.parameters().all(parameter(endpoint)).stream()).toList();
     if (endpoint.kind == Endpoint.Kind.WRITE) {
       assertThat(queries).as(cell).isEmpty();
+    } else if (endpoint.kind == Endpoint.Kind.RULES) {
+      assertThat(lastBody).as(cell).contains("shop");
+      assertThat(lastBody.contains("bank")).as("%s shows bank", cell).isEqualTo(added.isEmpty());
     } else if (added.isEmpty() || endpoint.kind == Endpoint.Kind.INFO) {
       assertThat(queries).as(cell).containsExactly(query);
     } else {
@@ -327,6 +339,7 @@ class AccessTableIT {
       }
     }
     HttpResponse<String> answer = send(caller.client(), request);
+    lastBody = answer.body();
     if (answer.statusCode() != 200) {
       assertThat(answer.body())
           .startsWith("{\"status\":\"error\",\"errorType\":\"observatorium-api\",\"error\":\"");

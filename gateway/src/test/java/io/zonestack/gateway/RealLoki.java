@@ -34,10 +34,12 @@ final class RealLoki implements AutoCloseable {
           path_prefix: %s
           replication_factor: 1
           ring: {kvstore: {store: inmemory}}
-          storage: {filesystem: {chunks_directory: %4$s/chunks, rules_directory: %4$s/rules}}
         schema_config:
           configs: [{from: "2024-01-01", store: tsdb, object_store: filesystem, schema: v13, index: {prefix: index_, period: 24h}}]
         ingester: {lifecycler: {min_ready_duration: 0s}, wal: {enabled: false}, chunk_retain_period: 0s, flush_check_period: 1s}
+        ruler: {poll_interval: 1s, wal: {dir: %4$s/ruler-wal}}
+        ruler_storage: {backend: filesystem, filesystem: {dir: %4$s/rules}}
+        storage_config: {use_thanos_objstore: true, object_store: {filesystem: {dir: %4$s/chunks}}}
         limits_config: {discover_service_name: [], discover_log_levels: false}
         """
             .formatted(port, Loopback.freePort(), Loopback.freePort(), directory));

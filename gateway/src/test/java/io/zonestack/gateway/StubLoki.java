@@ -76,8 +76,24 @@ final class StubLoki implements AutoCloseable {
         .onSuccess(
             body -> {
               record(request, body);
-              request.response().end("{\"status\":\"success\",\"data\":[\"shop\",\"bank\"]}");
+              request.response().end(answerTo(request.path()));
             });
+  }
+
+  /** The namespaces shop and bank each have lines, a rule and an alert. */
+  private static String answerTo(String path) {
+    String labelled =
+        "{'labels': {'kubernetes_namespace_name': '%s', 'SrcK8S_Namespace': '%1$s', 'team': '%s'}}";
+    String both =
+        "[" + labelled.formatted("shop", "a") + "," + labelled.formatted("bank", "c") + "]";
+    String group = "{'rules': " + both + "}";
+    String answer = "{'status':'success','data':['shop','bank']}";
+    if (path.startsWith("/prometheus/")) {
+      answer = "{'data': {'alerts': " + both + ", 'groups': [" + group + "]}}";
+    } else if (path.contains("/rules")) {
+      answer = path.matches(".*/rules/.+/.+") ? group : "{'file': [" + group + "]}";
+    }
+    return answer.replace('\'', '"');
   }
 
   private void record(HttpServerRequest request, Buffer body) {

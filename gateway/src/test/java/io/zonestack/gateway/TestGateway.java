@@ -44,11 +44,16 @@ final class TestGateway implements AutoCloseable {
     loki(lokiPort, "[]", "");
   }
 
-  /** Both components are at localhost, and have these pods. */
+  /** All components are at localhost, and have these pods. */
   TestGateway loki(int lokiPort, String pods, String tls) {
     loki =
-        "{port: %d, queryTimeoutSeconds: 60, distributor: %s, queryFrontend: %2$s, %s}"
+        "{port: %d, queryTimeoutSeconds: 60, distributor: %s, queryFrontend: %2$s, ruler: %2$s, %s}"
             .formatted(lokiPort, "{service: localhost, pods: " + pods + "}", tls);
+    return this;
+  }
+
+  TestGateway withoutRuler() {
+    loki = loki.replaceFirst("ruler: \\{.*?},", "");
     return this;
   }
 

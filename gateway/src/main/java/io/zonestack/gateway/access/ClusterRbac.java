@@ -4,7 +4,6 @@ import io.vertx.core.Future;
 import io.zonestack.gateway.access.Tenants.LabelValues;
 import io.zonestack.gateway.request.Endpoint;
 import io.zonestack.gateway.request.LokiRequest;
-import io.zonestack.gateway.request.Parameters;
 import io.zonestack.gateway.request.Refusal;
 import io.zonestack.logql.Scope;
 import java.util.ArrayList;
@@ -130,10 +129,9 @@ record ClusterRbac(ApiServer cluster, List<String> adminGroups, LabelValues loki
               if (runsQuery && !request.selectors().isEmpty()) {
                 throw new Refusal(403, "you may not read all namespaces; " + nameThem(asked));
               }
-              Parameters range = request.parameters().only(Set.of("start", "end", "since"));
               return Future.all(
                       asked.labels().stream()
-                          .map(label -> loki.of(request.route().tenant(), label, range))
+                          .map(label -> loki.of(request.route().tenant(), label, request))
                           .toList())
                   .map(lists -> lists.<List<String>>list().stream().flatMap(List::stream).toList());
             });

@@ -11,7 +11,7 @@ import io.vertx.core.http.HttpClient;
 import io.zonestack.gateway.config.Config;
 import io.zonestack.gateway.config.FileText;
 import io.zonestack.gateway.config.Pem;
-import io.zonestack.gateway.request.Parameters;
+import io.zonestack.gateway.request.LokiRequest;
 import io.zonestack.gateway.request.Refusal;
 import io.zonestack.gateway.request.Route;
 import io.zonestack.logql.Scope;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Tenants {
   public record Tenant(String id, Authenticator authenticator, Authorizer authorizer) {}
 
-  /** Asks Loki for the values that a label has in a time range. */
+  /** Asks Loki for the values of a label that a request could meet. */
   public interface LabelValues {
-    Future<List<String>> of(String tenantId, String label, Parameters range);
+    Future<List<String>> of(String tenantId, String label, LokiRequest request);
   }
 
   private record Issuer(String url, @Nullable FileText ca) {}

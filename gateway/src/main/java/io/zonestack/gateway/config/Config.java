@@ -39,6 +39,7 @@ public record Config(
       int port,
       Component distributor,
       Component queryFrontend,
+      @Nullable Component ruler,
       @Nullable Tls tls,
       int queryTimeoutSeconds) {}
 

@@ -71,6 +71,11 @@ public final class Backend {
     settings = changed;
   }
 
+  /** Forgets the pods of a component that the stack no longer has. */
+  void forgetPods() {
+    addresses.setPods(List.of());
+  }
+
   public int deadPods() {
     return addresses.deadPods();
   }

@@ -25,14 +25,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends allowed requests to the distributors and the query frontends. */
+/** Sends allowed requests to the distributors, the query frontends and the rulers. */
 public final class Loki {
   private static final Duration LABELS_TIMEOUT = Duration.ofSeconds(30);
 
   public final Backend distributor;
   public final Backend queryFrontend;
+  public final Rulers rulers;
 
   private final Vertx vertx;
   private final MemoryBudget keptPushes = new MemoryBudget(24 << 20);
@@ -46,6 +48,7 @@ public final class Loki {
     queryFrontend =
         new Backend(
             vertx, client, new Backend.Settings(config.queryFrontend(), config.port(), tls));
+    rulers = new Rulers(vertx, client, config, tls);
   }
 
   /** Changes nothing if the configuration is bad. */
@@ -53,6 +56,7 @@ public final class Loki {
     ClientSSLOptions tls = tls(vertx, config);
     distributor.configure(new Backend.Settings(config.distributor(), config.port(), tls));
     queryFrontend.configure(new Backend.Settings(config.queryFrontend(), config.port(), tls));
+    rulers.configure(config, tls);
   }
 
   private static @Nullable ClientSSLOptions tls(Vertx vertx, Config.Loki config) {
@@ -63,7 +67,7 @@ public final class Loki {
   }
 
   public Future<?> refresh() {
-    return Future.join(distributor.refresh(), queryFrontend.refresh());
+    return Future.join(distributor.refresh(), queryFrontend.refresh(), rulers.refresh());
   }
 
   public Future<Void> push(Exchange exchange, String tenantId, Route route, long maxBytes) {
@@ -79,6 +83,9 @@ public final class Loki {
   }
 
   public Future<Void> read(Exchange exchange, String tenantId, LokiRequest request, Scope scope) {
+    if (request.route().endpoint().kind == Endpoint.Kind.RULES) {
+      return rulers.read(exchange, tenantId, request, scope);
+    }
     List<Parameters> confined = request.confinedTo(scope);
     // Our matchers can make a short request long.
     confined.forEach(one -> exchange.reserve(2 * one.encode().length()));
@@ -124,8 +131,23 @@ public final class Loki {
                     : Relay.answer(answer, exchange, withoutStats));
   }
 
-  /** All values of a label, for the gateway's own use. */
-  public Future<List<String>> labelValues(String tenantId, String label, Parameters range) {
+  /**
+   * The values of a label that a request could meet, for the gateway's own use: those of the lines
+   * in its time range and, since a namespace with rules may be silent, those of the rules.
+   */
+  public Future<List<String>> labelValues(String tenantId, String label, LokiRequest request) {
+    Future<List<String>> ofLines =
+        labelValues(tenantId, label, request.parameters().only(Set.of("start", "end", "since")));
+    return request.route().endpoint().kind == Endpoint.Kind.RULES
+        ? ofLines.compose(
+            lines ->
+                rulers
+                    .labelValues(tenantId, label)
+                    .map(rules -> Stream.concat(lines.stream(), rules.stream()).toList()))
+        : ofLines;
+  }
+
+  private Future<List<String>> labelValues(String tenantId, String label, Parameters range) {
     Promise<Void> outcome = Promise.promise();
     return labels(tenantId, "/loki/api/v1/label/" + label + "/values", range, outcome.future())
         .map(answer -> Bodies.strings(answer.getJsonArray("data")))

@@ -3,7 +3,7 @@ package io.zonestack.gateway.request;
 import java.util.List;
 import java.util.Locale;
 
-/** The endpoints of Loki that the gateway serves. In a path, * stands for a label's name. */
+/** The endpoints of Loki that the gateway serves. In a path, * stands for a name. */
 public enum Endpoint {
   PUSH(Kind.WRITE, "/loki/api/v1/push"),
   OTLP(Kind.WRITE, "/otlp/v1/logs"),
@@ -24,7 +24,14 @@ public enum Endpoint {
   DETECTED_LABELS(Kind.INDEX, "/loki/api/v1/detected_labels"),
   FORMAT_QUERY(Kind.INFO, "/loki/api/v1/format_query"),
   BUILD_INFO(Kind.INFO, "/loki/api/v1/status/buildinfo"),
-  DRILLDOWN_LIMITS(Kind.INFO, "/loki/api/v1/drilldown-limits");
+  DRILLDOWN_LIMITS(Kind.INFO, "/loki/api/v1/drilldown-limits"),
+  /** The stored rules, as YAML: of a tenant, of one file, or of one group in it. */
+  RULE_FILES(Kind.RULES, "/loki/api/v1/rules", "/api/prom/rules"),
+  RULE_FILE(Kind.RULES, "/loki/api/v1/rules/*", "/api/prom/rules/*"),
+  RULE_GROUP(Kind.RULES, "/loki/api/v1/rules/*/*", "/api/prom/rules/*/*"),
+  /** The running rules and their state, as JSON. */
+  RULES(Kind.RULES, "/prometheus/api/v1/rules"),
+  ALERTS(Kind.RULES, "/prometheus/api/v1/alerts");
 
   /** What an endpoint does with its {@code query} parameter. */
   public enum Kind {
@@ -35,7 +42,9 @@ public enum Endpoint {
     /** It takes a stream selector with no pipeline, and may take none. */
     INDEX,
     /** It reads no logs. */
-    INFO
+    INFO,
+    /** It asks the ruler, and has no query. */
+    RULES
   }
 
   public final Kind kind;
@@ -57,7 +66,7 @@ public enum Endpoint {
     if (kind == Kind.WRITE) {
       return List.of("POST");
     }
-    return this == TAIL ? List.of("GET") : List.of("GET", "POST");
+    return this == TAIL || kind == Kind.RULES ? List.of("GET") : List.of("GET", "POST");
   }
 
   /** Whether the answer holds only labels. */

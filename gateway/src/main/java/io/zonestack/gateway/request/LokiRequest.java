@@ -44,7 +44,25 @@ public record LokiRequest(Route route, Parameters parameters) {
 
   /** The matchers of every stream selector that Loki would read. No selector counts as {}. */
   public List<List<LabelMatcher>> selectors() {
+    if (route.endpoint().kind == Kind.RULES) {
+      return List.of(ruleLabels());
+    }
     return queries().stream().flatMap(query -> query.selectors().stream()).toList();
+  }
+
+  /** OpenShift's console asks for one namespace's rules by a parameter named like the label. */
+  public List<LabelMatcher> ruleLabels() {
+    List<LabelMatcher> matchers = new ArrayList<>();
+    for (String label : List.of("kubernetes_namespace_name", "k8s_namespace_name")) {
+      List<String> names = parameters.all(label).stream().filter(name -> !name.isEmpty()).toList();
+      if (!names.stream().allMatch(name -> name.matches("[a-z0-9-]{1,63}"))) {
+        throw new Refusal(400, label + " must be a namespace's name; repeat it for several");
+      }
+      if (!names.isEmpty()) {
+        matchers.add(LabelMatcher.of(label, "=~", String.join("|", names)));
+      }
+    }
+    return matchers;
   }
 
   /**
@@ -115,7 +133,7 @@ public record LokiRequest(Route route, Parameters parameters) {
 
   private List<Query> queries() {
     return switch (route.endpoint().kind) {
-      case WRITE, INFO -> List.of();
+      case WRITE, INFO, RULES -> List.of();
       case QUERY -> List.of(new Query(parameters.first("query")));
       case INDEX -> {
         List<String> texts =

@@ -1,5 +1,8 @@
 package io.zonestack.gateway.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +39,12 @@ public record Route(String tenant, Endpoint endpoint, String path, String label)
       tenant = segments.get(PREFIX.size());
       segments = segments.subList(PREFIX.size() + 1, segments.size());
     }
+    for (String rules : Endpoint.RULE_FILES.paths) {
+      List<String> start = segments(rules);
+      if (segments.size() > start.size() && segments.subList(0, start.size()).equals(start)) {
+        return namedRules(tenant, rules, segments.subList(start.size(), segments.size()));
+      }
+    }
     String path = "/" + String.join("/", segments);
     String label = "";
     int last = segments.size() - 1;
@@ -49,6 +58,20 @@ public record Route(String tenant, Endpoint endpoint, String path, String label)
       throw new Refusal(404, "the gateway does not serve this path");
     }
     return new Route(tenant, endpoint, path, label);
+  }
+
+  /** Loki decodes these names twice, and in between a slash would make another path. */
+  private static Route namedRules(String tenant, String rules, List<String> names) {
+    if (names.size() > 2) {
+      throw new Refusal(404, "the gateway does not serve this path");
+    }
+    StringBuilder path = new StringBuilder(rules);
+    for (String name : names) {
+      path.append('/')
+          .append(URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("%", "%25"));
+    }
+    Endpoint endpoint = names.size() == 1 ? Endpoint.RULE_FILE : Endpoint.RULE_GROUP;
+    return new Route(tenant, endpoint, path.toString(), "");
   }
 
   /** Decodes each segment once, and resolves the empty ones, "." and "..". */

@@ -14,6 +14,8 @@ class RouteTest {
     "//api/logs/v1/a//loki/./api/v1/query/, a, QUERY, /loki/api/v1/query",
     "/api/logs/v1/a/../b/loki/api/v1/labels, b, LABELS, /loki/api/v1/labels",
     "/api/logs/v1/a/%2e%2E/b/loki/api/v1/query/../%70ush, b, PUSH, /loki/api/v1/push",
+    "/api/logs/v1/a/api/prom/rules/values, a, RULE_FILE, /api/prom/rules/values",
+    "/api/logs/v1/a/loki/api/v1/rules/f/..%2Fa%20b%3F, a, RULE_GROUP, /loki/api/v1/rules/f/..%252Fa%2520b%253F",
     "/api/logs/v1/a+b%2Fc/otlp/v1/logs, a+b/c, OTLP, /otlp/v1/logs",
     "/api/logs/v1/a/loki/api/v1/label/k8s.pod/values, a, LABEL_VALUES, /loki/api/v1/label/k8s.pod/values"
   })
@@ -30,6 +32,8 @@ class RouteTest {
         "/config",
         "/flush",
         "/ring",
+        "/ruler/ring",
+        "/loki/api/v1/rules/a/b/c",
         "/metrics",
         "/loki/api/v1/delete",
         "/loki/api/v1/index/shards",
