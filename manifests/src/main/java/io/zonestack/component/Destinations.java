@@ -10,12 +10,14 @@ import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.storage.ObjectStore;
 import io.zonestack.validation.Endpoint;
+import io.zonestack.validation.RulerChecks;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a component calls outside its stack, in the terms that a NetworkPolicy has. A policy knows
@@ -27,6 +29,9 @@ final class Destinations {
 
   /** The port of the Service "kubernetes", and those that API servers listen on behind it. */
   private static final List<Integer> API_SERVER_PORTS = List.of(443, 6443, 8443);
+
+  /** The port behind an SRV name is not known here. */
+  private static final int USUAL_ALERTMANAGER_PORT = 9093;
 
   private static final String LABEL = "[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?";
 
@@ -44,11 +49,15 @@ final class Destinations {
       ObjectStore.of(plan.storage().type())
           .endpoint(plan)
           .ifPresentOrElse(this::add, () -> ports.addAll(USUAL_STORE_PORTS));
+      ObjectStore.of(plan.storage().type()).loginEndpoints(plan).forEach(this::add);
     }
     if (definition.component == Component.GATEWAY) {
       // The gateway uses no proxy.
       addAuthorities(Gateway.in(plan));
       return;
+    }
+    if (definition.component == Component.RULER) {
+      addReceivers(Ruler.in(plan).settings());
     }
     plan.network().proxyEnv().forEach(this::addIfProxy);
     for (JsonNode variable : plan.component(definition.component).pod().env()) {
@@ -70,6 +79,25 @@ final class Destinations {
     Tenants.Opa opa = gateway.authorization().opa();
     if (opa != null) {
       Endpoint.of(requireNonNull(opa.url())).ifPresent(this::add);
+    }
+  }
+
+  /** Adds the Alertmanagers, and the server or the proxy that takes remote writes. */
+  private void addReceivers(JsonNode ruler) {
+    for (JsonNode section :
+        Stream.concat(Stream.of(ruler), ruler.path("overrides").valueStream()).toList()) {
+      for (JsonNode endpoint : section.at("/alertmanager/endpoints")) {
+        RulerChecks.serverOf(endpoint.asText()).ifPresent(this::add);
+        if (RulerChecks.isSrv(endpoint.asText())) {
+          ports.add(USUAL_ALERTMANAGER_PORT);
+        }
+      }
+    }
+    if (ruler.at("/remoteWrite/enabled").asBoolean()) {
+      JsonNode client = ruler.at("/remoteWrite/client");
+      Endpoint.of(client.path("proxyUrl").asText())
+          .or(() -> Endpoint.of(client.path("url").asText()))
+          .ifPresent(this::add);
     }
   }
 

@@ -36,7 +36,13 @@ final class Gateway extends ComponentDefinition {
             /* volumeSize= */ null,
             Placement.SPREAD,
             List.of(Port.PUBLIC, Port.GATEWAY_METRICS),
-            Map.of(Component.DISTRIBUTOR, Port.HTTP, Component.QUERY_FRONTEND, Port.HTTP),
+            Map.of(
+                Component.DISTRIBUTOR,
+                Port.HTTP,
+                Component.QUERY_FRONTEND,
+                Port.HTTP,
+                Component.RULER,
+                Port.HTTP),
             /* usesStore= */ false,
             /* onRequestPath= */ true));
   }

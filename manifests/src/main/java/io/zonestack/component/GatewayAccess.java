@@ -98,9 +98,13 @@ record GatewayAccess(Plan plan) {
             .withPort(new ServiceBackendPort(Port.PUBLIC.id, null))
             .endService();
     List<String> prefixes =
-        gateway().mode() == Tenants.Mode.PASSTHROUGH
-            ? List.of("/loki/api/v1", "/api/prom", "/otlp/v1/logs")
-            : List.of("/api/logs/v1");
+        new ArrayList<>(
+            gateway().mode() == Tenants.Mode.PASSTHROUGH
+                ? List.of("/loki/api/v1", "/api/prom", "/otlp/v1/logs")
+                : List.of("/api/logs/v1"));
+    if (gateway().mode() == Tenants.Mode.PASSTHROUGH && plan.runs(Component.RULER)) {
+      prefixes.add("/prometheus/api/v1");
+    }
     List<HTTPIngressPath> paths =
         prefixes.stream()
             .map(path -> new HTTPIngressPath(backend.build(), path, "Prefix"))

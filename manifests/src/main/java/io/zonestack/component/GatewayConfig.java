@@ -82,6 +82,9 @@ final class GatewayConfig {
     loki.put("port", Port.HTTP.number);
     backEnd(loki.putObject("distributor"), plan, Component.DISTRIBUTOR);
     backEnd(loki.putObject("queryFrontend"), plan, Component.QUERY_FRONTEND);
+    if (plan.runs(Component.RULER)) {
+      backEnd(loki.putObject("ruler"), plan, Component.RULER);
+    }
     if (plan.internalTls()) {
       loki.putObject("tls")
           .put("certFile", InternalTls.CERTIFICATE)

@@ -39,6 +39,9 @@ public final class InternalTls {
     }
     Field config = spec.get("config").holding(plan.config());
     refuseOverrides(settings(plan), config);
+    if (plan.runs(Component.RULER)) {
+      refuseOverrides(rulerSettings(plan), config);
+    }
     Field tail = config.get("frontend").get("tail_proxy_url");
     if (tail.isSet() && !tail.text().startsWith("https://")) {
       tail.problem("must start with https:// while internal TLS is on");
@@ -97,6 +100,13 @@ public final class InternalTls {
     }
 
     client(Trees.at(config, "frontend.tail_tls_config"), plan, Component.QUERIER);
+    return config;
+  }
+
+  /** Rulers ask each other for the state of their rules. Only they get this setting. */
+  static ObjectNode rulerSettings(Plan plan) {
+    ObjectNode config = Trees.object();
+    grpcClient(config, "ruler.ruler_client", plan, Component.RULER);
     return config;
   }
 

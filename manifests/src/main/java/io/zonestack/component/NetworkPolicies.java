@@ -28,18 +28,6 @@ import java.util.TreeMap;
 public record NetworkPolicies(Plan plan, List<ComponentDefinition> definitions) {
   private static final String NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
-  /**
-   * Loki serves metrics on its API port. So Prometheus is admitted only from the namespaces that
-   * OpenShift and kube-prometheus use, as anyone can give a pod of their own its label.
-   */
-  private static final NetworkPolicyPeer PROMETHEUS =
-      new NetworkPolicyPeer(
-          null,
-          oneOf(
-              NAMESPACE_NAME,
-              List.of("monitoring", "openshift-monitoring", "openshift-user-workload-monitoring")),
-          oneOf(Keys.NAME, List.of("prometheus", "prometheus-agent")));
-
   /** OpenShift's DNS pods listen on 5353, and a policy sees a pod's port and not its Service's. */
   private static final List<NetworkPolicyPort> DNS =
       List.of(port("UDP", 53), port("TCP", 53), port("UDP", 5353), port("TCP", 5353));
@@ -92,18 +80,19 @@ public record NetworkPolicies(Plan plan, List<ComponentDefinition> definitions) 
               null,
               namespace(plan.environment().operatorNamespace()),
               Metadata.selector(Map.of(Keys.NAME, Keys.MANAGER)));
-      rules.add(from(Port.HTTP, operator, PROMETHEUS));
+      rules.add(from(Port.HTTP, operator, prometheus()));
     } else {
       rules.add(from(Port.PUBLIC));
-      rules.add(from(Port.GATEWAY_METRICS, PROMETHEUS));
+      rules.add(from(Port.GATEWAY_METRICS, prometheus()));
     }
     return rules;
   }
 
   private List<NetworkPolicyEgressRule> egress(ComponentDefinition definition) {
     List<NetworkPolicyEgressRule> rules = new ArrayList<>();
-    new TreeMap<>(definition.traits.peers())
-        .forEach((peer, port) -> rules.add(to(port, pods(plan.labels(peer)))));
+    Map<Component, Port> peers = new TreeMap<>(definition.traits.peers());
+    peers.keySet().removeIf(peer -> !plan.runs(peer));
+    peers.forEach((peer, port) -> rules.add(to(port, pods(plan.labels(peer)))));
     if (definition.traits.ports().contains(Port.GOSSIP)) {
       rules.add(to(Port.GOSSIP, pods(Services.gossipMembers(plan))));
     }
@@ -119,6 +108,18 @@ public record NetworkPolicies(Plan plan, List<ComponentDefinition> definitions) 
       rules.add(new NetworkPolicyEgressRule(List.of(), List.of(peer)));
     }
     return rules;
+  }
+
+  /**
+   * Loki serves metrics on its API port, and anyone can give a pod of their own Prometheus' label.
+   * So it is admitted only from the namespaces that the spec names, by default those of OpenShift
+   * and kube-prometheus.
+   */
+  private NetworkPolicyPeer prometheus() {
+    return new NetworkPolicyPeer(
+        null,
+        oneOf(NAMESPACE_NAME, MonitoringObjects.prometheusNamespaces(plan)),
+        oneOf(Keys.NAME, List.of("prometheus", "prometheus-agent")));
   }
 
   /** A rule with no peers admits everyone. */

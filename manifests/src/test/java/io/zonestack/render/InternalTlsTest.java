@@ -64,7 +64,7 @@ class InternalTlsTest {
   private final Plan plan =
       Stacks.plan(
           Stacks.stack(
-              "{size: 1x.demo, tenants: {}, internalTLS: {enabled: true}}",
+              "{size: 1x.demo, tenants: {}, internalTLS: {enabled: true}, rules: {enabled: true}}",
               "config: {server: {grpc_server_max_connection_age: 2s}}",
               "config: {limits_config: {deletion_mode: filter-and-delete}}"),
           Environment.builder().storage(StorageSecret.read(Storage.Type.S3, Stacks.S3)).build());

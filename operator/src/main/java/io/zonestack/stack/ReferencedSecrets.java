@@ -37,12 +37,18 @@ record ReferencedSecrets(
   static final Set<String> REASONS = Set.of(SECRET_MISSING, SECRET_INVALID, CA_MISSING);
 
   /** The objects that a spec refers to. */
-  record Names(Key secret, Storage.Type type, @Nullable String caName, String caKey) {
+  record Names(
+      Key secret,
+      Storage.Type type,
+      Storage.@Nullable CredentialMode mode,
+      @Nullable String caName,
+      String caKey) {
     static Names of(Plan plan) {
       var storage = plan.storage();
       return new Names(
           new Key(requireNonNull(plan.namespace()), storage.secretName()),
           storage.type(),
+          storage.credentialMode(),
           storage.caName(),
           storage.caKey());
     }
@@ -58,7 +64,7 @@ record ReferencedSecrets(
     }
     StorageSecret storage;
     try {
-      storage = StorageSecret.read(names.type(), decoded(secret));
+      storage = StorageSecret.read(names.type(), names.mode(), decoded(secret));
     } catch (IOException notBase64) {
       return failed(
           SECRET_INVALID,

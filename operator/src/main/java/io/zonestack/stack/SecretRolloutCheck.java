@@ -17,6 +17,7 @@ import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.stack.secrets.GatewayFiles;
+import io.zonestack.stack.secrets.RulerCredentials;
 import io.zonestack.stack.secrets.StackSecrets;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +34,11 @@ public final class SecretRolloutCheck {
   /** Corrects a verdict from the status, unless the caller may not read the Secret. */
   public static Verdict correct(
       Verdict reported, Rest rest, ZoneStack stack, List<HasMetadata> workloads) {
-    if (reported.status().equals(GatewayFiles.MISSING) && hasGatewaySources(rest, stack)) {
+    if (List.of(GatewayFiles.MISSING, RulerCredentials.MISSING).contains(reported.status())
+        && hasSources(rest, stack)) {
       return Verdict.waiting(
           Verdict.STALE,
-          "the operator has not yet read the gateway's Secrets and CAs as they are now");
+          "the operator has not yet read the stack's Secrets and CAs as they are now");
     }
     boolean aboutSecrets = ReferencedSecrets.REASONS.contains(reported.status());
     if (!aboutSecrets && reported.outcome() != Verdict.Outcome.SUCCEEDED) {
@@ -73,12 +75,16 @@ public final class SecretRolloutCheck {
         : reported;
   }
 
-  private static boolean hasGatewaySources(Rest rest, ZoneStack stack) {
+  private static boolean hasSources(Rest rest, ZoneStack stack) {
     StackDocument document = StackDocument.of(Json.tree(stack));
     Plan plan = Planner.plan(document.tree(), Environment.offline()).plan();
+    var secrets = new StackSecrets(rest::get, document);
     return plan != null
         && Rest.unless(
-                403, () -> GatewayFiles.hasAllSources(new StackSecrets(rest::get, document), plan))
+                403,
+                () ->
+                    GatewayFiles.hasAllSources(secrets, plan)
+                        && RulerCredentials.hasAllSources(secrets, plan))
             .orElse(false);
   }
 

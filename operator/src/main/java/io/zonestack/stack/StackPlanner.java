@@ -17,6 +17,7 @@ import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import io.zonestack.stack.secrets.GatewayFiles;
 import io.zonestack.stack.secrets.InternalCertificates;
+import io.zonestack.stack.secrets.RulerCredentials;
 import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.transition.LeavingSets;
 import io.zonestack.stack.transition.SettingsInForce;
@@ -94,6 +95,7 @@ final class StackPlanner {
             .defaultInternalTls(SettingsInForce.internalTls(stack, observed))
             .monitoringKinds(stack.sets("monitoring") && servesMonitoring(rest))
             .operatorWritesSecrets(true)
+            .clusterProxy(ClusterProxy.of(stack, owned::get))
             .now(facts.now());
     Planned planned = Planner.plan(stack.tree(), environment.build());
     Plan plan = validPlan(planned);
@@ -111,7 +113,9 @@ final class StackPlanner {
       plan = validPlan(Planner.plan(stack.tree(), environment.internalCaDigest(digest).build()));
     }
     GatewayFiles.fill(owned, plan);
-    return DesiredState.of(stack, plan, planned.warnings(), observed);
+    RulerCredentials.fill(owned, plan);
+    DesiredState desired = DesiredState.of(stack, plan, planned.warnings(), observed);
+    return SharedAccount.leaveAlone(desired, stack, owned::get);
   }
 
   /** Routes alone are no proof, since other clusters can install them, and have no service CA. */

@@ -27,8 +27,10 @@ import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -157,7 +159,9 @@ class GatewayIT {
     stack.awaitReady();
     assertThat(stack.get(Kind.SECRET, "logs-gateway").path("data")).isNotEqualTo(files);
 
-    stack.edit("{tenants: null, networkPolicies: null}").awaitReady();
+    checkTheRulersCredentials(stack);
+
+    stack.edit("{tenants: null, networkPolicies: null, rules: null}").awaitReady();
     eventually(
         () ->
             assertThat(
@@ -165,7 +169,7 @@ class GatewayIT {
                         "get",
                         "all,ingress,networkpolicy,secret,configmap,serviceaccount,pdb",
                         "-o=name"))
-                .doesNotContain("logs-gateway", "ingress.", "networkpolicy.")
+                .doesNotContain("logs-gateway", "logs-ruler", "ingress.", "networkpolicy.")
                 .contains("logs-internal-ca"));
     pods.keySet().removeIf(name -> name.startsWith("logs-gateway"));
     assertThat(stack.pods()).isEqualTo(pods);
@@ -217,6 +221,41 @@ class GatewayIT {
                 () -> eventually(() -> assertThat(evicted.evict()).isTrue())))
         .as("in an eviction")
         .isEqualTo(60);
+  }
+
+  /** Adds a ruler. The caller then shows that no other pod has restarted. */
+  private static void checkTheRulersCredentials(TestStack stack) {
+    String secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: am}, stringData: {pw: \"%s\"}}";
+    stack.edit(
+        """
+        {rules: {enabled: true}, ruler: {alertmanager: {endpoints: ["http://am.example:9093"],
+          client: {basicAuth: {username: ann, passwordSecret: {secretName: am, key: pw}}}}}}
+        """);
+    assertThat(stack.await("Degraded", "RulerSecretMissing")).contains("Secret am with the key pw");
+    stack.apply(secret.formatted("client-hunter4\\n"));
+    stack.awaitSettled();
+    assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter4");
+    Map<String, String> pods = stack.pods();
+
+    stack.kubectl("delete", "secret", "am");
+    stack.await("Degraded", "RulerSecretMissing");
+    assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter4");
+    stack.apply(secret.formatted("client-hunter5"));
+    eventually(() -> assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter5"));
+    assertThat(stack.pods()).isEqualTo(pods);
+    assertThat(stack.kubectl("get", "configmaps,deployments", "-o=yaml")).doesNotContain("hunter");
+
+    stack.edit("{ruler: null}");
+    eventually(
+        () ->
+            assertThat(stack.kubectl("get", "secrets", "-o=name")).doesNotContain("/logs-ruler\n"));
+  }
+
+  private static String rulersLogin(TestStack stack) {
+    Base64.Decoder base64 = Base64.getDecoder();
+    String stored = stack.get(Kind.SECRET, "logs-ruler").at("/data/alertmanager").asText();
+    return new String(base64.decode(base64.decode(stored)), StandardCharsets.UTF_8);
   }
 
   @Test

@@ -132,7 +132,8 @@ public final class StackSecrets {
     return new ResourceRef(Kind.SECRET, name);
   }
 
-  Optional<ObjectNode> get(ResourceRef ref) {
+  /** Reads an object once, and keeps its version for {@link #versions}. */
+  public Optional<ObjectNode> get(ResourceRef ref) {
     return read.computeIfAbsent(
         ref, unused -> reader.get(ref.kind(), ref.in(stack.key().namespace())));
   }

@@ -18,6 +18,7 @@ public final class UnusedSecrets {
     boolean done = true;
     for (Component component : Component.values()) {
       if (plan.runs(component)) {
+        done &= component != Component.RULER || RulerCredentials.prune(secrets, plan, observed);
         continue;
       }
       if (Stream.concat(observed.workloads().stream(), observed.pods().stream())
@@ -25,7 +26,7 @@ public final class UnusedSecrets {
         done = false;
         continue;
       }
-      if (component == Component.GATEWAY) {
+      if (component == Component.GATEWAY || component == Component.RULER) {
         secrets.remove(plan.nameOf(component));
       }
       if (plan.internalTls()) {

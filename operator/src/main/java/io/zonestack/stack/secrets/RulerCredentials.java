@@ -1,0 +1,116 @@
+package io.zonestack.stack.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.zonestack.plan.Component;
+import io.zonestack.plan.Plan;
+import io.zonestack.plan.RulerPlan;
+import io.zonestack.plan.Source;
+import io.zonestack.stack.model.ConditionDetail;
+import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.StackRefusedException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Copies the passwords and tokens of {@code spec.ruler} into the one Secret that the rulers mount.
+ * Loki reads the files for each request, so a rotated Secret takes effect with no restart.
+ */
+@SuppressWarnings("deprecation") // RulerPlan is internal to zonestack, as the operator is.
+public final class RulerCredentials {
+  /** The reason of a condition that names a missing or unusable Secret. */
+  public static final String MISSING = "RulerSecretMissing";
+
+  private RulerCredentials() {}
+
+  /**
+   * Plans the write. A credential whose Secret is gone keeps its last value, and one that never had
+   * any refuses the spec. Old keys stay, since rulers of the last spec may still read them.
+   */
+  public static void fill(StackSecrets secrets, Plan plan) throws StackRefusedException {
+    Map<String, RulerPlan.Credential> wanted = credentials(plan);
+    if (wanted.isEmpty()) {
+      return;
+    }
+    String name = plan.nameOf(Component.RULER);
+    Map<String, String> files = secrets.data(name);
+    List<String> neverRead = new ArrayList<>();
+    wanted.forEach(
+        (key, credential) -> {
+          Optional<String> content = read(secrets, credential);
+          if (content.isPresent()) {
+            files.put(key, content.get());
+          } else if (files.containsKey(key)) {
+            String message = missing(credential) + ", as the rulers keep its last value until then";
+            secrets.problems().add(new ConditionDetail(MISSING, message));
+          } else {
+            neverRead.add(missing(credential));
+          }
+        });
+    if (!neverRead.isEmpty()) {
+      throw new StackRefusedException(ConditionDetail.listing(MISSING, neverRead));
+    }
+    secrets.put(name, "Opaque", plan.labels(Component.RULER), files);
+  }
+
+  /** Whether every Secret that the rulers need is there. */
+  public static boolean hasAllSources(StackSecrets secrets, Plan plan) {
+    return credentials(plan).values().stream().allMatch(each -> read(secrets, each).isPresent());
+  }
+
+  /** Plans to delete the Secret if the spec has no credential. Returns false while it must wait. */
+  static boolean prune(StackSecrets secrets, Plan plan, ObservedState observed) {
+    if (!credentials(plan).isEmpty()) {
+      return true;
+    }
+    String name = plan.nameOf(Component.RULER);
+    Stream<PodSpec> pods =
+        Stream.concat(
+            observed.pods().stream().map(pod -> pod.getSpec()),
+            observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()));
+    boolean mounted =
+        pods.flatMap(pod -> pod.getVolumes().stream())
+            .anyMatch(
+                volume ->
+                    volume.getSecret() != null && name.equals(volume.getSecret().getSecretName()));
+    if (mounted || observed.isDeploymentRolling()) {
+      return false;
+    }
+    secrets.remove(name);
+    return true;
+  }
+
+  private static Map<String, RulerPlan.Credential> credentials(Plan plan) {
+    RulerPlan ruler = plan.ruler();
+    return ruler == null ? Map.of() : ruler.credentials();
+  }
+
+  /** The file's content in base64. A line break at a value's end comes from the shell's echo. */
+  private static Optional<String> read(StackSecrets secrets, RulerPlan.Credential credential) {
+    Source source = credential.source();
+    String value;
+    try {
+      String stored = secrets.data(source.name()).getOrDefault(source.key(), "");
+      value = new String(Base64.getDecoder().decode(stored), UTF_8).strip();
+    } catch (IllegalArgumentException notBase64) {
+      return Optional.empty();
+    }
+    if (value.isEmpty() || value.chars().anyMatch(Character::isISOControl)) {
+      return Optional.empty();
+    }
+    String user = credential.basicUser();
+    return Optional.of(
+        StackSecrets.base64(user == null ? value : StackSecrets.base64(user + ":" + value)));
+  }
+
+  private static String missing(RulerPlan.Credential credential) {
+    Source source = credential.source();
+    return "%s: there is no Secret %s with the key %s in this namespace that holds one line of text; create or mend it"
+        .formatted(source.path(), source.name(), source.key());
+  }
+}
