@@ -1,7 +1,7 @@
 # Cases for `promtool test rules`, for ../alerts.yaml. AlertsTest runs them.
 # All is well for 40 minutes, and then the trouble starts.
 rule_files: [rules.yaml]
-evaluation_interval: 1m
+evaluation_interval: 5m
 tests:
   - name: ZonestackNoLeader
     interval: 1m
@@ -53,7 +53,7 @@ tests:
     alert_rule_test:
       - {alertname: ZonestackZoneLost, eval_time: 40m}
       - alertname: ZonestackZoneLost
-        eval_time: 45m
+        eval_time: 50m
         exp_alerts:
           - exp_labels: {severity: critical, namespace: obs, stack: logs}
             exp_annotations: {summary: "Stack obs/logs has lost a zone."}

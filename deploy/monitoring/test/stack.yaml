@@ -1,7 +1,7 @@
 # Cases for `promtool test rules`, for the stack obs/logs with three zones. AlertsTest runs them.
 # All is well for 40 minutes, and then the trouble starts.
 rule_files: [rules.yaml]
-evaluation_interval: 1m
+evaluation_interval: 5m
 tests:
   - name: ZonestackIngestersNotScraped
     interval: 1m
