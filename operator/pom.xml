@@ -279,6 +279,8 @@
         <configuration>
           <!-- These tests mostly wait. Each JVM has a control plane of its own. -->
           <forkCount>2</forkCount>
+          <!-- This leaves short classes for last, so that neither JVM idles for long. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>

@@ -2,7 +2,6 @@ package io.zonestack.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
-import io.zonestack.api.Rules;
 import io.zonestack.api.ZoneStackStatus;
 import io.zonestack.component.ComponentDefinition;
 import io.zonestack.component.ComponentDefinition.Placement;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param gateway null for a stack without tenants
  * @param internalTls whether the components use mutual TLS among themselves
  * @param networkPolicies whether NetworkPolicies close the pods to all other traffic
- * @param rules which rules the ruler takes; null for a stack without one
  * @param ruler null for a stack without one
  * @param monitoring null for a stack that does not ask for it
  */
@@ -48,7 +46,6 @@ public record Plan(
     boolean networkPolicies,
     String clusterDomain,
     AccountPlan account,
-    @Nullable Rules rules,
     @Nullable RulerPlan ruler,
     @Nullable MonitoringPlan monitoring,
     boolean compactorSuspended) {
@@ -109,7 +106,6 @@ public record Plan(
         false,
         DEFAULT_CLUSTER_DOMAIN,
         AccountPlan.byDefault(name),
-        null,
         null,
         null,
         false);

@@ -146,7 +146,6 @@ public final class Planner {
             == RuleSet.RESTRICT_INGRESS_EGRESS,
         requireNonNullElse(domain, Plan.DEFAULT_CLUSTER_DOMAIN),
         AccountPlan.of(name, spec, field),
-        spec.rulesEnabled() ? spec.rules() : null,
         RulerPlan.of(name, spec, environment, field),
         MonitoringPlan.of(spec, environment, field),
         Boolean.TRUE.equals(

@@ -353,7 +353,7 @@ class ZoneAutoscalerIT {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {2_000, 90_000})
+  @ValueSource(ints = {2_000, 30_000})
   void tooManyMetricsAreRefusedAndChangeNoMember(int count) {
     space.deploy("a", 1);
     space.autoscale(1, 3, member("a"));

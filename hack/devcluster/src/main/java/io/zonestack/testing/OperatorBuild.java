@@ -36,10 +36,14 @@ public record OperatorBuild(Path root) {
             "-Xmx192m",
             "@" + CURRENT.root.resolve("hack/devcluster/quick.options"),
             "-jar",
-            root.resolve("operator/target/zonestack.jar").toString());
+            jar().toString());
     builder.command().addAll(List.of(arguments));
     builder.environment().clear();
     return builder;
+  }
+
+  Path jar() {
+    return root.resolve("operator/target/zonestack.jar");
   }
 
   /** Applies what {@code zonestack install} prints, except for the operator's Deployment. */

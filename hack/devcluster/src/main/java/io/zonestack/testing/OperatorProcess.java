@@ -29,6 +29,7 @@ public final class OperatorProcess implements AutoCloseable {
   private final int webhookPort = Loopback.freePort();
   private final Path log;
   private final Process process;
+  private final ClassArchive classes;
 
   private OperatorProcess(
       OperatorBuild build, Path kubeconfig, Map<String, String> environment, List<String> flags)
@@ -38,6 +39,11 @@ public final class OperatorProcess implements AutoCloseable {
             .resolve(ProcessHandle.current().pid() + "-" + COUNT.incrementAndGet() + ".log");
     ProcessBuilder builder = build.command("run", "--kubeconfig", kubeconfig.toString());
     List<String> command = builder.command();
+    classes = new ClassArchive(build.jar());
+    // A release's operator starts too seldom to gain from an archive.
+    if (build.equals(OperatorBuild.CURRENT)) {
+      command.add(1, classes.jvmOption());
+    }
     command.addAll(List.of("--http-port", "" + httpPort, "--webhook-port", "" + webhookPort));
     command.addAll(List.of("--secret-poll-interval", "1s"));
     command.addAll(flags);
@@ -159,6 +165,8 @@ public final class OperatorProcess implements AutoCloseable {
   @Override
   public void close() {
     process.destroy();
-    awaitExit();
+    if (awaitExit() == 0) {
+      classes.share();
+    }
   }
 }

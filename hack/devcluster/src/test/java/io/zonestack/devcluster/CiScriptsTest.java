@@ -22,6 +22,7 @@ class CiScriptsTest {
     checkout.copy(".ci/run");
     checkout.copy("bundle/e2e");
     checkout.script("hack/tools", "[[ $1 != loki ]]");
+    checkout.script("hack/release", "");
     checkout.script("hack/test", "");
     checkout.script("hack/demo", "");
   }
