@@ -3,6 +3,7 @@ package io.zonestack.e2e;
 import static io.zonestack.e2e.Cluster.CLIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import java.util.stream.Collectors;
 /** The stack "logs" in a namespace of its own. */
 record LiveStack(String namespace) {
   static final String INGESTERS = "app.kubernetes.io/component=ingester";
-  private static final String PASSWORD = "p" + UUID.randomUUID();
+  static final String PASSWORD = "p" + UUID.randomUUID();
   private static final String SPREAD = "{topologyKey: " + Cluster.ZONE_KEY + "}";
 
   /** Starts a stack with one ingester StatefulSet, and a pod in each zone. */
@@ -101,7 +102,14 @@ record LiveStack(String namespace) {
 
   /** Makes the namespace, with MinIO in the first zone. */
   void startMinio() {
+    startMinio(Map.of());
+  }
+
+  /** The same, with more variables for MinIO. */
+  void startMinio(Map<String, String> variables) {
     Cluster.createNamespace(namespace);
+    var settings = new ConfigMapBuilder().withNewMetadata().withName("minio").endMetadata();
+    CLIENT.resource(settings.withData(variables).build()).inNamespace(namespace).create();
     String minio = System.getProperty("e2e.image.minio");
     assertThat(minio).as("-De2e.image.minio").isNotNull();
     String zone = Cluster.nodesByZone().keySet().iterator().next();
@@ -123,6 +131,13 @@ record LiveStack(String namespace) {
 
   /** Runs the manual's procedure, then starts a spread stack on the same bucket and new volumes. */
   void flushDeleteAndRestart() throws IOException {
+    flushAndDelete();
+    apply(System.getProperty("e2e.image.loki"), SPREAD, 3, 1);
+    awaitSettled(3);
+  }
+
+  /** Runs the manual's procedure on a spread stack, and deletes its volumes. */
+  void flushAndDelete() throws IOException {
     String manual = Files.readString(Path.of("../docs/operating.md"));
     Matcher procedure = Pattern.compile("(?s)NS=obs (.*?)```").matcher(manual);
     assertThat(procedure.find()).isTrue();
@@ -131,8 +146,6 @@ record LiveStack(String namespace) {
     String claims = "app.kubernetes.io/instance=logs,app.kubernetes.io/managed-by=zonestack";
     assertThat(Cluster.kubectl("delete pvc -l " + claims + " -n " + namespace))
         .contains("data-logs-ingester-0");
-    apply(System.getProperty("e2e.image.loki"), SPREAD, 3, 1);
-    awaitSettled(3);
   }
 
   void edit(String spec) {

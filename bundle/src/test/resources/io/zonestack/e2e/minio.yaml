@@ -16,6 +16,7 @@ spec:
     - name: minio
       image: %1$s
       args: [server, /data, --certs-dir, /tmp/certs]
+      envFrom: [{configMapRef: {name: minio, optional: true}}]
       env:
         - {name: HOME, value: /tmp}
         - {name: MINIO_UPDATE, value: "off"}

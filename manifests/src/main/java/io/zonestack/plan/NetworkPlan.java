@@ -30,10 +30,6 @@ public record NetworkPlan(boolean advertisesPodIp, boolean ipv6, Map<String, Str
             .anyMatch(known -> known.reviewsTokens() && known.id().equals(mode));
   }
 
-  static NetworkPlan of(ZoneStackSpec spec, Field field) {
-    return of(spec, Environment.offline(), field);
-  }
-
   static NetworkPlan of(ZoneStackSpec spec, Environment environment, Field field) {
     HashRing ring = Binder.orEmpty(spec.hashRing(), HashRing.class);
     HashRing.Memberlist memberlist = Binder.orEmpty(ring.memberlist(), HashRing.Memberlist.class);

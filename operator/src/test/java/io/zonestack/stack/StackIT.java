@@ -1,5 +1,6 @@
 package io.zonestack.stack;
 
+import static io.zonestack.api.ServiceAccountSettings.ALLOWED_STACKS;
 import static io.zonestack.testing.Eventually.eventually;
 import static io.zonestack.testing.TestStack.PINNED;
 import static io.zonestack.testing.TestStack.SECRET;
@@ -324,6 +325,147 @@ class StackIT extends WithOperator {
   }
 
   /** The CRD's rules pass any zones of an Unmanaged stack, and then the same zones again. */
+  @Test
+  void podFieldsAreAcceptedAndTheServersDefaultsAreNoDrift() {
+    String fields =
+        """
+            ingester: &fields
+              replicas: 3
+              nodeAffinity:
+                requiredDuringSchedulingIgnoredDuringExecution:
+                  nodeSelectorTerms:
+                    - matchExpressions: [{key: example.com/busy, operator: DoesNotExist}]
+                    - matchFields: [{key: metadata.name, operator: NotIn, values: [other]}]
+              envFrom: [{configMapRef: {name: more, optional: true}}]
+              volumes:
+                - {name: certs, secret: {secretName: bucket}}
+                - {name: cache, emptyDir: {sizeLimit: 1024Mi}}
+                - {name: about, downwardAPI: {items: [{path: n, fieldRef: {fieldPath: metadata.name}}]}}
+                - {name: token, projected: {sources: [{serviceAccountToken: {path: t}}]}}
+              volumeMounts: [{name: certs, mountPath: /etc/certs, readOnly: false}]
+              sidecars:
+                - name: agent
+                  image: agent
+                  env: [{name: EMPTY, value: ""}, {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]
+                  ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]
+                  readinessProbe: {httpGet: {port: 53}, initialDelaySeconds: 0}
+                  resources: {requests: {cpu: 0.01}}
+                  volumeMounts: [{name: cache, mountPath: /cache}]
+                - {name: bare, image: bare}
+            querier: *fields
+          imagePullSecrets: [{name: mirror}]
+        """;
+    String yaml = SPREAD.replace("    ingester: {replicas: 3}\n", fields);
+    stack = TestStack.of(SECRET.replace("access_key_id", "region: r\n  role_arn"), yaml);
+    int writes = stack.awaitSettled();
+
+    // An edit makes the operator compare each object again, whatever it remembers of it.
+    stack.kubectl("annotate", "deployments,statefulsets", "--all", "example.com/owner=someone");
+    stack.reconcile();
+    assertThat(stack.writes()).hasSize(writes);
+    ObjectNode pod = stack.get(Kind.POD, "logs-ingester-0");
+    assertThat(pod.findValuesAsText("audience")).containsExactly("sts.amazonaws.com");
+    assertThat(pod.at("/spec/initContainers")).hasSize(2);
+    assertThat(pod.findValue("nodeSelectorTerms"))
+        .hasSize(2)
+        .allSatisfy(
+            term -> assertThat(term.findValuesAsText("key")).hasSize(3).contains(Nodes.ZONE));
+  }
+
+  @Test
+  void someoneElsesAccountIsUsedOnlyIfItListsTheStackAndIsNeverWritten() {
+    String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: old}}\n";
+    String named = "  serviceAccount: {name: old, annotations: {example.com/role: admin}}\n";
+    stack = TestStack.of(SECRET, account, PINNED + named);
+    assertThat(stack.await("Degraded", "ServiceAccountNotShared")).contains(ALLOWED_STACKS);
+    assertThat(stack.names(Kind.STATEFUL_SET)).isEmpty();
+
+    stack.kubectl("annotate", "serviceaccount", "old", ALLOWED_STACKS + "=other, logs");
+    ObjectNode lent = stack.get(Kind.SERVICE_ACCOUNT, "old");
+    stack.awaitReady();
+    assertThat(accountsOfPods()).containsOnly("old");
+    assertThat(stack.status().toString()).contains("annotate it yourself");
+
+    Map<String, String> pods = stack.pods();
+    stack.kubectl("annotate", "--overwrite", "serviceaccount", "old", ALLOWED_STACKS + "=logs-2");
+    stack.await("Degraded", "ServiceAccountNotShared");
+    assertThat(stack.pods()).isEqualTo(pods);
+
+    stack.edit("{serviceAccount: {name: own}}");
+    eventually(() -> assertThat(accountsOfPods()).contains("own"));
+    assertThat(stack.get(Kind.SERVICE_ACCOUNT, "own").toString())
+        .contains("admin", "ownerReferences");
+    assertThat(stack.get(Kind.SERVICE_ACCOUNT, "old").at("/metadata/uid"))
+        .isEqualTo(lent.at("/metadata/uid"));
+    assertThat(stack.get(Kind.SERVICE_ACCOUNT, "old").toString())
+        .doesNotContain("admin", "ownerReferences", "labels");
+  }
+
+  private List<String> accountsOfPods() {
+    return stack.list(Kind.POD).stream()
+        .map(pod -> pod.at("/spec/serviceAccountName").asText())
+        .toList();
+  }
+
+  @Test
+  void theOpenShiftModesFollowTheClustersProxyAndKeepItIfItCannotBeRead() {
+    String crd =
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: proxies.config.openshift.io}
+        spec:
+          group: config.openshift.io
+          scope: Cluster
+          names: {kind: Proxy, plural: proxies}
+          versions:
+            - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+        """;
+    String proxy =
+        "{apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster},"
+            + " status: {httpsProxy: 'http://ann:%s@proxy.example:3128', noProxy: .svc}}";
+    String role = "clusterrole/zonestack";
+    stack = TestStack.of(crd);
+    String rules = stack.kubectl("get", role, "-o", "jsonpath={.rules}");
+    try {
+      eventually(() -> stack.apply(proxy.formatted("hunter2")));
+      stack.apply(
+          SECRET
+              + "---\n"
+              + PINNED
+              + "    gateway: {image: gateway}\n  tenants: {mode: openshift-logging}\n  internalTLS: {enabled: false}\n");
+      eventually(() -> assertThat(distributorEnv()).contains("ann:hunter2@proxy.example", ".svc"));
+
+      stack.apply(proxy.formatted("hunter3"));
+      eventually(() -> assertThat(stack.component("distributor").toString()).contains("PROXY"));
+      assertThat(
+              stack.status()
+                  + stack.kubectl("get", "events,configmaps", "-o", "yaml")
+                  + operator.log())
+          .doesNotContain("hunter");
+
+      stack.kubectl(
+          "patch", role, "-p", "{\"rules\": " + rules.replace("proxies", "nothing") + "}");
+      eventually(
+          () -> {
+            stack.kubectl(
+                "annotate",
+                "--overwrite",
+                "serviceaccount/logs-loki",
+                "example.com/tick=" + System.nanoTime());
+            assertThat(stack.status().toString()).contains("RightsMissing", "proxies");
+          });
+      assertThat(distributorEnv()).contains("ann:hunter3@proxy.example");
+    } finally {
+      stack.kubectl("patch", role, "-p", "{\"rules\": " + rules + "}");
+      stack.kubectl("delete", "crd", "proxies.config.openshift.io");
+    }
+  }
+
+  private String distributorEnv() {
+    return stack.get(Kind.DEPLOYMENT, "logs-distributor").findValue("env").toString();
+  }
+
   private void applyPastTheCrd(String yaml) {
     stack.apply(yaml + "  managementState: Unmanaged\n");
     stack.apply(yaml);

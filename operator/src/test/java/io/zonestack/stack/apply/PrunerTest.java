@@ -67,6 +67,17 @@ class PrunerTest {
   }
 
   @Test
+  void anAccountStaysWhileAPodOrATemplateNamesIt() {
+    cluster.account("unused").account("of-a-pod").account("of-a-template");
+    cluster.pod("logs-querier-x", "{serviceAccountName: of-a-pod}");
+    cluster.set(
+        "logs-ruler", "ruler", "{}", "template: {spec: {serviceAccountName: of-a-template}}");
+
+    assertThat(pruned(RULER_OFF))
+        .containsExactly("ServiceAccount unused", "StatefulSet logs-ruler");
+  }
+
+  @Test
   void whatIsRenderedOrAnothersIsKept() {
     cluster.configMap("config", "");
 

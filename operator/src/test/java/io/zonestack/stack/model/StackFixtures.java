@@ -64,6 +64,11 @@ public final class StackFixtures {
     return this;
   }
 
+  public StackFixtures account(String name) {
+    object(Kind.SERVICE_ACCOUNT, name, "");
+    return this;
+  }
+
   public StackFixtures pod(String name, String spec) {
     pods.add(Json.as(tree("{metadata: {name: %s}, spec: %s}".formatted(name, spec)), Pod.class));
     return this;
