@@ -17,7 +17,7 @@ public record Monitoring(
     @JsonPropertyDescription(
             "The namespaces from which the NetworkPolicies admit Prometheus. Default: monitoring,"
                 + " openshift-monitoring and openshift-user-workload-monitoring.")
-        @Size(min = 1, max = 16)
+        @Size(max = 16)
         @Nullable List<String> prometheusNamespaces,
     @JsonPropertyDescription(
             "Takes the zone of a pod that has none, such as the gateway's, from its node."

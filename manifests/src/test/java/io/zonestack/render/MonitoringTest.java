@@ -12,6 +12,7 @@ import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planned;
 import io.zonestack.plan.Planner;
 import io.zonestack.plan.Stacks;
+import io.zonestack.render.Network.Host;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,6 +107,21 @@ class MonitoringTest {
   }
 
   @Test
+  void thePoliciesAdmitPrometheusOnlyFromTheNamedNamespacesAndOnlyToTheMetrics() {
+    var network = new Network(Stacks.plan(WHOLE, ON, "monitoring: {prometheusNamespaces: [m]}"));
+    Host prometheus = Host.named("m", "prometheus");
+    assertThat(network.pods()).isNotEmpty();
+    for (Host pod : network.pods()) {
+      int metrics = pod.component().equals("gateway") ? 8081 : 3100;
+      assertThat(List.of(3100, 3101, 7946, 8081, 9095))
+          .filteredOn(port -> network.admits(prometheus, pod, port))
+          .containsExactly(metrics);
+      assertThat(List.of(Host.named("m", "grafana"), Host.named("monitoring", "prometheus")))
+          .noneMatch(other -> network.admits(other, pod, metrics));
+    }
+  }
+
+  @Test
   void withoutInternalTlsTheScrapeIsPlain() {
     assertThat(object(Stacks.plan(ON), "PodMonitor").toString())
         .doesNotContain("https", "tlsConfig");
@@ -171,16 +186,6 @@ class MonitoringTest {
         .asString()
         .startsWith("spec.monitoring.")
         .contains(message);
-  }
-
-  @Test
-  void thereIsALimitOnLabels() {
-    String labels =
-        IntStream.range(0, 17).mapToObj(i -> "a" + i + ": b").collect(Collectors.joining(", "));
-    assertThat(Stacks.planned(ON, "monitoring: {labels: {" + labels + "}}").problems())
-        .singleElement()
-        .asString()
-        .contains("spec.monitoring.labels", "16");
   }
 
   private static void assertPresentsACertificateIfNeeded(

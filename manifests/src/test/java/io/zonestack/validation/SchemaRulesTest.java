@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -119,6 +120,11 @@ class SchemaRulesTest {
             case "maxItems" -> {
               JsonNode tooMany =
                   Trees.array().addAll(Collections.nCopies(rule.intValue() + 1, Trees.object()));
+              expectProblem(spec.apply(tooMany), path, keyword, "entries, but may have");
+            }
+            case "maxProperties" -> {
+              ObjectNode tooMany = Trees.object();
+              IntStream.rangeClosed(0, rule.intValue()).forEach(i -> tooMany.put("a" + i, "b"));
               expectProblem(spec.apply(tooMany), path, keyword, "entries, but may have");
             }
             case "x-kubernetes-validations" -> rule.forEach(cel -> expectRefusal(cel, path));
