@@ -79,9 +79,12 @@ class RulerLokiTest {
   @Test
   void everyFieldLoadsAndAlertsAndSamplesArriveAsTheSpecSays() throws Exception {
     write("credentials/" + RulerPlan.alertmanagerKey(""), "YW5uOnB3");
-    write("credentials/" + RulerPlan.alertmanagerKey("shop"), "of-shop");
+    write("shop-token", "of-shop");
     write("credentials/" + RulerPlan.TOKEN, "of-metrics");
-    Plan plan = Stacks.plan(RulerTest.everyField(server()));
+    // The stack moves the paths of the main configuration only, and not those of the overrides.
+    String header = "{credentialsSecret: null, credentialsFile: " + root + "/ruler/shop-token}";
+    Plan plan = Stacks.plan(RulerTest.everyField(server()),
+        "ruler: {overrides: {shop: {alertmanager: {client: {headerAuth: " + header + "}}}}}");
     start(plan, Rules.CHECK_TENANT, "bank", "shop");
 
     JsonNode bank = alert(call("/all/api/v2/alerts", "bank", "Basic YW5uOnB3"));
@@ -95,7 +98,7 @@ class RulerLokiTest {
     assertThat(call("/write", "bank", "Bearer of-metrics").headers().getFirst("X-Team"))
         .isEqualTo("a$b");
 
-    write("credentials/" + RulerPlan.alertmanagerKey("shop"), "rotated");
+    write("shop-token", "rotated");
     write("credentials/" + RulerPlan.TOKEN, "rotated");
     call("/shop/api/v2/alerts", "shop", "Token rotated");
     call("/write", "bank", "Bearer rotated");

@@ -16,6 +16,7 @@ import io.zonestack.render.Network.Host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,19 @@ class RulerTest {
                 Stacks.plan(ON, override.formatted("one")),
                 Stacks.plan(ON, override.formatted("two"))))
         .containsExactly("Deployment/logs-ruler");
+  }
+
+  @Test
+  @SuppressWarnings("deprecation") // The operator fills the Secret by the RulerPlan.
+  void theRulerReadsExactlyTheFilesThatTheOperatorWrites() throws IOException {
+    Plan plan = Stacks.plan(everyField("am"));
+    String files = file(plan, "config.yaml") + file(plan, "overrides.yaml");
+    assertThat(Pattern.compile("/etc/loki/credentials/([-\\w]+)").matcher(files).results())
+        .map(found -> found.group(1))
+        .hasSize(3)
+        .containsExactlyInAnyOrderElementsOf(plan.ruler().credentials().keySet());
+    assertThat(template(plan).findValuesAsText("mountPath")).contains("/etc/loki/credentials");
+    assertThat(template(plan).findValuesAsText("secretName")).contains("logs-ruler");
   }
 
   @Test
