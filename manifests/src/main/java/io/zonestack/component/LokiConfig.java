@@ -187,7 +187,7 @@ final class LokiConfig {
         // Each lookup that picks a gateway in a lost zone waits this long before it tries another.
         gateways.putObject("grpc_client_config").put("connect_timeout", "1s");
         Trees.at(storage, index + "_shipper")
-            .put("query_ready_num_days", "${" + IndexGateway.READY_DAYS + ":-0}");
+            .set("query_ready_num_days", Output.unquoted("${" + IndexGateway.READY_DAYS + ":-0}"));
       }
     }
   }
