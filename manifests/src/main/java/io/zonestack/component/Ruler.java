@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.zonestack.api.Rules;
@@ -104,12 +105,13 @@ final class Ruler extends ComponentDefinition {
         setting.problem("must stay true: " + reason);
       }
     }
-    if (!plan.environment().operatorWritesSecrets() && !in(plan).credentials().isEmpty()) {
-      spec.get("ruler")
-          .warning(
-              "needs the Secret %s, which the operator would fill, with the keys %s"
-                  .formatted(
-                      plan.nameOf(component), String.join(", ", in(plan).credentials().keySet())));
+    if (!plan.environment().operatorWritesSecrets()) {
+      for (RulerPlan.Credential each : in(plan).credentials().values()) {
+        spec.at(each.source().path())
+            .warning(
+                "needs the operator, which copies its key %s to the key %s of the Secret %s"
+                    .formatted(each.source().key(), each.key(), plan.nameOf(component)));
+      }
     }
   }
 
@@ -169,9 +171,14 @@ final class Ruler extends ComponentDefinition {
         .map(map -> ComponentPod.configMapVolume("ruler-overrides", map.getMetadata().getName()))
         .ifPresent(volume -> pod.addReadOnly(OVERRIDES_DIR, volume));
     if (!in(plan).credentials().isEmpty()) {
-      pod.addReadOnly(
-          RulerSettings.CREDENTIALS_DIR,
-          ComponentPod.secretVolume("ruler-credentials", plan.nameOf(component)));
+      Volume volume = ComponentPod.secretVolume("ruler-credentials", plan.nameOf(component));
+      volume
+          .getSecret()
+          .setItems(
+              in(plan).credentials().entrySet().stream()
+                  .map(file -> new KeyToPath(file.getValue().key(), null, file.getKey()))
+                  .toList());
+      pod.addReadOnly(RulerSettings.CREDENTIALS_DIR, volume);
     }
     if (in(plan).callsOpenShift()) {
       pod.addReadOnly(RulerPlan.OPENSHIFT_DIR, openShiftVolume());

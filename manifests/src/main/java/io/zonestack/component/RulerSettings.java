@@ -74,7 +74,7 @@ final class RulerSettings {
     if (header.isObject() || given.at("/client/basicAuth").isObject()) {
       client
           .put("type", header.isObject() ? "Bearer" : "Basic")
-          .put("credentials_file", file(RulerPlan.alertmanagerKey(tenant)));
+          .put("credentials_file", file(RulerPlan.alertmanagerFile(tenant)));
       copy(header, "type", client, "type");
       copy(header, "credentialsFile", client, "credentials_file");
     }

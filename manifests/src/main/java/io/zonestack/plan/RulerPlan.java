@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A stack's ruler.
  *
  * @param settings {@code spec.ruler}, which has passed validation, with OpenShift's defaults
- * @param credentials what the ruler reads from its own Secret, by the key there
+ * @param credentials what the ruler reads from its own Secret, by the name of its file
  * @param callsOpenShift whether the ruler shows its token to one of OpenShift's Alertmanagers
  * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
@@ -47,7 +47,15 @@ public record RulerPlan(
    * @param basicUser if set, the ruler's Secret holds USER:PASSWORD in base64, as the header does.
    *     Loki can read an Alertmanager's header from a file, but not its password.
    */
-  public record Credential(Source source, @Nullable String basicUser) {}
+  public record Credential(Source source, @Nullable String basicUser) {
+    /**
+     * Its key in the ruler's Secret. Another source gets another key, so that an edit never sends
+     * one server's password to the other, not even while the rulers are being replaced.
+     */
+    public String key() {
+      return Digests.of(source.name() + "/" + source.key() + "/" + basicUser).substring(0, 16);
+    }
+  }
 
   /** Returns a copy, so that no caller can add a setting that was not validated. */
   @Override
@@ -55,9 +63,9 @@ public record RulerPlan(
     return settings.deepCopy();
   }
 
-  /** The key of the credential for the Alertmanagers of a tenant, or with "" for all others. */
-  public static String alertmanagerKey(String tenant) {
-    // A tenant's id may have characters that a Secret's key may not.
+  /** The file with the credential for the Alertmanagers of a tenant, or with "" for all others. */
+  public static String alertmanagerFile(String tenant) {
+    // A tenant's id may have characters that suit no file's name.
     return "alertmanager" + (tenant.isEmpty() ? "" : "-" + Digests.of(tenant).substring(0, 16));
   }
 
@@ -158,7 +166,7 @@ public record RulerPlan(
       if (secret.isSet()) {
         Field key = secret.get("key");
         all.put(
-            alertmanagerKey(tenant),
+            alertmanagerFile(tenant),
             new Credential(
                 Source.checked(true, secret.get("secretName"), key.text(), key),
                 basic.isSet() ? basic.get("username").text() : null));

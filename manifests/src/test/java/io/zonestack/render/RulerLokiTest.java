@@ -78,13 +78,15 @@ class RulerLokiTest {
 
   @Test
   void everyFieldLoadsAndAlertsAndSamplesArriveAsTheSpecSays() throws Exception {
-    write("credentials/" + RulerPlan.alertmanagerKey(""), "YW5uOnB3");
+    write("credentials/" + RulerPlan.alertmanagerFile(""), "YW5uOnB3");
     write("shop-token", "of-shop");
     write("credentials/" + RulerPlan.TOKEN, "of-metrics");
     // The stack moves the paths of the main configuration only, and not those of the overrides.
     String header = "{credentialsSecret: null, credentialsFile: " + root + "/ruler/shop-token}";
-    Plan plan = Stacks.plan(RulerTest.everyField(server()),
-        "ruler: {overrides: {shop: {alertmanager: {client: {headerAuth: " + header + "}}}}}");
+    Plan plan =
+        Stacks.plan(
+            RulerTest.everyField(server()),
+            "ruler: {overrides: {shop: {alertmanager: {client: {headerAuth: " + header + "}}}}}");
     start(plan, Rules.CHECK_TENANT, "bank", "shop");
 
     JsonNode bank = alert(call("/all/api/v2/alerts", "bank", "Basic YW5uOnB3"));

@@ -11,6 +11,7 @@ import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planner;
 import io.zonestack.plan.Problem;
+import io.zonestack.plan.RulerPlan;
 import io.zonestack.plan.Stacks;
 import io.zonestack.render.Network.Host;
 import java.io.IOException;
@@ -86,11 +87,16 @@ class RulerTest {
   @SuppressWarnings("deprecation") // The operator fills the Secret by the RulerPlan.
   void theRulerReadsExactlyTheFilesThatTheOperatorWrites() throws IOException {
     Plan plan = Stacks.plan(everyField("am"));
+    JsonNode items = template(plan).findValue("items");
     String files = file(plan, "config.yaml") + file(plan, "overrides.yaml");
     assertThat(Pattern.compile("/etc/loki/credentials/([-\\w]+)").matcher(files).results())
         .map(found -> found.group(1))
         .hasSize(3)
-        .containsExactlyInAnyOrderElementsOf(plan.ruler().credentials().keySet());
+        .containsExactlyInAnyOrderElementsOf(items.findValuesAsText("path"));
+    assertThat(plan.ruler().credentials().values())
+        .map(RulerPlan.Credential::key)
+        .doesNotHaveDuplicates()
+        .isEqualTo(items.findValuesAsText("key"));
     assertThat(template(plan).findValuesAsText("mountPath")).contains("/etc/loki/credentials");
     assertThat(template(plan).findValuesAsText("secretName")).contains("logs-ruler");
   }

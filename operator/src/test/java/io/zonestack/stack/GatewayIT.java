@@ -235,27 +235,34 @@ class GatewayIT {
     assertThat(stack.await("Degraded", "RulerSecretMissing")).contains("Secret am with the key pw");
     stack.apply(secret.formatted("client-hunter4\\n"));
     stack.awaitSettled();
-    assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter4");
+    assertThat(rulersLogins(stack)).containsExactly("ann:client-hunter4");
     Map<String, String> pods = stack.pods();
 
     stack.kubectl("delete", "secret", "am");
     stack.await("Degraded", "RulerSecretMissing");
-    assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter4");
+    assertThat(rulersLogins(stack)).containsExactly("ann:client-hunter4");
     stack.apply(secret.formatted("client-hunter5"));
-    eventually(() -> assertThat(rulersLogin(stack)).isEqualTo("ann:client-hunter5"));
+    eventually(() -> assertThat(rulersLogins(stack)).containsExactly("ann:client-hunter5"));
     assertThat(stack.pods()).isEqualTo(pods);
     assertThat(stack.kubectl("get", "configmaps,deployments", "-o=yaml")).doesNotContain("hunter");
 
+    stack.edit("{ruler: {alertmanager: {client: {basicAuth: {username: bob}}}}}");
+    eventually(() -> assertThat(rulersLogins(stack)).containsExactly("bob:client-hunter5"));
     stack.edit("{ruler: null}");
     eventually(
         () ->
             assertThat(stack.kubectl("get", "secrets", "-o=name")).doesNotContain("/logs-ruler\n"));
   }
 
-  private static String rulersLogin(TestStack stack) {
+  private static List<String> rulersLogins(TestStack stack) {
     Base64.Decoder base64 = Base64.getDecoder();
-    String stored = stack.get(Kind.SECRET, "logs-ruler").at("/data/alertmanager").asText();
-    return new String(base64.decode(base64.decode(stored)), StandardCharsets.UTF_8);
+    return stack
+        .get(Kind.SECRET, "logs-ruler")
+        .path("data")
+        .valueStream()
+        .map(stored -> base64.decode(base64.decode(stored.asText())))
+        .map(login -> new String(login, StandardCharsets.UTF_8))
+        .toList();
   }
 
   @Test

@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the rules API from the rulers. An answer that must be filtered is read whole first. */
 public final class Rulers {
-  private static final int MAX_BYTES = 4 << 20;
+  /** Parsed, an answer of many short labels takes some thirty times its size. */
+  private static final int MAX_BYTES = 2 << 20;
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   /** The parameters with which Loki narrows an answer. */
@@ -35,7 +37,7 @@ public final class Rulers {
   public final Backend backend;
 
   private final Vertx vertx;
-  private final MemoryBudget beingFiltered = new MemoryBudget(4 * MAX_BYTES);
+  private final MemoryBudget beingFiltered = new MemoryBudget(8 * MAX_BYTES);
   private boolean exist;
 
   Rulers(Vertx vertx, HttpClient client, Config.Loki config, @Nullable ClientSSLOptions tls) {
@@ -137,7 +139,7 @@ public final class Rulers {
               }
               if (body.length() + chunk.length() > MAX_BYTES) {
                 read.fail(
-                    new Refusal(502, "the tenant's rules pass 4 MiB, which is too much to filter"));
+                    new Refusal(502, "the tenant's rules pass 2 MiB, which is too much to filter"));
               } else if (beingFiltered.take(chunk.length())) {
                 body.appendBuffer(chunk);
               } else {

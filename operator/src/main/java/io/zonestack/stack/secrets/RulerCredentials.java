@@ -1,8 +1,11 @@
 package io.zonestack.stack.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
-import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.RulerPlan;
@@ -15,6 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +37,7 @@ public final class RulerCredentials {
    * any refuses the spec. Old keys stay, since rulers of the last spec may still read them.
    */
   public static void fill(StackSecrets secrets, Plan plan) throws StackRefusedException {
-    Map<String, RulerPlan.Credential> wanted = credentials(plan);
+    List<RulerPlan.Credential> wanted = credentials(plan);
     if (wanted.isEmpty()) {
       return;
     }
@@ -41,7 +45,8 @@ public final class RulerCredentials {
     Map<String, String> files = secrets.data(name);
     List<String> neverRead = new ArrayList<>();
     wanted.forEach(
-        (key, credential) -> {
+        credential -> {
+          String key = credential.key();
           Optional<String> content = read(secrets, credential);
           if (content.isPresent()) {
             files.put(key, content.get());
@@ -60,34 +65,45 @@ public final class RulerCredentials {
 
   /** Whether every Secret that the rulers need is there. */
   public static boolean hasAllSources(StackSecrets secrets, Plan plan) {
-    return credentials(plan).values().stream().allMatch(each -> read(secrets, each).isPresent());
+    return credentials(plan).stream().allMatch(each -> read(secrets, each).isPresent());
   }
 
-  /** Plans to delete the Secret if the spec has no credential. Returns false while it must wait. */
+  /**
+   * Plans to drop the keys that neither the spec nor a pod needs, and the Secret with the last.
+   * Returns false while some must wait for pods to go.
+   */
   static boolean prune(StackSecrets secrets, Plan plan, ObservedState observed) {
-    if (!credentials(plan).isEmpty()) {
+    String name = plan.nameOf(Component.RULER);
+    Map<String, String> files = secrets.data(name);
+    Set<String> wanted = credentials(plan).stream().map(RulerPlan.Credential::key).collect(toSet());
+    if (!secrets.isOurs(name) || wanted.containsAll(files.keySet())) {
       return true;
     }
-    String name = plan.nameOf(Component.RULER);
-    Stream<PodSpec> pods =
+    Set<String> mounted =
         Stream.concat(
-            observed.pods().stream().map(pod -> pod.getSpec()),
-            observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()));
-    boolean mounted =
-        pods.flatMap(pod -> pod.getVolumes().stream())
-            .anyMatch(
-                volume ->
-                    volume.getSecret() != null && name.equals(volume.getSecret().getSecretName()));
-    if (mounted || observed.isDeploymentRolling()) {
+                observed.unfinishedPods().map(Pod::getSpec),
+                observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()))
+            .flatMap(pod -> pod.getVolumes().stream())
+            .map(Volume::getSecret)
+            .filter(volume -> volume != null && name.equals(volume.getSecretName()))
+            .flatMap(volume -> volume.getItems().stream())
+            .map(KeyToPath::getKey)
+            .collect(toSet());
+    if (observed.isDeploymentRolling() || !wanted.containsAll(mounted)) {
       return false;
     }
-    secrets.remove(name);
+    files.keySet().retainAll(wanted);
+    if (files.isEmpty()) {
+      secrets.remove(name);
+    } else {
+      secrets.replaceData(name, files);
+    }
     return true;
   }
 
-  private static Map<String, RulerPlan.Credential> credentials(Plan plan) {
+  private static List<RulerPlan.Credential> credentials(Plan plan) {
     RulerPlan ruler = plan.ruler();
-    return ruler == null ? Map.of() : ruler.credentials();
+    return ruler == null ? List.of() : List.copyOf(ruler.credentials().values());
   }
 
   /** The file's content in base64. A line break at a value's end comes from the shell's echo. */

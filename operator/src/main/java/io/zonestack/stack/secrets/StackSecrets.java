@@ -199,6 +199,12 @@ public final class StackSecrets {
             : new Write(Action.UPDATE, secret, differences(data(name), data)));
   }
 
+  /** Plans to give exactly this data to a Secret that {@link #isOurs}. */
+  void replaceData(String name, Map<String, String> data) {
+    ObjectNode secret = get(ref(name)).orElseThrow().deepCopy().set("data", Json.tree(data));
+    writes.add(new Write(Action.UPDATE, secret, differences(data(name), data)));
+  }
+
   /** Changes the planned write of a Secret, so that it drops no key. */
   void keepKeys(String name) throws StackRefusedException {
     Write planned =
