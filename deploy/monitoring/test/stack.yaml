@@ -135,18 +135,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, namespace: obs, stack: logs, zone: a}
             exp_annotations: {summary: "50% of the flushes of logs fail."}
-  - name: ZonestackWalDiskFull
+  - name: ZonestackIngesterVolumeFilling
     interval: 1m
     input_series:
-      - series: loki_ingester_wal_disk_full_failures_total{namespace="obs", stack="logs", zone="a", pod="logs-ingester-0"}
-        values: 0x40 60+60x50
+      - series: loki_ingester_wal_disk_usage_percent{namespace="obs", stack="logs", component="ingester", zone="a", pod="logs-ingester-0"}
+        values: 0.7x40 0.85x50
     alert_rule_test:
-      - {alertname: ZonestackWalDiskFull, eval_time: 40m}
-      - alertname: ZonestackWalDiskFull
-        eval_time: 45m
+      - {alertname: ZonestackIngesterVolumeFilling, eval_time: 40m}
+      - alertname: ZonestackIngesterVolumeFilling
+        eval_time: 50m
         exp_alerts:
           - exp_labels: {severity: critical, namespace: obs, stack: logs, zone: a, pod: logs-ingester-0}
-            exp_annotations: {summary: "The volume of logs-ingester-0 is full, so new lines miss its write-ahead log."}
+            exp_annotations: {summary: "The volume of logs-ingester-0 is 85% full."}
   - name: ZonestackRingMembersUnhealthy
     interval: 1m
     input_series:

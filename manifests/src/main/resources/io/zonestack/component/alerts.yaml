@@ -80,13 +80,15 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $value | humanizePercentage }} of the flushes of {{ $labels.stack }} fail."
-      - alert: ZonestackWalDiskFull
+      # Despite its name, the metric runs from 0 to 1. At 0.9 the ingester refuses pushes.
+      - alert: ZonestackIngesterVolumeFilling
         expr: >-
-          sum by (namespace, stack, zone, pod)
-          (increase(loki_ingester_wal_disk_full_failures_total{$STACK}[15m])) > 0
+          max by (namespace, stack, zone, pod)
+          (loki_ingester_wal_disk_usage_percent{$STACK, component="ingester"}) > 0.8
+        for: 5m
         labels: {severity: critical}
         annotations:
-          summary: "The volume of {{ $labels.pod }} is full, so new lines miss its write-ahead log."
+          summary: "The volume of {{ $labels.pod }} is {{ $value | humanizePercentage }} full."
       - alert: ZonestackRingMembersUnhealthy
         expr: >-
           max by (namespace, stack)
