@@ -96,8 +96,10 @@ final class LoopbackStack {
   }
 
   private String onLoopback(String rendered, Component component) {
+    // Writing the file again would quote a variable that stands for a number.
     String text =
         rendered
+            .replace("${INDEX_READY_DAYS:-0}", "0")
             .replaceAll("/(etc|var)/loki", home(component).toString())
             .replace("store: s3", "store: filesystem")
             .replace(plan.hostOf(plan.name() + "-gossip-ring"), address(Component.INGESTER));
