@@ -1,4 +1,4 @@
-# Input for `zonestack convert`. The ruler is left out.
+# Input for `zonestack convert`: a LokiStack, its RulerConfig and a rule.
 apiVersion: loki.grafana.com/v1
 kind: LokiStack
 metadata:
@@ -22,3 +22,28 @@ spec:
     mode: openshift-logging
   rules:
     enabled: true
+    selector: {}
+---
+apiVersion: loki.grafana.com/v1
+kind: RulerConfig
+metadata:
+  name: logs
+  namespace: obs
+spec:
+  alertmanager:
+    endpoints: ["http://alertmanager.obs.svc:9093"]
+---
+apiVersion: loki.grafana.com/v1
+kind: AlertingRule
+metadata:
+  name: errors
+  namespace: obs
+spec:
+  tenantID: application
+  groups:
+    - name: errors
+      rules:
+        - alert: ManyErrors
+          expr: sum(rate({kubernetes_namespace_name="obs"} |= "error" [5m])) > 1
+          labels: {severity: warning}
+          annotations: {summary: Many errors, description: More than one error a second.}

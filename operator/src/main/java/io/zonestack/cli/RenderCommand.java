@@ -2,6 +2,7 @@ package io.zonestack.cli;
 
 import io.zonestack.plan.Environment;
 import io.zonestack.render.Renderer;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -26,8 +27,7 @@ final class RenderCommand extends StackFilesCommand {
   public void run() {
     FlagValues.checkImage("--gateway-image", gatewayImage);
     Environment environment = Environment.builder().gatewayImage(gatewayImage).build();
-    print(
-        read(environment).stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(),
-        false);
+    List<PlannedStack> stacks = read(environment, null, /* withRules= */ false).stacks();
+    print(stacks.stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(), false);
   }
 }

@@ -4,18 +4,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.ZoneStack;
 import io.zonestack.install.Installation;
 import io.zonestack.plan.BadInputException;
+import io.zonestack.plan.Conversion;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.LokiStacks;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planned;
-import io.zonestack.plan.Planner;
+import io.zonestack.plan.RulerConfigs;
 import io.zonestack.plan.Text;
 import io.zonestack.render.Output;
-import java.io.PrintWriter;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,6 +27,9 @@ import picocli.CommandLine.Option;
 abstract class StackFilesCommand extends Subcommand implements Runnable {
   /** A ZoneStack as it was read or converted, and its plan. */
   record PlannedStack(ObjectNode document, Plan plan) {}
+
+  /** The stacks of the input, and its converted rules. */
+  record Input(List<PlannedStack> stacks, List<ObjectNode> rules) {}
 
   /** The values of {@code -o} for commands that print manifests. */
   enum ManifestFormat {
@@ -53,30 +59,70 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
       description = "The output format. Default: yaml.")
   private ManifestFormat format = ManifestFormat.YAML;
 
-  /** Reads and plans every stack, and fails with all problems if any of them has one. */
-  List<PlannedStack> read(Environment environment) {
-    PrintWriter err = spec.commandLine().getErr();
+  /**
+   * Reads and plans every stack, and fails with all problems if any of them has one.
+   *
+   * @param newName another name for the one LokiStack, or null
+   * @param withRules whether the Loki operator's rules are converted, rather than left out
+   */
+  Input read(Environment environment, @Nullable String newName, boolean withRules) {
+    List<ObjectNode> documents = input.read();
+    List<ObjectNode> given = documents.stream().filter(StackFilesCommand::isStack).toList();
+    if (given.size() > MAX_STACKS) {
+      throw new BadInputException("the input holds more than " + MAX_STACKS + " stacks; split it");
+    }
+    given.forEach(this::setNamespace);
+    List<ObjectNode> old = given.stream().filter(LokiStacks::is).toList();
+    if (newName != null && old.size() != 1) {
+      throw new BadInputException("--name: needs one LokiStack, but the input holds " + old.size());
+    }
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    List<PlannedStack> stacks =
+        plan(
+            documents,
+            environment,
+            stack -> noted(stack, Conversion.ofStack(stack, documents, newName, today)));
+    List<ObjectNode> rules = new ArrayList<>();
+    List<ObjectNode> others = new ArrayList<>();
+    for (ObjectNode document : documents) {
+      if (withRules && Conversion.isRule(document)) {
+        if (document.at("/metadata/namespace").asText("").isEmpty()) {
+          setNamespace(document);
+        }
+        Conversion.ConvertedRule converted = Conversion.ofRule(document);
+        converted.notes().forEach(note -> report("note", document, note));
+        rules.add(converted.rule());
+      } else if (!isStack(document)
+          && old.stream().noneMatch(stack -> Conversion.isRulerConfigOf(stack, document))) {
+        others.add(document);
+      }
+    }
+    if (stacks.isEmpty() && rules.isEmpty()) {
+      throw new BadInputException(
+          "the input holds no object of kind ZoneStack or LokiStack; "
+              + (others.isEmpty() ? "it is empty" : "it starts with " + label(others.get(0))));
+    }
+    for (ObjectNode other : others) {
+      String why =
+          RulerConfigs.is(other) ? "no LokiStack has its name and namespace" : "it is not a stack";
+      report("note", other, "left out, as " + why);
+    }
+    return new Input(stacks, rules);
+  }
+
+  private List<PlannedStack> plan(
+      List<ObjectNode> documents, Environment environment, UnaryOperator<ObjectNode> convert) {
     List<PlannedStack> stacks = new ArrayList<>();
     List<String> problems = new ArrayList<>();
-    List<String> others = new ArrayList<>();
     Set<String> seen = new HashSet<>();
-    for (ObjectNode given : input.read()) {
-      String label = label(given);
-      if (!isStack(given)) {
-        others.add(label);
-        continue;
-      }
-      if (stacks.size() == MAX_STACKS) {
-        throw new BadInputException(
-            "the input holds more than " + MAX_STACKS + " stacks; split it");
-      }
-      ObjectNode document = inNamespace(LokiStacks.is(given) ? convert(given, err) : given);
-      Planned planned = Planner.plan(document, environment);
-      planned.warnings().forEach(warning -> err.println("warning: " + label + ": " + warning));
-      planned.problems().forEach(problem -> problems.add(label + ": " + problem));
+    for (ObjectNode stack : documents.stream().filter(StackFilesCommand::isStack).toList()) {
+      ObjectNode document = LokiStacks.is(stack) ? convert.apply(stack) : stack;
+      Planned planned = TokenSecrets.plan(document, environment, documents);
+      planned.warnings().forEach(warning -> report("warning", stack, warning));
+      planned.problems().forEach(problem -> problems.add(label(stack) + ": " + problem));
       Plan plan = planned.plan();
       if (plan != null && !seen.add(plan.namespace() + "/" + plan.name())) {
-        problems.add(label + ": metadata.name: is in the input twice; keep one");
+        problems.add(label(stack) + ": metadata.name: is in the input twice; keep one");
       } else if (plan != null) {
         stacks.add(new PlannedStack(document, plan));
       }
@@ -84,12 +130,6 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
     if (!problems.isEmpty()) {
       throw new BadInputException(String.join("\nerror: ", problems));
     }
-    if (stacks.isEmpty()) {
-      throw new BadInputException(
-          "the input holds no object of kind ZoneStack or LokiStack; "
-              + (others.isEmpty() ? "it is empty" : "it starts with " + others.get(0)));
-    }
-    others.forEach(label -> err.println("note: " + label + ": left out, as it is not a stack"));
     return stacks;
   }
 
@@ -108,13 +148,17 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
             && !Installation.KINDS.contains(kind));
   }
 
-  private static ObjectNode convert(ObjectNode lokiStack, PrintWriter err) {
-    LokiStacks.Converted converted = LokiStacks.convert(lokiStack);
-    converted.notes().forEach(note -> err.println("note: " + label(lokiStack) + ": " + note));
+  /** Prints the notes of a conversion, and returns its result. */
+  private ObjectNode noted(ObjectNode given, LokiStacks.Converted converted) {
+    converted.notes().forEach(note -> report("note", given, note));
     return converted.stack();
   }
 
-  private ObjectNode inNamespace(ObjectNode document) {
+  private void report(String level, ObjectNode about, Object message) {
+    spec.commandLine().getErr().println(level + ": " + label(about) + ": " + message);
+  }
+
+  private void setNamespace(ObjectNode document) {
     if (namespace != null && document.get("metadata") instanceof ObjectNode metadata) {
       String own = metadata.path("namespace").asText("");
       if (!own.isEmpty() && !own.equals(namespace)) {
@@ -124,7 +168,6 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
       }
       metadata.put("namespace", namespace);
     }
-    return document;
   }
 
   private static String label(ObjectNode document) {

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.install.Installation;
 import io.zonestack.plan.Documents;
+import io.zonestack.render.Output;
 import io.zonestack.testing.Cli;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,14 +53,35 @@ class StackFilesTest {
   void aLokiStackRendersAsItsConversionDoes() throws IOException {
     Cli converted = Cli.run("convert", "-f", LOKI_STACK);
     Cli direct = Cli.run("render", "-f", LOKI_STACK);
-    assertThat(converted.out()).contains("kind: ZoneStack").doesNotContain("rules");
-    assertThat(converted.err())
-        .contains("spec.rules: left out")
-        .doesNotContain("spec.tenants: left out")
-        .isEqualTo(direct.err());
+    assertThat(read(converted.out()))
+        .map(object -> object.path("apiVersion").asText() + " " + object.path("kind").asText())
+        .containsExactly("zonestack.io/v1 ZoneStack", "zonestack.io/v1 AlertingRule");
+    assertThat(converted.out()).contains("alertmanager.obs.svc");
+    assertThat(converted.err()).contains("discover_service_name").doesNotContain("left out");
+    assertThat(direct.err()).startsWith(converted.err());
     Cli again = Cli.run("render", "-f", file(converted.out()));
     assertThat(again.out()).isEqualTo(direct.out()).contains("name: logs-gateway");
-    assertThat(again.err()).doesNotContain("note:");
+    assertThat(again.err()).doesNotContain("note: ZoneStack");
+  }
+
+  @Test
+  void convertTakesItsInputInAnyOrderAndFromAList() throws IOException {
+    List<ObjectNode> documents = new ArrayList<>(read(Files.readString(Path.of(LOKI_STACK))));
+    Collections.reverse(documents);
+    assertThat(Cli.run("convert", "-f", file(Output.json(Output.list(documents)))))
+        .isEqualTo(Cli.run("convert", "-f", LOKI_STACK));
+
+    Cli noStack = Cli.run("convert", "-f", file(Output.yaml(documents.subList(0, 2))));
+    assertThat(read(noStack.out())).hasSize(1);
+    assertThat(noStack.err()).contains("RulerConfig/logs: left out, as no LokiStack has its name");
+  }
+
+  @Test
+  void anotherNameIsForOneLokiStackAndMustBeValid() {
+    assertThat(Cli.run("convert", "-f", LOKI_STACK, "--name", "logs2").out())
+        .contains("name: logs2", "suspended: true", "alertmanager.obs.svc");
+    assertRefused("--name: needs one LokiStack", "convert", "-f", THREE_ZONES, "--name", "a");
+    assertRefused("metadata.name", "convert", "-f", LOKI_STACK, "--name", "Not a name");
   }
 
   @Test
