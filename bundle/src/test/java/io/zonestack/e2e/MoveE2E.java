@@ -58,7 +58,8 @@ class MoveE2E {
     assertThat(hidden).as("lines that only the old ingesters have").isPositive();
     runManual("ingester/shutdown");
     Instant exited = Instant.now();
-    assertThat(old.ingesters())
+    assertThat(old.pods())
+        .filteredOn(pod -> LiveStack.componentOf(pod).equals("ingester"))
         .map(pod -> pod.getStatus().getContainerStatuses().get(0).getLastState().getTerminated())
         .hasSize(3)
         .allMatch(exit -> exit != null && exit.getExitCode() == 0);
@@ -79,7 +80,8 @@ class MoveE2E {
     await("no old pod").until(old::pods, List::isEmpty);
     runManual("serviceAliases");
     String labels = "http://%s.%s.svc.cluster.local:8080/loki/api/v1/labels";
-    String ask = "wget -qO- --header 'X-Scope-OrgID: e2e' " + labels.formatted(OLD_SERVICE, NAMESPACE);
+    String ask =
+        "wget -qO- --header 'X-Scope-OrgID: e2e' " + labels.formatted(OLD_SERVICE, NAMESPACE);
     await("an answer under the old name").until(() -> inClient(ask).contains("job"));
     moveClientTo(OLD_SERVICE);
     awaitEveryLine("with the old stack gone, and its Service's name taken over");
@@ -95,11 +97,18 @@ class MoveE2E {
     bundle.install();
     afterEach.push(old::delete);
     old.startMinio();
-    String password = kubectl("get pod/minio -o", "jsonpath={..env[?(@.name=='MINIO_ROOT_PASSWORD')].value}");
+    Pod minio = CLIENT.pods().inNamespace(NAMESPACE).withName("minio").require();
+    String password =
+        minio.getSpec().getContainers().get(0).getEnv().stream()
+            .filter(variable -> variable.getName().equals("MINIO_ROOT_PASSWORD"))
+            .findFirst()
+            .orElseThrow()
+            .getValue();
     Cluster.apply(NAMESPACE, Cluster.fixture("bucket.yaml", NAMESPACE, password));
     Cluster.apply(
         NAMESPACE,
-        Cluster.fixture("bucket.yaml", NAMESPACE, "wrong").replace("{name: bucket}", "{name: wrong}"));
+        Cluster.fixture("bucket.yaml", NAMESPACE, "wrong")
+            .replace("{name: bucket}", "{name: wrong}"));
     Cluster.apply(NAMESPACE, convert(""));
     old.awaitSettled(3);
     Cluster.apply(NAMESPACE, Cluster.fixture("move-client.yaml", Probe.IMAGE, NAMESPACE));
@@ -122,8 +131,12 @@ class MoveE2E {
   private void handOverCompaction() throws IOException {
     runManual("suspended");
     awaitReady();
-    assertThat(old.pods("compactor")).isEmpty();
-    String metrics = "/api/v1/namespaces/" + NAMESPACE + "/pods/logs2-compactor-0:3100/proxy/metrics";
+    assertThat(old.pods())
+        .map(LiveStack::componentOf)
+        .contains("ingester")
+        .doesNotContain("compactor");
+    String metrics =
+        "/api/v1/namespaces/" + NAMESPACE + "/pods/logs2-compactor-0:3100/proxy/metrics";
     await("a compaction")
         .untilAsserted(
             () ->
@@ -164,7 +177,9 @@ class MoveE2E {
     await("pushes to " + service)
         .until(
             this::pushes,
-            all -> all.stream().skip(before).filter(push -> push.startsWith("ok " + service)).count() > 5);
+            all ->
+                all.stream().skip(before).filter(push -> push.startsWith("ok " + service)).count()
+                    > 5);
   }
 
   private void awaitEveryLine(String when) {
@@ -195,12 +210,13 @@ class MoveE2E {
 
   /** Waits until the new stack is Ready with its latest spec. */
   private static void awaitReady() {
-    Run.of(Cluster.zonestack("wait zonestack/logs2 --timeout 5m -n " + NAMESPACE), "").output();
+    Run.of(Cluster.zonestack("wait logs2 --timeout 5m -n " + NAMESPACE), "").output();
   }
 
   private static String condition(String type) {
     String path = ".status.conditions[?(@.type==\"" + type + "\")]";
-    return kubectl("get zonestack/logs2 -o", "jsonpath={range " + path + "}{.status} {.message}{end}");
+    return kubectl(
+        "get zonestack/logs2 -o", "jsonpath={range " + path + "}{.status} {.message}{end}");
   }
 
   private static List<Pod> pods() {
