@@ -59,7 +59,7 @@ final class CloudStandIn implements AutoCloseable {
         (authorization + new String(call.getRequestBody().readAllBytes(), UTF_8)).contains(TOKEN);
     String oauth =
         "{'access_token': '%s', 'token_type': 'Bearer', 'expires_in': 3600}".formatted(ISSUED);
-    if (uri.endsWith("/openid-configuration")) {
+    if (uri.contains("/openid-configuration")) {
       send(
           call,
           200,
@@ -67,7 +67,7 @@ final class CloudStandIn implements AutoCloseable {
               .formatted("https://" + secureHost() + "/adfs"));
     } else if (uri.startsWith("/computeMetadata/")) {
       send(call, uri.contains("/token") ? 200 : 404, oauth);
-    } else if (uri.endsWith("/token")) {
+    } else if (uri.contains("/token")) {
       send(call, hasToken ? 200 : 403, oauth);
     } else if (uri.equals("/pod-identity")) {
       send(

@@ -340,7 +340,7 @@ class StackIT extends WithOperator {
               volumes:
                 - {name: certs, secret: {secretName: bucket}}
                 - {name: cache, emptyDir: {sizeLimit: 1024Mi}}
-                - {name: about, downwardAPI: {items: [{path: n, fieldRef: {fieldPath: metadata.name}}]}}
+                - {name: about, downwardAPI: {items: [{path: name, fieldRef: {fieldPath: metadata.name}}]}}
                 - {name: token, projected: {sources: [{serviceAccountToken: {path: t}}]}}
               volumeMounts: [{name: certs, mountPath: /etc/certs, readOnly: false}]
               sidecars:
