@@ -9,14 +9,20 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /**
  * The rule groups that a ruler keeps in the object store. Loki files each tenant's groups under
  * what it calls a namespace. Here that is a file, to tell it from a Kubernetes namespace.
+ *
+ * @param mayCall whether another call may start
  */
-public record RulerApi(LokiClient loki, PodAddress pod, int port) {
+public record RulerApi(LokiClient loki, PodAddress pod, int port, BooleanSupplier mayCall) {
+  /** A longer reply would take too much memory to parse. */
+  private static final int MAX_REPLY = 1 << 20;
+
   private static final Duration LIMIT = Duration.ofSeconds(20);
 
   /** The ruler answered, but not with success. Other calls may still succeed. */
@@ -56,10 +62,12 @@ public record RulerApi(LokiClient loki, PodAddress pod, int port) {
   }
 
   private JsonNode read(String tenant, String path) throws IOException {
+    String text = call("GET", tenant, path, "");
+    if (text.length() > MAX_REPLY) {
+      throw new Failed("Loki writes it as more than 1 MiB of YAML", true);
+    }
     try {
-      return YamlTrees.read(call("GET", tenant, path, "")).stream()
-          .findFirst()
-          .orElse(Json.object());
+      return YamlTrees.read(text).stream().findFirst().orElse(Json.object());
     } catch (YamlEngineException e) {
       throw new Failed("Loki writes it as YAML that cannot be read", true);
     }
@@ -67,6 +75,9 @@ public record RulerApi(LokiClient loki, PodAddress pod, int port) {
 
   /** Returns the reply's text, which is empty if there is nothing at the path. */
   private String call(String method, String tenant, String path, String body) throws IOException {
+    if (!mayCall.getAsBoolean()) {
+      throw new IOException("its turn to be delivered has not come yet");
+    }
     LokiClient.Reply reply =
         loki.call(pod, method, new PodEndpoint(port, path), tenant, body, LIMIT);
     if (reply.status() / 100 == 2) {

@@ -44,9 +44,11 @@ final class Confinement {
       }
       boolean otel = named.stream().anyMatch(matcher -> matcher.name().equals(OTEL));
       LabelMatcher own = LabelMatcher.of(otel ? OTEL : VIAQ, "=", namespace);
-      if (!query.selectors().stream().allMatch(selector -> selector.contains(own))) {
-        rule.put("expr", query.confinedTo(new Scope(List.of(own), false)));
-      }
+      boolean hasOwn = query.selectors().stream().allMatch(selector -> selector.contains(own));
+      // Loki gets the query as the lexer read it, even if nothing is added.
+      rule.put(
+          "expr",
+          query.confinedTo(hasOwn ? Scope.EVERYTHING : new Scope(List.of(own), false)).strip());
     } catch (BadQueryException e) {
       expr.problem("cannot be held to its namespace: " + e.getMessage());
     }

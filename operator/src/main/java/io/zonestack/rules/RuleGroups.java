@@ -24,6 +24,10 @@ import java.util.regex.Pattern;
 final class RuleGroups {
   private static final int MAX_BYTES = 256 << 10;
   private static final int MAX_GROUPS = 100;
+  private static final int MAX_RULES = 500;
+
+  /** Loki parses each label and annotation as a template, which takes it about 0.4 ms. */
+  private static final int MAX_TEMPLATES = 5000;
 
   /** A group's name, in base64, is one segment of a key in the object store. */
   private static final int MAX_NAME_BYTES = 180;
@@ -48,7 +52,18 @@ final class RuleGroups {
       spec.problem("is larger than 256 KiB; split it into several resources");
     } else if (groups.value().size() > MAX_GROUPS) {
       groups.problem("has more than " + MAX_GROUPS + " groups; split it into several resources");
+    } else if (count(groups, "rules") > MAX_RULES) {
+      groups.problem("has more than " + MAX_RULES + " rules; split it into several resources");
+    } else if (count(groups, "labels") + count(groups, "annotations") > MAX_TEMPLATES) {
+      groups.problem(
+          "has more than "
+              + MAX_TEMPLATES
+              + " labels and annotations; split it into several resources");
     }
+  }
+
+  private static int count(Field groups, String name) {
+    return groups.value().findValues(name).stream().mapToInt(JsonNode::size).sum();
   }
 
   /**

@@ -63,7 +63,7 @@ final class RulePolicy {
         .forEachEntry(
             (tenant, allowed) ->
                 namespacesByTenantId.put(idOf(tenant), Json.as(allowed, LabelSelector.class)));
-    hold = rules.path("enabled").asBoolean() ? hold(stack) : null;
+    hold = rules.path("enabled").asBoolean() ? hold(stack) : "its ruler is off";
   }
 
   private static @Nullable LabelSelector selector(JsonNode given) {

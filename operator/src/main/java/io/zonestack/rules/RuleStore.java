@@ -28,13 +28,20 @@ final class RuleStore {
   /** Ends the note of a confined placement. No tenant id has a |. */
   private static final String CONFINED = "|confined";
 
+  /** The notes of this many resources fit in one reply. */
+  private static final int MAX_FILES = 2000;
+
+  private static final int MAX_FILES_OF_NAMESPACE = 500;
+
   private final RulerApi ruler;
   private final Set<Placement> placements = new HashSet<>();
 
   RuleStore(RulerApi ruler) throws IOException {
     this.ruler = ruler;
+    // A trial that was cut short may have left a group that makes the whole list unreadable.
+    ruler.delete(CHECK_TENANT, TRIAL);
     for (var file : ruler.files(CHECK_TENANT).properties()) {
-      for (JsonNode note : file.getKey().contains("_") ? file.getValue() : Json.object()) {
+      for (JsonNode note : file.getValue()) {
         String name = note.path("name").asText();
         placements.add(
             new Placement(file.getKey(), name.replace(CONFINED, ""), name.endsWith(CONFINED)));
@@ -55,6 +62,12 @@ final class RuleStore {
    * field, and what was stored stays.
    */
   void put(Placement placement, List<ObjectNode> groups, Field field) throws IOException {
+    if (!has(placement.file()) && isFull(placement.namespace())) {
+      field.problem(
+          "the stack takes %d resources, and %d from one namespace; join some into one"
+              .formatted(MAX_FILES, MAX_FILES_OF_NAMESPACE));
+      return;
+    }
     Set<ObjectNode> stored = read(placement.tenant(), placement.file());
     boolean noted = placements.contains(placement);
     List<ObjectNode> changed =
@@ -80,13 +93,27 @@ final class RuleStore {
     }
     for (Placement other : placements()) {
       if (other.file().equals(placement.file()) && !other.equals(placement)) {
-        remove(other);
+        if (other.tenant().equals(placement.tenant())) {
+          removeNote(other);
+        } else {
+          remove(other);
+        }
       }
     }
   }
 
+  private boolean isFull(String namespace) {
+    return placements.size() >= MAX_FILES
+        || placements.stream().filter(each -> each.namespace().equals(namespace)).count()
+            >= MAX_FILES_OF_NAMESPACE;
+  }
+
   void remove(Placement placement) throws IOException {
     ruler.delete(placement.tenant(), placement.file());
+    removeNote(placement);
+  }
+
+  private void removeNote(Placement placement) throws IOException {
     ruler.delete(CHECK_TENANT, placement.file(), noteOf(placement));
     placements.remove(placement);
   }

@@ -24,6 +24,7 @@ import io.zonestack.loki.RulerApi;
 import io.zonestack.plan.Component;
 import io.zonestack.rules.Outcome.State;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * stacks and a stack has many rules, so this runs on two queues and not in the SDK.
  */
 public final class RulesController implements Controller {
+  /** A pass then gives way to other stacks, and the next one goes on where it stopped. */
+  private static final Duration LONGEST_PASS = Duration.ofMinutes(1);
+
   private final OperatorContext context;
   private final LokiClient loki;
   private final Set<String> trustedNamespaces;
@@ -191,7 +196,11 @@ public final class RulesController implements Controller {
       return Optional.empty();
     }
     Pod pod = rulers.get(ThreadLocalRandom.current().nextInt(rulers.size()));
-    return PodEndpoint.httpPort(pod).map(port -> new RulerApi(loki, PodAddress.of(pod), port));
+    Instant end = context.clock().instant().plus(LONGEST_PASS);
+    BooleanSupplier mayCall =
+        () -> context.leadership().isLeader() && context.clock().instant().isBefore(end);
+    return PodEndpoint.httpPort(pod)
+        .map(port -> new RulerApi(loki, PodAddress.of(pod), port, mayCall));
   }
 
   /** Writes nothing until every stack has had its say on the rule's present generation. */

@@ -14,7 +14,9 @@ import io.zonestack.rules.Outcome.State;
 import io.zonestack.validation.Field;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,9 @@ final class StackRules {
 
   /** The deliveries that need not be repeated before the next resync. */
   private final Map<RuleResource.Id, Inputs> settled = new HashMap<>();
+
+  /** The resources whose last delivery failed. They go last, so that they hold up no other. */
+  private final Set<RuleResource.Id> failing = new HashSet<>();
 
   private Instant resyncAt = Instant.MIN;
 
@@ -64,9 +69,14 @@ final class StackRules {
    */
   void sync(Optional<RulerApi> ruler, Instant nextResync) {
     List<RuleResource> all = caches.all();
-    List<RuleResource> selected = all.stream().filter(this::selects).toList();
+    List<RuleResource> selected =
+        all.stream()
+            .filter(this::selects)
+            .sorted(Comparator.comparing(rule -> failing.contains(rule.id())))
+            .toList();
     Set<RuleResource.Id> ids = selected.stream().map(RuleResource::id).collect(Collectors.toSet());
     settled.keySet().retainAll(ids);
+    failing.retainAll(ids);
     for (RuleResource.Id id : List.copyOf(outcomes.keySet())) {
       if (!ids.contains(id)) {
         outcomes.remove(id);
@@ -91,9 +101,6 @@ final class StackRules {
       RuleStore store = new RuleStore(ruler.get());
       Optional<Exception> failure = prune(store, all);
       for (RuleResource rule : selected) {
-        if (!context.leadership().isLeader()) {
-          return;
-        }
         Optional<Exception> failed = attempt(() -> deliver(store, rule));
         failed.ifPresent(cause -> postpone(rule, cause));
         failure = failure.or(() -> failed);
@@ -129,6 +136,7 @@ final class StackRules {
                 if (!stays) {
                   if (rule != null) {
                     settled.remove(rule.id());
+                    outcomes.remove(rule.id());
                   }
                   store.remove(placement);
                 }
@@ -144,6 +152,7 @@ final class StackRules {
     if (inputs.equals(settled.get(cached.id()))) {
       return;
     }
+    failing.add(cached.id());
     ObjectNode live =
         context.rest().bounded().get(cached.id().kind(), cached.id().key()).orElse(null);
     if (live == null) {
@@ -160,6 +169,7 @@ final class StackRules {
     }
     record(rule, spec.isSound() ? Outcome.delivered(rule, placement) : refusal(rule, spec, store));
     settled.put(rule.id(), inputs);
+    failing.remove(rule.id());
   }
 
   private static Outcome refusal(RuleResource rule, Field spec, RuleStore store) {

@@ -55,6 +55,11 @@ class RuleGroupsTest {
         List.of(
             yaml("{groups: [" + "{name: a},".repeat(101) + "]}"),
             yaml("{groups: [{name: " + "a".repeat(256 << 10) + "}]}"),
+            yaml("{groups: [{rules: [" + "{},".repeat(501) + "]}]}"),
+            yaml(
+                "{groups: [{rules: ["
+                    + "{labels: {a, b, c, d, e, f}, annotations: {a, b, c, d, e}},".repeat(455)
+                    + "]}]}"),
             Json.MAPPER.getNodeFactory().textNode("too large"))) {
       Field field = new Field(spec, "spec");
       RuleGroups.checkSize(field);

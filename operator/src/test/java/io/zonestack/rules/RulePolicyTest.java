@@ -77,7 +77,8 @@ class RulePolicyTest {
   }
 
   @Test
-  void anInvalidOrUnmanagedStackKeepsItsRules() {
+  void aStackThatIsInvalidUnmanagedOrTurnsItsRulerOffKeepsItsRules() {
+    assertThat(policy("enabled: false", "null", true).hold()).isPresent();
     assertThat(policy(ALL, "null", true).hold()).isEmpty();
     assertThat(
             policy(

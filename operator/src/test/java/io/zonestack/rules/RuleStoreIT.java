@@ -2,6 +2,7 @@ package io.zonestack.rules;
 
 import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Rules;
@@ -95,6 +96,31 @@ class RuleStoreIT {
     assertThat(names(placement)).containsExactly(name);
     assertThat(put(placement, spec)).isEmpty();
     assertThat(names(placement)).containsExactly("last");
+  }
+
+  @Test
+  void anUnreadableTrialThatWasLeftBehindHoldsUpNothing() throws IOException {
+    ObjectNode spec = spec("[{name: g, rules: [%s]}]".formatted(GOOD));
+    ObjectNode left = spec.at("/groups/0").deepCopy();
+    ((ObjectNode) left.at("/rules/0")).putObject("annotations").put("a", "|\r\u2028");
+    ruler.api.put(Rules.CHECK_TENANT, "trial", left);
+    assertThatThrownBy(() -> ruler.api.files(Rules.CHECK_TENANT))
+        .hasMessageContaining("cannot be read");
+
+    assertThat(put(new Placement("shop_after_1", "after", false), spec)).isEmpty();
+  }
+
+  @Test
+  void newTermsInTheSameTenantKeepTheGroups() throws IOException {
+    ObjectNode spec = spec("[{name: g, rules: [%s]}]".formatted(GOOD));
+    Placement confined = new Placement("shop_terms_1", "terms", true);
+    put(new Placement(confined.file(), "terms", false), spec);
+    put(confined, spec);
+
+    assertThat(names(confined)).containsExactly("g");
+    assertThat(new RuleStore(ruler.api).placements())
+        .filteredOn(each -> each.tenant().equals("terms"))
+        .containsExactly(confined);
   }
 
   /** A ruler that cannot read back one of its own files loads none of that tenant's. */

@@ -51,7 +51,8 @@ final class TestRuler implements AutoCloseable {
         new RulerApi(
             new LokiClient(secret -> Optional.empty(), Clock.systemUTC()),
             new PodAddress("ruler", address, null),
-            port);
+            port,
+            () -> true);
     try {
       server = System.getenv("LOKI_BIN") == null ? standIn() : loki(directory);
     } catch (IOException e) {
