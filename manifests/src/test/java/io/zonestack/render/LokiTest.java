@@ -50,7 +50,11 @@ class LokiTest {
   @ParameterizedTest
   @MethodSource("io.zonestack.render.Golden#all")
   void everyComponentAcceptsItsConfiguration(Golden golden) throws Exception {
-    for (Component component : Stream.of(Component.values()).filter(Component::runsLoki).toList()) {
+    for (Component component :
+        Stream.of(Component.values())
+            .filter(Component::runsLoki)
+            .filter(golden.plan()::runs)
+            .toList()) {
       assertThat(exitCode(loki(golden, component, "-verify-config"))).as(this::log).isZero();
     }
   }
@@ -130,7 +134,7 @@ class LokiTest {
         Stacks.stack("config: {limits_config: {retention_stream: [{period: 1d}]}}");
     ((ObjectNode) unchecked.at("/spec/config/limits_config/retention_stream/0"))
         .put("selector", selector);
-    writeConfigMaps(Stacks.plan(unchecked, Environment.offline()));
+    writeConfigMaps(Stacks.plan(unchecked, Environment.offline()), Component.COMPACTOR);
     boolean accepted = exitCode(loki) == 0;
     assertThat(Planner.plan(stack, Environment.offline()).problems().isEmpty())
         .as(this::log)
@@ -193,16 +197,8 @@ class LokiTest {
   private ProcessBuilder loki(Golden golden, Component component, String... flags)
       throws IOException {
     Plan plan = golden.plan();
-    writeConfigMaps(plan);
-    JsonNode container =
-        Renderer.trees(plan).stream()
-            .map(object -> object.at("/spec/template"))
-            .filter(
-                pod ->
-                    pod.at("/metadata/labels").path(Keys.COMPONENT).asText().equals(component.id()))
-            .findFirst()
-            .orElseThrow()
-            .at("/spec/containers/0");
+    writeConfigMaps(plan, component);
+    JsonNode container = pod(plan, component).at("/containers/0");
     List<String> command = new ArrayList<>(List.of(System.getenv("LOKI_BIN")));
     container
         .get("args")
@@ -238,8 +234,26 @@ class LokiTest {
     return builder;
   }
 
-  private void writeConfigMaps(Plan plan) throws IOException {
+  private static JsonNode pod(Plan plan, Component component) {
+    return Renderer.trees(plan).stream()
+        .map(object -> object.at("/spec/template"))
+        .filter(
+            pod -> pod.at("/metadata/labels").path(Keys.COMPONENT).asText().equals(component.id()))
+        .findFirst()
+        .orElseThrow()
+        .get("spec");
+  }
+
+  /** Writes the files of the ConfigMaps that a component mounts. */
+  private void writeConfigMaps(Plan plan, Component component) throws IOException {
+    List<String> mounted =
+        pod(plan, component).findValues("configMap").stream()
+            .map(map -> map.path("name").asText())
+            .toList();
     for (ObjectNode object : Renderer.trees(plan)) {
+      if (!mounted.contains(object.at("/metadata/name").asText())) {
+        continue;
+      }
       for (Map.Entry<String, JsonNode> file : object.path("data").properties()) {
         Files.writeString(directory.resolve(file.getKey()), file.getValue().asText());
       }
