@@ -11,16 +11,17 @@ import io.zonestack.gateway.request.Refusal;
 import io.zonestack.logql.LabelMatcher;
 import io.zonestack.logql.Scope;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.StreamDataWriter;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.api.lowlevel.Present;
-import org.snakeyaml.engine.v2.api.lowlevel.Serialize;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -42,6 +43,8 @@ final class RuleFilter {
           .setCodePointLimit(Integer.MAX_VALUE)
           .build();
   private static final DumpSettings WRITE = DumpSettings.builder().setSplitLines(false).build();
+
+  private static final class Text extends StringWriter implements StreamDataWriter {}
 
   /** Decides by the labels, which give empty text for a name that they lack. */
   private final Predicate<Function<String, String>> allows;
@@ -109,7 +112,9 @@ final class RuleFilter {
     if (endpoint == Endpoint.RULE_GROUP ? emptiesGroup(root) : fields(root).isEmpty()) {
       throw notFound();
     }
-    return new Present(WRITE).emitToString(new Serialize(WRITE).serializeOne(root).iterator());
+    var text = new Text();
+    new Dump(WRITE).dumpNode(root, text);
+    return text.toString();
   }
 
   /** Removes a group's hidden rules, and says whether that leaves none. */

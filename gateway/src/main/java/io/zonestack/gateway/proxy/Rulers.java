@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves the rules API from the rulers. An answer that must be filtered is read whole first. */
 public final class Rulers {
-  /** Parsed, an answer of many short labels takes some thirty times its size. */
+  /** Parsed, an answer of many short labels takes some forty times its size. */
   private static final int MAX_BYTES = 2 << 20;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
