@@ -252,7 +252,8 @@ public record StackReport(
   }
 
   private String state(ComponentRow component) {
-    String state = component.verdict().hasSucceeded() ? "ok" : component.verdict().status();
+    Verdict own = component.verdict();
+    String state = own.hasSucceeded() && !own.status().equals("Suspended") ? "ok" : own.status();
     if (disruptions != null
         && component.name().equals(Keys.INGESTER)
         && !disruptions.rolling().isEmpty()) {
