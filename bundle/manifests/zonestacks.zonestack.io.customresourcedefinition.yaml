@@ -557,7 +557,6 @@ spec:
                     items:
                       type: string
                     maxItems: 16
-                    minItems: 1
                     type: array
                   zoneFromNode:
                     description: "Takes the zone of a pod that has none, such as the gateway's, from its node. Prometheus must be allowed to list and watch Nodes. Default: false."
@@ -645,12 +644,459 @@ spec:
               ruler:
                 description: "Where the ruler sends alerts and recorded series."
                 properties:
+                  alertmanager:
+                    description: "Where alerts go."
+                    properties:
+                      client:
+                        description: "TLS and credentials."
+                        properties:
+                          basicAuth:
+                            description: "A user and a password. Excludes headerAuth."
+                            properties:
+                              passwordSecret:
+                                description: "The key of a Secret that holds the password."
+                                properties:
+                                  key:
+                                    description: "The key that holds the value."
+                                    type: string
+                                  secretName:
+                                    description: "A Secret in the stack's namespace."
+                                    type: string
+                                required:
+                                - key
+                                - secretName
+                                type: object
+                              username:
+                                description: "The user's name."
+                                type: string
+                            required:
+                            - passwordSecret
+                            - username
+                            type: object
+                          headerAuth:
+                            description: "A token in the header Authorization. Excludes basicAuth."
+                            properties:
+                              credentialsFile:
+                                description: "A file in the pod that holds it. Excludes credentialsSecret."
+                                type: string
+                              credentialsSecret:
+                                description: "The key of a Secret that holds the token."
+                                properties:
+                                  key:
+                                    description: "The key that holds the value."
+                                    type: string
+                                  secretName:
+                                    description: "A Secret in the stack's namespace."
+                                    type: string
+                                required:
+                                - key
+                                - secretName
+                                type: object
+                              type:
+                                description: "The word before the token. Default: Bearer."
+                                type: string
+                            type: object
+                          tls:
+                            description: "Files in the pod, which template.ruler.volumes can provide."
+                            properties:
+                              caPath:
+                                description: "The CA of the server. Default: the public CAs."
+                                type: string
+                              certPath:
+                                description: "The client's certificate. Needs keyPath."
+                                type: string
+                              insecureSkipVerify:
+                                description: "Accepts any certificate. Default: false."
+                                type: boolean
+                              keyPath:
+                                description: "The certificate's key."
+                                type: string
+                              serverName:
+                                description: "The name in the server's certificate. Default: its host."
+                                type: string
+                            type: object
+                        type: object
+                      discovery:
+                        description: "Finds the Alertmanagers in DNS."
+                        properties:
+                          enableSRV:
+                            description: "Reads each endpoint's host as an SRV name, _PORT._tcp.HOST. Default: false."
+                            type: boolean
+                          refreshInterval:
+                            description: "How often the names are looked up. Default: 1m."
+                            type: string
+                        type: object
+                      enableV2:
+                        description: "Accepted and not used: Loki speaks only version 2 of the API."
+                        type: boolean
+                      endpoints:
+                        description: "The URL of each Alertmanager; each gets every alert. Default: OpenShift's own in the OpenShift modes there, and none elsewhere."
+                        items:
+                          type: string
+                        maxItems: 32
+                        type: array
+                      externalLabels:
+                        additionalProperties:
+                          type: string
+                        description: "Labels for every alert that does not have them."
+                        type: object
+                      externalUrl:
+                        description: "The start of the link in each alert, such as Grafana's URL."
+                        type: string
+                      notificationQueue:
+                        description: "When alerts are sent, and how many may wait."
+                        properties:
+                          capacity:
+                            description: "How many alerts of a tenant may wait. Default: 10000."
+                            maximum: 10000000
+                            minimum: 0
+                            type: integer
+                          forGracePeriod:
+                            description: "The least time for which such an alert stays pending. Default: 10m."
+                            type: string
+                          forOutageTolerance:
+                            description: "The longest outage after which a pending alert keeps its age. Default: 1h."
+                            type: string
+                          resendDelay:
+                            description: "The least time before an alert is sent again. Default: 1m."
+                            type: string
+                          timeout:
+                            description: "How long an Alertmanager has to answer. Default: 10s."
+                            type: string
+                        type: object
+                      relabelConfigs:
+                        description: "Changes the labels of alerts, or drops alerts."
+                        items:
+                          properties:
+                            action:
+                              description: "What to do. Default: replace."
+                              enum:
+                              - drop
+                              - hashmod
+                              - keep
+                              - labeldrop
+                              - labelkeep
+                              - labelmap
+                              - replace
+                              type: string
+                            modulus:
+                              description: "The number of buckets, for hashmod."
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            regex:
+                              description: "What the joined values must match, in RE2. Default: (.*)."
+                              type: string
+                            replacement:
+                              description: "The value to write. Default: $1."
+                              type: string
+                            separator:
+                              description: "What joins them. Default: a semicolon."
+                              type: string
+                            sourceLabels:
+                              description: "The labels whose values are joined and matched."
+                              items:
+                                type: string
+                              type: array
+                            targetLabel:
+                              description: "The label to write, for replace and hashmod."
+                              type: string
+                          type: object
+                        maxItems: 100
+                        type: array
+                    type: object
                   evaluationInterval:
                     description: "How often a group with no interval is evaluated. Default: 1m."
                     type: string
+                  overrides:
+                    additionalProperties:
+                      properties:
+                        alertmanager:
+                          description: "Replaces spec.ruler.alertmanager for the tenant. externalUrl, externalLabels and all of notificationQueue but timeout cannot differ by tenant."
+                          properties:
+                            client:
+                              description: "TLS and credentials."
+                              properties:
+                                basicAuth:
+                                  description: "A user and a password. Excludes headerAuth."
+                                  properties:
+                                    passwordSecret:
+                                      description: "The key of a Secret that holds the password."
+                                      properties:
+                                        key:
+                                          description: "The key that holds the value."
+                                          type: string
+                                        secretName:
+                                          description: "A Secret in the stack's namespace."
+                                          type: string
+                                      required:
+                                      - key
+                                      - secretName
+                                      type: object
+                                    username:
+                                      description: "The user's name."
+                                      type: string
+                                  required:
+                                  - passwordSecret
+                                  - username
+                                  type: object
+                                headerAuth:
+                                  description: "A token in the header Authorization. Excludes basicAuth."
+                                  properties:
+                                    credentialsFile:
+                                      description: "A file in the pod that holds it. Excludes credentialsSecret."
+                                      type: string
+                                    credentialsSecret:
+                                      description: "The key of a Secret that holds the token."
+                                      properties:
+                                        key:
+                                          description: "The key that holds the value."
+                                          type: string
+                                        secretName:
+                                          description: "A Secret in the stack's namespace."
+                                          type: string
+                                      required:
+                                      - key
+                                      - secretName
+                                      type: object
+                                    type:
+                                      description: "The word before the token. Default: Bearer."
+                                      type: string
+                                  type: object
+                                tls:
+                                  description: "Files in the pod, which template.ruler.volumes can provide."
+                                  properties:
+                                    caPath:
+                                      description: "The CA of the server. Default: the public CAs."
+                                      type: string
+                                    certPath:
+                                      description: "The client's certificate. Needs keyPath."
+                                      type: string
+                                    insecureSkipVerify:
+                                      description: "Accepts any certificate. Default: false."
+                                      type: boolean
+                                    keyPath:
+                                      description: "The certificate's key."
+                                      type: string
+                                    serverName:
+                                      description: "The name in the server's certificate. Default: its host."
+                                      type: string
+                                  type: object
+                              type: object
+                            discovery:
+                              description: "Finds the Alertmanagers in DNS."
+                              properties:
+                                enableSRV:
+                                  description: "Reads each endpoint's host as an SRV name, _PORT._tcp.HOST. Default: false."
+                                  type: boolean
+                                refreshInterval:
+                                  description: "How often the names are looked up. Default: 1m."
+                                  type: string
+                              type: object
+                            enableV2:
+                              description: "Accepted and not used: Loki speaks only version 2 of the API."
+                              type: boolean
+                            endpoints:
+                              description: "The URL of each Alertmanager; each gets every alert. Default: OpenShift's own in the OpenShift modes there, and none elsewhere."
+                              items:
+                                type: string
+                              maxItems: 32
+                              type: array
+                            externalLabels:
+                              additionalProperties:
+                                type: string
+                              description: "Labels for every alert that does not have them."
+                              type: object
+                            externalUrl:
+                              description: "The start of the link in each alert, such as Grafana's URL."
+                              type: string
+                            notificationQueue:
+                              description: "When alerts are sent, and how many may wait."
+                              properties:
+                                capacity:
+                                  description: "How many alerts of a tenant may wait. Default: 10000."
+                                  maximum: 10000000
+                                  minimum: 0
+                                  type: integer
+                                forGracePeriod:
+                                  description: "The least time for which such an alert stays pending. Default: 10m."
+                                  type: string
+                                forOutageTolerance:
+                                  description: "The longest outage after which a pending alert keeps its age. Default: 1h."
+                                  type: string
+                                resendDelay:
+                                  description: "The least time before an alert is sent again. Default: 1m."
+                                  type: string
+                                timeout:
+                                  description: "How long an Alertmanager has to answer. Default: 10s."
+                                  type: string
+                              type: object
+                            relabelConfigs:
+                              description: "Changes the labels of alerts, or drops alerts."
+                              items:
+                                properties:
+                                  action:
+                                    description: "What to do. Default: replace."
+                                    enum:
+                                    - drop
+                                    - hashmod
+                                    - keep
+                                    - labeldrop
+                                    - labelkeep
+                                    - labelmap
+                                    - replace
+                                    type: string
+                                  modulus:
+                                    description: "The number of buckets, for hashmod."
+                                    maximum: 2147483647
+                                    minimum: 0
+                                    type: integer
+                                  regex:
+                                    description: "What the joined values must match, in RE2. Default: (.*)."
+                                    type: string
+                                  replacement:
+                                    description: "The value to write. Default: $1."
+                                    type: string
+                                  separator:
+                                    description: "What joins them. Default: a semicolon."
+                                    type: string
+                                  sourceLabels:
+                                    description: "The labels whose values are joined and matched."
+                                    items:
+                                      type: string
+                                    type: array
+                                  targetLabel:
+                                    description: "The label to write, for replace and hashmod."
+                                    type: string
+                                type: object
+                              maxItems: 100
+                              type: array
+                          type: object
+                      type: object
+                    description: "Settings of single tenants, by tenant id."
+                    type: object
                   pollInterval:
                     description: "How often the rulers look for changed rules. Default: 1m."
                     type: string
+                  remoteWrite:
+                    description: "Where the samples of recording rules go."
+                    properties:
+                      client:
+                        description: "The server, and how to call it."
+                        properties:
+                          additionalHeaders:
+                            additionalProperties:
+                              type: string
+                            description: "More headers. They are stored in a ConfigMap, so give no secret."
+                            type: object
+                          authorization:
+                            description: "The kind of credentials. Default: none."
+                            enum:
+                            - basic
+                            - bearer
+                            - none
+                            type: string
+                          authorizationSecretName:
+                            description: "A Secret with the keys username and password for basic, or bearer_token for bearer."
+                            type: string
+                          followRedirects:
+                            description: "Follows redirects. Default: true."
+                            type: boolean
+                          name:
+                            description: "Accepted and not used: Loki names each queue after its tenant."
+                            type: string
+                          proxyUrl:
+                            description: "The URL of an HTTP proxy."
+                            type: string
+                          relabelConfigs:
+                            description: "Changes the labels of samples, or drops samples."
+                            items:
+                              properties:
+                                action:
+                                  description: "What to do. Default: replace."
+                                  enum:
+                                  - drop
+                                  - hashmod
+                                  - keep
+                                  - labeldrop
+                                  - labelkeep
+                                  - labelmap
+                                  - replace
+                                  type: string
+                                modulus:
+                                  description: "The number of buckets, for hashmod."
+                                  maximum: 2147483647
+                                  minimum: 0
+                                  type: integer
+                                regex:
+                                  description: "What the joined values must match, in RE2. Default: (.*)."
+                                  type: string
+                                replacement:
+                                  description: "The value to write. Default: $1."
+                                  type: string
+                                separator:
+                                  description: "What joins them. Default: a semicolon."
+                                  type: string
+                                sourceLabels:
+                                  description: "The labels whose values are joined and matched."
+                                  items:
+                                    type: string
+                                  type: array
+                                targetLabel:
+                                  description: "The label to write, for replace and hashmod."
+                                  type: string
+                              type: object
+                            maxItems: 100
+                            type: array
+                          timeout:
+                            description: "How long the server has to answer. Default: 30s."
+                            type: string
+                          url:
+                            description: "The URL to post to."
+                            type: string
+                        required:
+                        - url
+                        type: object
+                      enabled:
+                        description: "Sends the samples. Default: false, and they are lost."
+                        type: boolean
+                      queue:
+                        description: "The samples on their way, for each tenant."
+                        properties:
+                          batchSendDeadline:
+                            description: "How long a sample waits for others. Default: 5s."
+                            type: string
+                          capacity:
+                            description: "The samples that each shard holds. Default: 10000."
+                            maximum: 10000000
+                            minimum: 0
+                            type: integer
+                          maxBackOffPeriod:
+                            description: "The longest wait after a failure. Default: 5s."
+                            type: string
+                          maxSamplesPerSend:
+                            description: "The most samples in a request. Default: 2000."
+                            maximum: 10000000
+                            minimum: 0
+                            type: integer
+                          maxShards:
+                            description: "The most requests at once. Default: 50."
+                            maximum: 100000
+                            minimum: 0
+                            type: integer
+                          minBackOffPeriod:
+                            description: "The first wait after a failure. Default: 30ms."
+                            type: string
+                          minShards:
+                            description: "The least number of shards. Default: 1."
+                            maximum: 100000
+                            minimum: 0
+                            type: integer
+                        type: object
+                      refreshPeriod:
+                        description: "How often tenants' settings are read again. Default: 10s."
+                        type: string
+                    type: object
                 type: object
               rules:
                 description: "Adds a ruler, and selects the AlertingRules and RecordingRules that it runs."

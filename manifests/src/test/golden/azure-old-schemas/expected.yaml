@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-77d2002420
+  name: logs-config-a944815d53
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -83,7 +83,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
@@ -91,7 +91,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -677,7 +677,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -838,7 +838,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -976,7 +976,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1112,7 +1112,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1271,7 +1271,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1425,7 +1425,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-77d2002420
+          name: logs-config-a944815d53
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logging-loki-config-6bc3915751
+  name: logging-loki-config-2267dd2bc1
   namespace: openshift-logging
   labels:
     app.kubernetes.io/instance: logging-loki
@@ -111,7 +111,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logging-loki-index-gateway-http.openshift-logging.svc.cluster.local
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -1564,7 +1564,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -1733,7 +1733,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -1877,7 +1877,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2016,7 +2016,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2183,7 +2183,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config
@@ -2345,7 +2345,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logging-loki-config-6bc3915751
+          name: logging-loki-config-2267dd2bc1
       - name: runtime-config
         configMap:
           name: logging-loki-runtime-config

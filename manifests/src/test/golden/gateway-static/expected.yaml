@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-fc884bf58f
+  name: logs-config-11755d3886
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -119,7 +119,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logs-index-gateway-http.obs.svc.cluster.local
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
       tsdb_shipper:
         active_index_directory: /var/loki/tsdb-index
         cache_location: /var/loki/tsdb-cache
@@ -132,7 +132,7 @@ data:
             tls_key_path: /etc/loki/tls/tls.key
             tls_ca_path: /etc/loki/tls/ca.crt
             tls_server_name: logs-index-gateway-http.obs.svc.cluster.local
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2022-01-01"
@@ -1610,7 +1610,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1842,7 +1842,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2052,7 +2052,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2218,7 +2218,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2445,7 +2445,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -2649,7 +2649,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-fc884bf58f
+          name: logs-config-11755d3886
       - name: runtime-config
         configMap:
           name: logs-runtime-config

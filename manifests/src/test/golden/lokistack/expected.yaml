@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-9dd77c359f
+  name: logs-config-c8d1879181
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -77,7 +77,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -789,7 +789,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -954,7 +954,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1102,7 +1102,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1244,7 +1244,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1408,7 +1408,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1573,7 +1573,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-9dd77c359f
+          name: logs-config-c8d1879181
       - name: runtime-config
         configMap:
           name: logs-runtime-config

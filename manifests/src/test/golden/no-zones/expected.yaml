@@ -11,7 +11,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-efa633681f
+  name: logs-config-b46670a767
   labels:
     app.kubernetes.io/instance: logs
     app.kubernetes.io/managed-by: zonestack
@@ -83,7 +83,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.${POD_NAMESPACE}.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2020-10-11"
@@ -631,7 +631,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -826,7 +826,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -997,7 +997,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1128,7 +1128,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1322,7 +1322,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1511,7 +1511,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-efa633681f
+          name: logs-config-b46670a767
       - name: runtime-config
         configMap:
           name: logs-runtime-config

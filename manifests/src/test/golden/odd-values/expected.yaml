@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: no-config-8321a49c5e
+  name: no-config-fc288bf72b
   namespace: "010"
   labels:
     app.kubernetes.io/instance: "no"
@@ -20,7 +20,7 @@ metadata:
     app.kubernetes.io/name: loki
     zonestack.io/config: main
 data:
-  config.yaml: "auth_enabled: true\nanalytics:\n  reporting_enabled: false\nserver:\n  http_listen_port: 3100\n  grpc_listen_port: 9095\n  http_server_write_timeout: \"1860s\"\n  grpc_server_max_recv_msg_size: 104857600\n  grpc_server_max_send_msg_size: 104857600\n  grpc_server_max_concurrent_streams: 1000\ncommon:\n  path_prefix: /var/loki\n  replication_factor: 1\n  instance_addr: \"${POD_IP}\"\n  ring:\n    kvstore:\n      store: memberlist\n    zone_awareness_enabled: true\n    instance_availability_zone: \"${INSTANCE_AVAILABILITY_ZONE}\"\n    heartbeat_period: \"5s\"\n  compactor_grpc_address: \"no-compactor-grpc.010.svc.cluster.local:9095\"\n  storage:\n    object_store:\n      s3:\n        bucket_name: \"${OBJECT_STORE_BUCKETNAMES}\"\n        endpoint: \"${OBJECT_STORE_ENDPOINT#*://}\"\n        region: \"${OBJECT_STORE_REGION}\"\n        sse:\n          type: \"${OBJECT_STORE_SSE_TYPE}\"\n          kms_key_id: \"${OBJECT_STORE_SSE_KMS_KEY_ID}\"\n          kms_encryption_context: '${OBJECT_STORE_SSE_KMS_ENCRYPTION_CONTEXT}'\n        insecure: ${OBJECT_STORE_INSECURE##*https:*=}\n      storage_prefix: \"${PREFIX}\"\nmemberlist:\n  cluster_label: \"010/no\"\n  rejoin_interval: \"30s\"\n  join_members:\n  - \"no-gossip-ring.010.svc.cluster.local:7946\"\ningester:\n  shutdown_marker_path: /var/loki\n  wal:\n    dir: /var/loki/wal\n  lifecycler:\n    readiness_check_ring_health: false\n    unregister_on_shutdown: false\n    tokens_file_path: /var/loki/tokens\n  chunk_encoding: snappy\n  chunk_target_size: 2097152\ningester_client:\n  pool_config:\n    remote_timeout: \"5s\"\nfrontend:\n  tail_proxy_url: \"http://no-querier-http.010.svc.cluster.local:3100\"\n  compress_responses: true\n  max_outstanding_per_tenant: 4096\n  log_queries_longer_than: \"5s\"\nfrontend_worker:\n  frontend_address: \"no-query-frontend-grpc.010.svc.cluster.local:9095\"\nstorage_config:\n  use_thanos_objstore: true\n  tsdb_shipper:\n    active_index_directory: /var/loki/tsdb-index\n    cache_location: /var/loki/tsdb-cache\n    index_gateway_client:\n      server_address: \"dns+no-index-gateway-grpc.010.svc.cluster.local:9095\"\n      grpc_client_config:\n        connect_timeout: \"1s\"\n    query_ready_num_days: \"${INDEX_READY_DAYS:-0}\"\nschema_config:\n  configs:\n  - from: \"2020-10-11\"\n    schema: v13\n    store: tsdb\n    object_store: s3\n    index:\n      prefix: index_\n      period: \"24h\"\nlimits_config:\n  allow_structured_metadata: true\n  cardinality_limit: 100000\n  deletion_mode: disabled\n  ingestion_burst_size_mb: 6\n  ingestion_rate_mb: 4\n  max_chunks_per_query: 2000000\n  max_entries_limit_per_query: 5000\n  max_global_streams_per_user: 0\n  max_label_name_length: 1024\n  max_label_names_per_series: 30\n  max_label_value_length: 2048\n  max_line_size: 256000\n  max_query_series: 500\n  per_stream_rate_limit: \"5MB\"\n  per_stream_rate_limit_burst: \"15MB\"\n  query_timeout: \"3m\"\n  retention_period: \"1d\"\n  retention_stream:\n  - period: \"1d\"\n    priority: 1\n    selector: \"{path=~`^\\\\\\\\$$\\\\\\\\{X\\\\\\\\}\\\\\\\\\\\\\\\\d$$`, job=\\\\\"$${POD_IP}\\\\\"}\"\n  shard_streams:\n    desired_rate: \"3MB\"\n    enabled: true\n    time_sharding_enabled: true\n  volume_max_series: 1000\n  split_queries_by_interval: \"30m\"\n  discover_service_name:\n  - \"no\"\n  - \"010\"\n  - \"$${POD_IP\"\n  - \"$${UNSET}\"\n  - \"$$(X)\"\n  - \"$$$$\"\n  - \"a\\\\\\\\/b\\\\\\\\\\\\\\\\c\"\n  - \"say \\\\\"it's\\\\\"\\\\n# é\"\ncompactor:\n  retention_enabled: true\n  delete_request_store: s3\nruntime_config:\n  file: /etc/loki/runtime/runtime-config.yaml\nquery_range:\n  cache_results: true\n  align_queries_with_step: true\n"
+  config.yaml: "auth_enabled: true\nanalytics:\n  reporting_enabled: false\nserver:\n  http_listen_port: 3100\n  grpc_listen_port: 9095\n  http_server_write_timeout: \"1860s\"\n  grpc_server_max_recv_msg_size: 104857600\n  grpc_server_max_send_msg_size: 104857600\n  grpc_server_max_concurrent_streams: 1000\ncommon:\n  path_prefix: /var/loki\n  replication_factor: 1\n  instance_addr: \"${POD_IP}\"\n  ring:\n    kvstore:\n      store: memberlist\n    zone_awareness_enabled: true\n    instance_availability_zone: \"${INSTANCE_AVAILABILITY_ZONE}\"\n    heartbeat_period: \"5s\"\n  compactor_grpc_address: \"no-compactor-grpc.010.svc.cluster.local:9095\"\n  storage:\n    object_store:\n      s3:\n        bucket_name: \"${OBJECT_STORE_BUCKETNAMES}\"\n        endpoint: \"${OBJECT_STORE_ENDPOINT#*://}\"\n        region: \"${OBJECT_STORE_REGION}\"\n        sse:\n          type: \"${OBJECT_STORE_SSE_TYPE}\"\n          kms_key_id: \"${OBJECT_STORE_SSE_KMS_KEY_ID}\"\n          kms_encryption_context: '${OBJECT_STORE_SSE_KMS_ENCRYPTION_CONTEXT}'\n        insecure: ${OBJECT_STORE_INSECURE##*https:*=}\n      storage_prefix: \"${PREFIX}\"\nmemberlist:\n  cluster_label: \"010/no\"\n  rejoin_interval: \"30s\"\n  join_members:\n  - \"no-gossip-ring.010.svc.cluster.local:7946\"\ningester:\n  shutdown_marker_path: /var/loki\n  wal:\n    dir: /var/loki/wal\n  lifecycler:\n    readiness_check_ring_health: false\n    unregister_on_shutdown: false\n    tokens_file_path: /var/loki/tokens\n  chunk_encoding: snappy\n  chunk_target_size: 2097152\ningester_client:\n  pool_config:\n    remote_timeout: \"5s\"\nfrontend:\n  tail_proxy_url: \"http://no-querier-http.010.svc.cluster.local:3100\"\n  compress_responses: true\n  max_outstanding_per_tenant: 4096\n  log_queries_longer_than: \"5s\"\nfrontend_worker:\n  frontend_address: \"no-query-frontend-grpc.010.svc.cluster.local:9095\"\nstorage_config:\n  use_thanos_objstore: true\n  tsdb_shipper:\n    active_index_directory: /var/loki/tsdb-index\n    cache_location: /var/loki/tsdb-cache\n    index_gateway_client:\n      server_address: \"dns+no-index-gateway-grpc.010.svc.cluster.local:9095\"\n      grpc_client_config:\n        connect_timeout: \"1s\"\n    query_ready_num_days: ${INDEX_READY_DAYS:-0}\nschema_config:\n  configs:\n  - from: \"2020-10-11\"\n    schema: v13\n    store: tsdb\n    object_store: s3\n    index:\n      prefix: index_\n      period: \"24h\"\nlimits_config:\n  allow_structured_metadata: true\n  cardinality_limit: 100000\n  deletion_mode: disabled\n  ingestion_burst_size_mb: 6\n  ingestion_rate_mb: 4\n  max_chunks_per_query: 2000000\n  max_entries_limit_per_query: 5000\n  max_global_streams_per_user: 0\n  max_label_name_length: 1024\n  max_label_names_per_series: 30\n  max_label_value_length: 2048\n  max_line_size: 256000\n  max_query_series: 500\n  per_stream_rate_limit: \"5MB\"\n  per_stream_rate_limit_burst: \"15MB\"\n  query_timeout: \"3m\"\n  retention_period: \"1d\"\n  retention_stream:\n  - period: \"1d\"\n    priority: 1\n    selector: \"{path=~`^\\\\\\\\$$\\\\\\\\{X\\\\\\\\}\\\\\\\\\\\\\\\\d$$`, job=\\\\\"$${POD_IP}\\\\\"}\"\n  shard_streams:\n    desired_rate: \"3MB\"\n    enabled: true\n    time_sharding_enabled: true\n  volume_max_series: 1000\n  split_queries_by_interval: \"30m\"\n  discover_service_name:\n  - \"no\"\n  - \"010\"\n  - \"$${POD_IP\"\n  - \"$${UNSET}\"\n  - \"$$(X)\"\n  - \"$$$$\"\n  - \"a\\\\\\\\/b\\\\\\\\\\\\\\\\c\"\n  - \"say \\\\\"it's\\\\\"\\\\n# é\"\ncompactor:\n  retention_enabled: true\n  delete_request_store: s3\nruntime_config:\n  file: /etc/loki/runtime/runtime-config.yaml\nquery_range:\n  cache_results: true\n  align_queries_with_step: true\n"
 immutable: true
 ---
 apiVersion: v1
@@ -582,7 +582,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config
@@ -817,7 +817,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config
@@ -1015,7 +1015,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config
@@ -1171,7 +1171,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config
@@ -1388,7 +1388,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config
@@ -1581,7 +1581,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: no-config-8321a49c5e
+          name: no-config-fc288bf72b
       - name: runtime-config
         configMap:
           name: no-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-c45afdec47
+  name: logs-config-c32ad37bf1
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -80,7 +80,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -674,7 +674,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -863,7 +863,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1058,7 +1058,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1253,7 +1253,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1421,7 +1421,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1583,7 +1583,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1760,7 +1760,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1920,7 +1920,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-c45afdec47
+          name: logs-config-c32ad37bf1
       - name: runtime-config
         configMap:
           name: logs-runtime-config

@@ -12,7 +12,7 @@ automountServiceAccountToken: false
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: logs-config-8e410d7c8d
+  name: logs-config-6c6291599d
   namespace: obs
   labels:
     app.kubernetes.io/instance: logs
@@ -88,7 +88,7 @@ data:
           server_address: "dns+logs-index-gateway-grpc.obs.svc.cluster.local:9095"
           grpc_client_config:
             connect_timeout: "1s"
-        query_ready_num_days: "${INDEX_READY_DAYS:-0}"
+        query_ready_num_days: ${INDEX_READY_DAYS:-0}
     schema_config:
       configs:
       - from: "2024-01-01"
@@ -736,7 +736,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -961,7 +961,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1156,7 +1156,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1342,7 +1342,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1551,7 +1551,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
@@ -1732,7 +1732,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: logs-config-8e410d7c8d
+          name: logs-config-6c6291599d
       - name: runtime-config
         configMap:
           name: logs-runtime-config
