@@ -123,6 +123,18 @@ public final class PodExtraChecks {
       preStop.problem(
           "could keep the pod from stopping, and a sidecar outlives the component anyway; remove it");
     }
+    for (Field handler :
+        List.of(
+            sidecar.get("startupProbe"),
+            sidecar.get("readinessProbe"),
+            sidecar.get("livenessProbe"),
+            sidecar.get("lifecycle").get("postStart"))) {
+      for (Field action : List.of(handler.get("httpGet"), handler.get("tcpSocket"))) {
+        if (action.get("host").isSet()) {
+          action.get("host").problem("would have the node call another address; remove it");
+        }
+      }
+    }
     for (Field port : sidecar.get("ports").items()) {
       KubernetesChecks.within(port.get("containerPort"), 1, 65535);
       KubernetesChecks.oneOf(port.get("protocol"), "TCP", "UDP", "SCTP");

@@ -117,6 +117,7 @@ class PodFieldsTest {
           sidecars: [{name: s, image: i, ports: [{containerPort: 1, name: metrics}]}] | sidecars[0].ports[0].name | is taken
           sidecars: [{name: s, image: i, ports: [{containerPort: 1, hostPort: 1}]}] | sidecars[0].ports[0].hostPort | on the node
           sidecars: [{name: s, image: i, env: [{name: INSTANCE_AVAILABILITY_ZONE}]}] | sidecars[0].env[0].name | set by zonestack
+          sidecars: [{name: s, image: i, livenessProbe: {httpGet: {host: h, port: 1}}}] | sidecars[0].livenessProbe.httpGet.host | another address
           sidecars: [{name: s, image: i, lifecycle: {preStop: {sleep: {seconds: 9}}}}] | sidecars[0].lifecycle.preStop | from stopping
           sidecars: [{name: s, image: i, securityContext: {privileged: true}}] | sidecars[0].securityContext.privileged | loosen
           sidecars: [{name: s, image: i, securityContext: {runAsUser: 0}}] | sidecars[0].securityContext.runAsUser | loosen
