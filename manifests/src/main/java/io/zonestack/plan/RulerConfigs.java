@@ -63,7 +63,9 @@ public final class RulerConfigs {
           endpoints.set(i, TextNode.valueOf(url.group(1) + url.group(3)));
           note(
               path + ".endpoints[" + i + "]", "lost its user and password; client has one for all");
-          if (!section.path("client").has("basicAuth")
+          // A user with no password is a token.
+          if (url.group().startsWith(url.group(1) + url.group(2) + ":")
+              && !section.path("client").has("basicAuth")
               && !section.path("client").has("headerAuth")) {
             Trees.at(section, "client.basicAuth").put("username", url.group(2)).put("password", "");
           }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks {@code spec.ruler}. With most of these faults a ruler would start, and lose alerts. */
 public final class RulerChecks {
@@ -64,9 +65,10 @@ public final class RulerChecks {
     return url.matches(SRV + "[^:]+");
   }
 
-  /** Whether a header's name says that its value is a secret. */
-  public static boolean holdsCredential(String header) {
-    return header.matches("(?i)(.*[-_])?(authorization|api[-_]?key|token|secret|password|cookie)");
+  /** Whether the name of a header or of a URL's parameter says that its value is a secret. */
+  public static boolean holdsCredential(String name) {
+    return name.matches(
+        "(?i)(.*[-_])?(auth(orization)?|(api|auth|access|secret)[-_]?key|token|secret|password|credentials?|cookie)");
   }
 
   private static void override(Field alertmanager) {
@@ -203,6 +205,10 @@ public final class RulerChecks {
   private static void url(Field url) {
     if (!url.text().isEmpty() && Endpoint.of(url.text()).isEmpty()) {
       url.problem("must be an http or https URL with no user and no fragment");
+    }
+    Stream<String> parameters = Stream.of(url.text().split("[?&]")).skip(1);
+    if (parameters.anyMatch(parameter -> holdsCredential(parameter.split("=", 2)[0]))) {
+      url.problem("has a credential in its query, which would go into a ConfigMap; remove it");
     }
   }
 

@@ -41,6 +41,7 @@ class RulerConfigsTest {
               client: {basicAuth: {username: ann, password: hunter2}}
             overrides:
               a: {alertmanager: {endpoints: ["http://am"], client: {headerAuth: {credentials: hunter2}}}}
+              c: {alertmanager: {endpoints: ["https://hunter2@am"]}}
               b: {alertmanager: {endpoints: ["https://bob:hunter2@x@am/p"]}}
             remoteWrite:
               enabled: true
@@ -56,7 +57,7 @@ class RulerConfigsTest {
         .containsOnly("old-alertmanager-credentials");
     assertThat(converted.ruler().findValuesAsText("username")).containsExactly("ann", "bob");
     assertThat(converted.notes())
-        .hasSize(7)
+        .hasSize(8)
         .anyMatch(
             note ->
                 note.toString().contains("a-credentials of a Secret old-alertmanager-credentials"));

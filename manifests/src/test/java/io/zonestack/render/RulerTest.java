@@ -216,6 +216,8 @@ class RulerTest {
           ruler: {overrides: {a: {alertmanager: {}}}} | ruler.overrides.a.alertmanager.endpoints
           ruler: {overrides: {a/b: {}}} | ruler.overrides
           ruler: {remoteWrite: {enabled: true}} | ruler.remoteWrite.client.url
+          ruler: {remoteWrite: {enabled: true, client: {url: 'http://a/p?a=b&api_key=hunter2'}}} | ruler.remoteWrite.client.url
+          ruler: {remoteWrite: {enabled: true, client: {url: 'http://a', additionalHeaders: {X-Auth-Key: hunter2}}}} | ruler.remoteWrite.client.additionalHeaders
           ruler: {remoteWrite: {enabled: true, client: {url: 'http://u:hunter2@a'}}} | ruler.remoteWrite.client.url
           ruler: {remoteWrite: {enabled: true, client: {url: 'http://a', authorization: basic}}} | ruler.remoteWrite.client.authorizationSecretName
           ruler: {remoteWrite: {enabled: true, client: {url: 'http://a', authorizationSecretName: a}}} | ruler.remoteWrite.client.authorizationSecretName

@@ -18,7 +18,7 @@ class InstallCommandTest {
 
   @Test
   void theTwoHalvesMakeTheWhole() throws IOException {
-    assertThat(kinds("--crds-only")).containsExactly(CRD, CRD);
+    assertThat(kinds("--crds-only")).containsExactly(CRD, CRD, CRD, CRD);
     assertThat(kinds("--no-crds"))
         .startsWith("Namespace")
         .endsWith("Deployment")
