@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -56,7 +57,7 @@ class MoveE2E {
     Instant moved = Instant.now();
     int hidden = await("a first query").until(this::missing, any -> true);
     assertThat(hidden).as("lines that only the old ingesters have").isPositive();
-    runManual("ingester/shutdown");
+    runManual("get --raw", "exit_cleanly");
     Instant exited = Instant.now();
     assertThat(old.pods())
         .filteredOn(pod -> LiveStack.componentOf(pod).equals("ingester"))
@@ -152,19 +153,18 @@ class MoveE2E {
     return Run.of(Cluster.zonestack("convert -f -" + flags), lokiStack).output();
   }
 
-  /** Runs the one block of the manual that has this text, on the stand-in. */
-  private static void runManual(String text) throws IOException {
+  /** Runs, on the stand-in, the one block of the manual that has each of these texts. */
+  private static void runManual(String... texts) throws IOException {
     List<String> blocks =
         Pattern.compile("(?s)```sh\n(.*?)```")
             .matcher(Files.readString(Path.of("../docs/migrating.md")))
             .results()
             .map(block -> block.group(1))
-            .filter(block -> block.contains(text))
+            .filter(block -> Stream.of(texts).anyMatch(block::contains))
             .toList();
-    assertThat(blocks).hasSize(1);
-    Cluster.shell(
-        "NS=%s OLD=logs NEW=logs2\n%s"
-            .formatted(NAMESPACE, blocks.get(0).replace("lokistack", "zonestack")));
+    assertThat(blocks).hasSize(texts.length);
+    String commands = String.join("", blocks).replace("lokistack", "zonestack");
+    Cluster.shell("NS=" + NAMESPACE + " OLD=logs NEW=logs2\n" + commands);
   }
 
   private void moveClientTo(String service) {

@@ -56,9 +56,12 @@ public final class Conversion {
       if (newName != null) {
         Trees.at(stack, "metadata").put("name", newName);
         conversion.suspendCompactor();
+        conversion.disableIngress();
       }
       conversion.keepAccount(stack.at("/metadata/name").asText());
+      conversion.keepCredentialMode(lokiStack.at("/status/storage/credentialMode").asText());
       conversion.keepLabels();
+      conversion.keepOtlpLabels();
       conversion.keepStructuredMetadata(today);
       conversion.noteOtherSettings();
       documents.stream()
@@ -105,6 +108,36 @@ public final class Conversion {
     note(
         "spec.template.compactor.suspended",
         "set, as only one compactor may work on a bucket; unset it once the old one is gone");
+  }
+
+  /** Neither stack's Ingress has a host, so both would claim the same requests. */
+  private void disableIngress() {
+    if (spec.get("tenants") instanceof ObjectNode tenants
+        && !tenants.path("disableIngress").asBoolean()) {
+      tenants.put("disableIngress", true);
+      note(
+          "spec.tenants.disableIngress",
+          "set, as a second Ingress would compete with the old one; remove it when clients from outside move");
+    }
+  }
+
+  /** The Loki operator infers the mode from the Secret and the cluster, and shows it in status. */
+  private void keepCredentialMode(String inferred) {
+    if (inferred.startsWith("token")
+        && setUnlessGiven("storage.secret", "credentialMode", inferred)) {
+      note("spec.storage.secret.credentialMode", "taken from the LokiStack's status");
+    }
+  }
+
+  /** With the Loki operator, one tenant's {@code otlp} ends Loki's own labels for all tenants. */
+  private void keepOtlpLabels() {
+    String key = "default_resource_attributes_as_index_labels";
+    if (spec.at("/limits/tenants").valueStream().anyMatch(tenant -> tenant.hasNonNull("otlp"))
+        && setUnlessGiven("config.distributor.otlp_config", key, List.of())) {
+      note(
+          "spec.config.distributor.otlp_config." + key,
+          "set as the Loki operator sets it, so tenants without otlp gain no stream label");
+    }
   }
 
   /** A cloud's trust, and OpenShift's grants, name the account. */

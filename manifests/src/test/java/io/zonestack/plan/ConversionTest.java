@@ -59,6 +59,33 @@ class ConversionTest {
   }
 
   @Test
+  void aStackBesideTheOldOneHasNoIngress() {
+    ObjectNode old = lokiStack("tenants: {mode: passthrough, disableIngress: false}");
+    String field = "/spec/tenants/disableIngress";
+    assertThat(Conversion.ofStack(old, List.of(), "b", TODAY).stack().at(field))
+        .hasToString("true");
+    assertThat(Conversion.ofStack(old, List.of(), null, TODAY).stack().at(field))
+        .hasToString("false");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"static, '', 0", "token, token, 0", "token-cco, token-cco, 1"})
+  void anInferredTokenModeIsWrittenOut(String inferred, String written, int problems) {
+    ObjectNode old = lokiStack();
+    Trees.at(old, "status.storage").put("credentialMode", inferred);
+    ObjectNode stack = Conversion.ofStack(old, List.of(), null, TODAY).stack();
+    assertThat(stack.at("/spec/storage/secret/credentialMode").asText()).isEqualTo(written);
+    assertThat(Planner.plan(stack, Environment.offline()).problems()).hasSize(problems);
+  }
+
+  @Test
+  void oneTenantsOtlpEndsLokisLabelsForAll() {
+    String list = "/config/distributor/otlp_config/default_resource_attributes_as_index_labels";
+    assertThat(spec(List.of(), "limits: {tenants: {a: {otlp: {}}}}").at(list)).hasToString("[]");
+    assertThat(spec(List.of()).at(list).isMissingNode()).isTrue();
+  }
+
+  @Test
   void theDeletionModeIsNamedWhereTheOldStackHadOne() {
     ObjectNode retaining = lokiStack("limits: {tenants: {a: {retention: {days: 1}}}}");
     assertThat(Conversion.ofStack(retaining, List.of(), null, TODAY).notes().toString())

@@ -2,6 +2,7 @@ package io.zonestack.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.plan.Environment;
+import io.zonestack.plan.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,5 +33,12 @@ final class ConvertCommand extends StackFilesCommand {
     input.stacks().forEach(stack -> objects.add(stack.document()));
     objects.addAll(input.rules());
     print(objects, true);
+  }
+
+  /** The operator turns internal TLS on for a new stack with tenants, unless its spec decides. */
+  @Override
+  boolean applies(Problem warning, ObjectNode stack) {
+    return !warning.path().equals("spec.internalTLS")
+        || stack.at("/spec/internalTLS").hasNonNull("enabled");
   }
 }

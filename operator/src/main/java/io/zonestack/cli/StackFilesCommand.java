@@ -9,6 +9,7 @@ import io.zonestack.plan.Environment;
 import io.zonestack.plan.LokiStacks;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planned;
+import io.zonestack.plan.Problem;
 import io.zonestack.plan.RulerConfigs;
 import io.zonestack.plan.Text;
 import io.zonestack.render.Output;
@@ -118,7 +119,9 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
     for (ObjectNode stack : documents.stream().filter(StackFilesCommand::isStack).toList()) {
       ObjectNode document = LokiStacks.is(stack) ? convert.apply(stack) : stack;
       Planned planned = TokenSecrets.plan(document, environment, documents);
-      planned.warnings().forEach(warning -> report("warning", stack, warning));
+      planned.warnings().stream()
+          .filter(warning -> applies(warning, document))
+          .forEach(warning -> report("warning", stack, warning));
       planned.problems().forEach(problem -> problems.add(label(stack) + ": " + problem));
       Plan plan = planned.plan();
       if (plan != null && !seen.add(plan.namespace() + "/" + plan.name())) {
@@ -131,6 +134,11 @@ abstract class StackFilesCommand extends Subcommand implements Runnable {
       throw new BadInputException(String.join("\nerror: ", problems));
     }
     return stacks;
+  }
+
+  /** Whether a warning about a stack holds for what this command prints. */
+  boolean applies(Problem warning, ObjectNode stack) {
+    return true;
   }
 
   /** Prints YAML documents, or a JSON List. With {@code bare}, a single object gets no List. */

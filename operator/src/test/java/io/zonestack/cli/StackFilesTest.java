@@ -58,7 +58,10 @@ class StackFilesTest {
         .containsExactly("zonestack.io/v1 ZoneStack", "zonestack.io/v1 AlertingRule");
     assertThat(converted.out()).contains("alertmanager.obs.svc");
     assertThat(converted.err()).contains("discover_service_name").doesNotContain("left out");
-    assertThat(direct.err()).startsWith(converted.err());
+    assertThat(direct.err())
+        .contains(converted.err().lines().toList())
+        .contains("spec.internalTLS: is off");
+    assertThat(converted.err()).doesNotContain("spec.internalTLS");
     Cli again = Cli.run("render", "-f", file(converted.out()));
     assertThat(again.out()).isEqualTo(direct.out()).contains("name: logs-gateway");
     assertThat(again.err()).doesNotContain("note: ZoneStack");
