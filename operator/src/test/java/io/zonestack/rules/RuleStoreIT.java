@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Rules;
 import io.zonestack.devcluster.Loopback;
+import io.zonestack.kube.Json;
 import io.zonestack.validation.Field;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -123,6 +125,37 @@ class RuleStoreIT {
         .containsExactly(confined);
   }
 
+  /** The names are the longest that there can be, so this also shows that their notes fit. */
+  @Test
+  void aFullNamespaceOrStackTakesEditsButNoNewResource(@TempDir Path directory) throws Exception {
+    ObjectNode spec = spec("[{name: g, rules: [%s]}]".formatted(GOOD));
+    try (TestRuler own = new TestRuler(Loopback.HOST, Loopback.freePort(), directory)) {
+      for (int namespace = 0; namespace < 4; namespace++) {
+        for (int name = 0; name < 499; name++) {
+          Placement noted = longest(namespace, name);
+          ObjectNode note = Json.object().put("name", noted.tenant() + "|confined");
+          own.api.put(Rules.CHECK_TENANT, noted.file(), note);
+        }
+        assertThat(put(own, longest(namespace, 499), spec)).isEmpty();
+        assertThat(put(own, longest(namespace, 500), spec))
+            .singleElement()
+            .asString()
+            .contains("500 from one namespace");
+      }
+
+      assertThat(put(own, longest(4, 0), spec))
+          .singleElement()
+          .asString()
+          .contains("2000 resources");
+      assertThat(put(own, longest(0, 0), spec)).isEmpty();
+    }
+  }
+
+  private static Placement longest(int namespace, int name) {
+    return new Placement(
+        "%063d_%080d_%s".formatted(namespace, name, new UUID(0, 0)), "t".repeat(150), true);
+  }
+
   /** A ruler that cannot read back one of its own files loads none of that tenant's. */
   @Test
   void whateverTextIsAcceptedLoadsBesideTheOthers() throws IOException {
@@ -161,10 +194,15 @@ class RuleStoreIT {
   }
 
   private static List<String> put(Placement placement, ObjectNode spec) throws IOException {
+    return put(ruler, placement, spec);
+  }
+
+  private static List<String> put(TestRuler to, Placement placement, ObjectNode spec)
+      throws IOException {
     Field field = new Field(spec, "spec");
     List<ObjectNode> groups =
         spec.path("groups").valueStream().map(RuleGroups::normalized).toList();
-    new RuleStore(ruler.api).put(placement, groups, field.get("groups"));
+    new RuleStore(to.api).put(placement, groups, field.get("groups"));
     return field.problems().stream().map(Object::toString).toList();
   }
 
