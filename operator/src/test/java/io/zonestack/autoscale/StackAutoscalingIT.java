@@ -145,7 +145,7 @@ class StackAutoscalingIT {
     eventually(() -> assertThat(space.bounds()).isEmpty());
     awaitIngesters(2);
 
-    space.kubectl("delete", "statefulset", SETS.get(0), "--cascade=foreground");
+    TestCluster.deleteUntilReplaced(space.name(), "statefulset/" + SETS.get(0), "foreground");
 
     awaitIngesters(2);
   }

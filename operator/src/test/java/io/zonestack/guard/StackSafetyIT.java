@@ -163,7 +163,7 @@ class StackSafetyIT extends OneOperator {
 
       cluster.kubectl("taint", "node", zoneC, taint).orThrow();
       String returning = ingestersIn("eu-1a").get(0);
-      stack.kubectl("delete", "pod", returning);
+      TestCluster.deleteUntilReplaced(stack.namespace, "pod/" + returning, "background");
       eventually(() -> assertThat(ingestersIn("eu-1a")).contains(returning));
     } finally {
       cluster.kubectl("taint", "node", zoneC, taint + "-");

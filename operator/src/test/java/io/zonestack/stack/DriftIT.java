@@ -165,7 +165,7 @@ class DriftIT {
 
     assertThat(wrong.edit("{storageClassName: simulated}").await("Degraded", "ChangeForbidden"))
         .contains("delete the StatefulSet and then its claims");
-    wrong.kubectl("delete", "statefulsets,pvc", "-l", Keys.INSTANCE + "=logs");
+    wrong.kubectl("delete", "statefulsets,pvc", "-l", Keys.INSTANCE + "=logs", "--wait=false");
 
     wrong.awaitReady().delete();
   }
@@ -257,7 +257,8 @@ class DriftIT {
     // No simulated ingester answers the call to prepare, so this downscale is held.
     shrinking.edit("{template: {ingester: {replicas: 3}}}").await("Progressing", "PrepareFailed");
 
-    shrinking.kubectl("delete", "statefulset", "logs-ingester-eu-1c", "--cascade=orphan");
+    TestCluster.deleteUntilReplaced(
+        shrinking.namespace, "statefulset/logs-ingester-eu-1c", "orphan");
 
     eventually(
         () ->

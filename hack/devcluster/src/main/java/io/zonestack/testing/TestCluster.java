@@ -1,11 +1,14 @@
 package io.zonestack.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.zonestack.devcluster.AuditLog;
 import io.zonestack.devcluster.DevCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +62,29 @@ public final class TestCluster {
   public static void apply(String namespace, String yaml) {
     // Without "---", kubectl may mistake a flow mapping for JSON, depending on how it is buffered.
     get().kubectlWithInput("---\n" + yaml, "apply", "-n", namespace, "-f", "-").orThrow();
+  }
+
+  /**
+   * Deletes an object that a controller will make again, and waits until the old one is gone.
+   * kubectl's own wait can take the new object for the old one, and then never ends.
+   */
+  public static void deleteUntilReplaced(String namespace, String object, String cascade) {
+    Supplier<String> uid =
+        () ->
+            get()
+                .kubectl(
+                    "get",
+                    object,
+                    "-n",
+                    namespace,
+                    "--ignore-not-found",
+                    "-o=jsonpath={.metadata.uid}")
+                .orThrow();
+    String old = uid.get();
+    get()
+        .kubectl("delete", object, "-n", namespace, "--cascade=" + cascade, "--wait=false")
+        .orThrow();
+    Eventually.eventually(() -> assertThat(uid.get()).isNotEqualTo(old));
   }
 
   /** Removes the webhook configurations, the Lease and the workloads of earlier test classes. */

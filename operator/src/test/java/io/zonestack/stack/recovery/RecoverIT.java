@@ -215,7 +215,7 @@ class RecoverIT extends WithOperator {
     awaitReadyWithClaimsOnRecord();
     operator.close();
     String claim = claimUid(emptied);
-    stack.kubectl("delete", "pvc/data-" + emptied, "pod/" + emptied);
+    stack.kubectl("delete", "pvc/data-" + emptied, "pod/" + emptied, "--wait=false");
     eventually(() -> assertThat(claimUid(emptied)).isNotEqualTo(claim));
     String unsafe =
         "not safe: the volume of " + emptied + " is lost, so some lines have a single copy (";
