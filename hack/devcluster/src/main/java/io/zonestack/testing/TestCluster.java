@@ -87,7 +87,10 @@ public final class TestCluster {
     Eventually.eventually(() -> assertThat(uid.get()).isNotEqualTo(old));
   }
 
-  /** Removes the webhook configurations, the Lease and the workloads of earlier test classes. */
+  /**
+   * Removes the webhook configurations, the Lease, the workloads and the rules of earlier test
+   * classes.
+   */
   public static void reset() {
     DevCluster cluster = get();
     cluster
@@ -97,7 +100,8 @@ public final class TestCluster {
     cluster
         .kubectl(
             "delete",
-            "zonestacks,zoneautoscalers,horizontalpodautoscalers,deployments,statefulsets",
+            "zonestacks,zoneautoscalers,alertingrules,recordingrules,"
+                + "horizontalpodautoscalers,deployments,statefulsets",
             "--all",
             "-A",
             "--wait=false")
