@@ -5,7 +5,7 @@
 
   <groupId>io.zonestack</groupId>
   <artifactId>zonestack-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>zonestack</name>
   <description>Runs Grafana Loki and other replicated services across availability zones.</description>

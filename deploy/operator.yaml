@@ -553,7 +553,7 @@ spec:
           value: json
         - name: ZONESTACK_TOKEN_REVIEW_NAMESPACES
           value: netobserv,openshift-logging
-        image: "localhost/zonestack:0.1.0"
+        image: "localhost/zonestack:0.2.0"
         livenessProbe:
           failureThreshold: 3
           httpGet:

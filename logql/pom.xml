@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.zonestack</groupId>
     <artifactId>zonestack-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>zonestack-logql</artifactId>

@@ -10,17 +10,17 @@ schema: olm.channel
 name: candidate
 package: zonestack
 entries:
-- name: zonestack.v0.1.0
+- name: zonestack.v0.2.0
 ---
 schema: olm.bundle
-name: zonestack.v0.1.0
+name: zonestack.v0.2.0
 package: zonestack
-image: "localhost/zonestack-bundle:0.1.0"
+image: "localhost/zonestack-bundle:0.2.0"
 properties:
 - type: olm.package
   value:
     packageName: zonestack
-    version: "0.1.0"
+    version: "0.2.0"
 - type: olm.gvk
   value:
     group: zonestack.io
@@ -48,7 +48,7 @@ properties:
       categories: "Logging & Tracing"
       description: "Runs Grafana Loki and other replicated services across availability zones."
       operatorframework.io/suggested-namespace: zonestack-system
-      containerImage: "localhost/zonestack:0.1.0"
+      containerImage: "localhost/zonestack:0.2.0"
       alm-examples: |
         [
           {
@@ -201,8 +201,8 @@ properties:
       name: zonestack
 relatedImages:
 - name: operator
-  image: "localhost/zonestack:0.1.0"
+  image: "localhost/zonestack:0.2.0"
 - name: loki
   image: "docker.io/grafana/loki:3.7.6"
 - name: bundle
-  image: "localhost/zonestack-bundle:0.1.0"
+  image: "localhost/zonestack-bundle:0.2.0"

@@ -7,7 +7,7 @@ metadata:
     categories: "Logging & Tracing"
     description: "Runs Grafana Loki and other replicated services across availability zones."
     operatorframework.io/suggested-namespace: zonestack-system
-    containerImage: "localhost/zonestack:0.1.0"
+    containerImage: "localhost/zonestack:0.2.0"
     alm-examples: |
       [
         {
@@ -122,7 +122,7 @@ metadata:
           }
         }
       ]
-  name: zonestack.v0.1.0
+  name: zonestack.v0.2.0
 spec:
   displayName: zonestack
   description: |
@@ -455,13 +455,13 @@ spec:
       - path: summary
         displayName: Summary
         description: "The reason of the Ready condition."
-  version: "0.1.0"
+  version: "0.2.0"
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+CiAgPHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNjMyNGYiLz4KICA8cGF0aCBmaWxsPSIjNGNjOWE3IiBkPSJNMTAgMTRoMTJ2MTBIMTB6bTAgMTNoMTJ2MTBIMTB6bTAgMTNoMTJ2MTBIMTB6Ii8+CiAgPHBhdGggZmlsbD0iI2Y0Yjk0MiIgZD0iTTI2IDE0aDEydjEwSDI2em0wIDEzaDEydjEwSDI2em0wIDEzaDEydjEwSDI2eiIvPgogIDxwYXRoIGZpbGw9IiM2ZmIxZmMiIGQ9Ik00MiAxNGgxMnYxMEg0MnptMCAxM2gxMnYxMEg0MnptMCAxM2gxMnYxMEg0MnoiLz4KPC9zdmc+Cg=="
   relatedImages:
   - name: operator
-    image: "localhost/zonestack:0.1.0"
+    image: "localhost/zonestack:0.2.0"
   - name: loki
     image: "docker.io/grafana/loki:3.7.6"
   install:
@@ -797,7 +797,7 @@ spec:
                       fieldPath: "metadata.annotations['olm.targetNamespaces']"
                 - name: RELATED_IMAGE_LOKI
                   value: "docker.io/grafana/loki:3.7.6"
-                image: "localhost/zonestack:0.1.0"
+                image: "localhost/zonestack:0.2.0"
                 livenessProbe:
                   failureThreshold: 3
                   httpGet:

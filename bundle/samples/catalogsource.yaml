@@ -7,6 +7,6 @@ spec:
   displayName: zonestack
   sourceType: grpc
   # The image that you built from catalog.Dockerfile and pushed.
-  image: registry.example.com/zonestack-catalog:0.1.0
+  image: registry.example.com/zonestack-catalog:0.2.0
   grpcPodConfig:
     securityContextConfig: restricted

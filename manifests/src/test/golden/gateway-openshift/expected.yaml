@@ -2423,7 +2423,7 @@ spec:
             app.kubernetes.io/name: loki
       containers:
       - name: gateway
-        image: "localhost/zonestack:0.1.0"
+        image: "localhost/zonestack:0.2.0"
         args:
         - "--config"
         - /etc/gateway/config/gateway.yaml

@@ -55,7 +55,7 @@ public record Environment(
   public static final String DEFAULT_IMAGE = "docker.io/grafana/loki:3.7.6";
 
   /** The image of this release, which has the gateway. */
-  public static final String DEFAULT_GATEWAY_IMAGE = "localhost/zonestack:0.1.0";
+  public static final String DEFAULT_GATEWAY_IMAGE = "localhost/zonestack:0.2.0";
 
   /** The namespace that the operator is installed in unless another is chosen. */
   public static final String DEFAULT_OPERATOR_NAMESPACE = "zonestack-system";

@@ -22,7 +22,7 @@ public final class Installation {
   public static final String NAME = "zonestack";
 
   /** The release that these objects install. */
-  public static final String VERSION = "0.1.0";
+  public static final String VERSION = "0.2.0";
 
   /** Our custom resource kinds. Each has a CRD, whose plural is the kind with an "s". */
   public static final List<String> KINDS =
