@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ToolsScriptTest {
   private static final String KUBERNETES = "/v1.34.3/bin/linux/amd64/";
   private static final String ETCD = "etcd-v3.5.21-linux-amd64";
+  private static final String HELM = "helm-v4.2.0-linux-amd64.tar.gz";
   private static final String LOKI = "loki-linux-amd64";
   private static final List<String> PROGRAMS =
       List.of("kube-apiserver", "kube-scheduler", "kube-controller-manager", "kubectl");
@@ -44,9 +45,10 @@ class ToolsScriptTest {
       site.put(KUBERNETES + program, program.getBytes(UTF_8));
       site.put(KUBERNETES + program + ".sha256", sha256(program.getBytes(UTF_8)).getBytes(UTF_8));
     }
-    checkout.script(ETCD + "/etcd", "");
-    var tar = new ProcessBuilder("tar", "-cz", "-C", checkout.root.toString(), ETCD).start();
-    byte[] archive = tar.getInputStream().readAllBytes();
+    byte[] helm = archiveOf("linux-amd64/helm");
+    site.put("/" + HELM, helm);
+    site.put("/" + HELM + ".sha256sum", (sha256(helm) + "  " + HELM + "\n").getBytes(UTF_8));
+    byte[] archive = archiveOf(ETCD + "/etcd");
     site.put("/v3.5.21/" + ETCD + ".tar.gz", archive);
     String sums =
         "%s  other.zip\n%s  %s.tar.gz\n".formatted(sha256(new byte[0]), sha256(archive), ETCD);
@@ -64,6 +66,12 @@ class ToolsScriptTest {
           exchange.close();
         });
     server.start();
+  }
+
+  private byte[] archiveOf(String program) throws Exception {
+    checkout.script(program, "");
+    var tar = new ProcessBuilder("tar", "-cz", "-C", checkout.root.toString(), program).start();
+    return tar.getInputStream().readAllBytes();
   }
 
   /** Loki's release has a zip for each program and platform, and one file of checksums. */
@@ -89,10 +97,11 @@ class ToolsScriptTest {
   void whatIsMissingIsDownloadedOnceAndPutOnPath() throws Exception {
     checkout.script("path/kubectl", "");
     checkout.script(
-        "user", "eval \"$(\"${0%/*}/hack/tools\")\"; command -v etcd kube-scheduler kubectl");
+        "user", "eval \"$(\"${0%/*}/hack/tools\")\"; command -v etcd helm kube-scheduler kubectl");
     assertThat(run("user").out().lines().map(Path::of))
         .containsExactly(
             checkout.root.resolve(".tools/bin/etcd"),
+            checkout.root.resolve(".tools/bin/helm"),
             checkout.root.resolve(".tools/bin/kube-scheduler"),
             checkout.root.resolve("path/kubectl"));
 
@@ -164,7 +173,15 @@ class ToolsScriptTest {
     String url = "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
     return Checkout.finish(
         checkout.start(
-            Map.of("KUBERNETES_RELEASES", url, "ETCD_RELEASES", url, "LOKI_RELEASES", url),
+            Map.of(
+                "KUBERNETES_RELEASES",
+                url,
+                "ETCD_RELEASES",
+                url,
+                "HELM_RELEASES",
+                url,
+                "LOKI_RELEASES",
+                url),
             script,
             arguments));
   }
