@@ -15,6 +15,11 @@ public final class TransitionText {
     return transition.message() + "; " + transition.next() + end;
   }
 
+  /** The same as {@link #of}, followed by the time left. */
+  public static String withTimeLeft(Transition transition, Instant now) {
+    return of(transition) + timeLeft(transition, now);
+  }
+
   /** The time left in whole minutes, as in {@code " (12m left)"}, or nothing if it has none. */
   public static String timeLeft(Transition transition, Instant now) {
     String until = transition.until();

@@ -32,7 +32,7 @@ record StackEvents(Events events, StackDocument stack) {
           "TransitionEnded",
           "No change of zones and no recovery is under way any more");
     } else if (current != null && !current.equals(before)) {
-      String message = TransitionText.of(current) + TransitionText.timeLeft(current, now);
+      String message = TransitionText.withTimeLeft(current, now);
       if (List.of(Transition.FLUSHING, Transition.STRANDED).contains(current.phase())) {
         events.warning(stack.subject(), current.phase(), message);
       } else {

@@ -106,11 +106,7 @@ public record Recovery(Rest rest, Key stack, @Nullable String zone) {
         say.accept("Held: " + plan.refusals().get(0));
       } else if (transition != null
           && List.of(Transition.FLUSHING, Transition.SYNCING).contains(transition.phase())) {
-        say.accept(
-            transition.phase()
-                + ": "
-                + TransitionText.of(transition)
-                + TransitionText.timeLeft(transition, seen.now()));
+        say.accept(transition.phase() + ": " + TransitionText.withTimeLeft(transition, seen.now()));
       } else {
         return due;
       }
