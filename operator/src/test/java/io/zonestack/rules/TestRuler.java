@@ -1,23 +1,17 @@
 package io.zonestack.rules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import io.zonestack.api.Rules;
 import io.zonestack.devcluster.Child;
 import io.zonestack.devcluster.Loopback;
+import io.zonestack.devcluster.SimulatedRuler;
 import io.zonestack.kube.Json;
 import io.zonestack.loki.LokiClient;
 import io.zonestack.loki.PodAddress;
 import io.zonestack.loki.RulerApi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLDecoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -27,22 +21,13 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/**
- * A ruler's API at one address. It is real Loki if LOKI_BIN is set. Otherwise it is a store in
- * memory that refuses a query with an open bracket, which is enough to test the controller.
- */
+/** A ruler's API at one address. It is real Loki if LOKI_BIN is set, and simulated otherwise. */
 final class TestRuler implements AutoCloseable {
   final RulerApi api;
   private final String address;
   private final int port;
   private final AutoCloseable server;
-
-  /** Each group by its tenant, file and name. */
-  private final Map<List<String>, JsonNode> groups =
-      new TreeMap<>((a, b) -> a.toString().compareTo(b.toString()));
 
   TestRuler(String address, int port, Path directory) {
     this.address = address;
@@ -54,7 +39,10 @@ final class TestRuler implements AutoCloseable {
             port,
             () -> true);
     try {
-      server = System.getenv("LOKI_BIN") == null ? standIn() : loki(directory);
+      server =
+          System.getenv("LOKI_BIN") == null
+              ? new SimulatedRuler(address, port, Optional.empty())
+              : loki(directory);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -123,45 +111,6 @@ final class TestRuler implements AutoCloseable {
     } catch (IOException e) {
       return false;
     }
-  }
-
-  private AutoCloseable standIn() throws IOException {
-    HttpServer http = HttpServer.create(new InetSocketAddress(address, port), 0);
-    http.createContext("/loki/api/v1/rules", this::serve);
-    http.start();
-    return () -> http.stop(0);
-  }
-
-  private void serve(HttpExchange call) throws IOException {
-    List<String> path =
-        Stream.concat(
-                Stream.of(call.getRequestHeaders().getFirst("X-Scope-OrgID")),
-                Stream.of(call.getRequestURI().getRawPath().split("/"))
-                    .skip(5)
-                    .map(part -> URLDecoder.decode(URLDecoder.decode(part, UTF_8), UTF_8)))
-            .toList();
-    List<List<String>> found =
-        groups.keySet().stream().filter(key -> key.subList(0, path.size()).equals(path)).toList();
-    ObjectNode files = Json.object();
-    int status = found.isEmpty() ? 404 : 200;
-    switch (call.getRequestMethod()) {
-      case "GET" -> found.forEach(key -> files.withArrayProperty(key.get(1)).add(groups.get(key)));
-      case "DELETE" -> found.forEach(groups::remove);
-      default -> {
-        JsonNode group = Json.MAPPER.readTree(call.getRequestBody());
-        status =
-            group.findValuesAsText("expr").stream().anyMatch(expr -> expr.endsWith("("))
-                ? 400
-                : 202;
-        if (status == 202) {
-          groups.put(List.of(path.get(0), path.get(1), group.path("name").asText()), group);
-        }
-      }
-    }
-    byte[] reply = (status == 400 ? "parse error" : files.toString()).getBytes(UTF_8);
-    call.sendResponseHeaders(status, reply.length);
-    call.getResponseBody().write(reply);
-    call.close();
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Locale;
 
 /**
  * Calls the API server as the administrator. It uses plain HTTP and never retries, so that the
@@ -73,6 +74,21 @@ final class AdminClient {
 
   Reply patch(String path, String mergePatch) {
     return call("PATCH", path, "merge-patch+json", mergePatch);
+  }
+
+  /** Makes a server-side apply of an object whose kind is its resource's name, less the "s". */
+  Reply apply(JsonNode object) {
+    ObjectKey key = ObjectKey.of(object);
+    String version = object.path("apiVersion").asText();
+    String path =
+        "%s/%s/namespaces/%s/%ss/%s?fieldManager=bench"
+            .formatted(
+                version.contains("/") ? "apis" : "api",
+                version,
+                key.namespace(),
+                object.path("kind").asText().toLowerCase(Locale.ROOT),
+                key.name());
+    return call("PATCH", path, "apply-patch+yaml", object.toString());
   }
 
   /** Deletes an object or a collection, with no grace period. */

@@ -25,9 +25,13 @@ public final class Benchmark implements Callable<Integer> {
   private enum Scenario {
     RENDER,
     MEMORY,
+    START,
     LABEL,
     MANY,
+    LARGE,
     ROLLOUT,
+    GROUP,
+    DRAIN,
     STACKS
   }
 
@@ -53,19 +57,20 @@ public final class Benchmark implements Callable<Integer> {
     require(scale > 0 && scale <= 10, "--scale: use a factor above 0, and at most 10");
     try {
       run(Scenario.RENDER, this::render);
-      if (wants(Scenario.MEMORY, Scenario.LABEL, Scenario.MANY)) {
+      if (wants(Scenario.MEMORY, Scenario.START, Scenario.LABEL, Scenario.MANY, Scenario.LARGE)) {
         try (var scenarios = new LabelScenarios(table, this::scaled)) {
           run(Scenario.MEMORY, scenarios::memory);
+          run(Scenario.START, scenarios::start);
           run(Scenario.LABEL, scenarios::label);
           run(Scenario.MANY, scenarios::many);
+          run(Scenario.LARGE, scenarios::large);
         }
       }
-      if (wants(Scenario.ROLLOUT, Scenario.STACKS)) {
-        try (var scenarios = new StackScenarios(table, this::scaled)) {
-          run(Scenario.ROLLOUT, scenarios::rollout);
-          run(Scenario.STACKS, scenarios::stacks);
-        }
-      }
+      var groups = new GroupScenarios(table, this::scaled);
+      run(Scenario.ROLLOUT, groups::rollout);
+      run(Scenario.GROUP, groups::group);
+      run(Scenario.DRAIN, groups::drain);
+      run(Scenario.STACKS, new StacksScenario(table, scaled(100))::run);
     } finally {
       System.out.print(table);
     }

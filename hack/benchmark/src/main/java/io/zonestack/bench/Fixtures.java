@@ -7,6 +7,8 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -31,14 +33,14 @@ final class Fixtures {
       apiVersion: v1
       kind: Secret
       metadata: {name: %s}
-      stringData: {bucketnames: loki, endpoint: "http://minio:9000", access_key_id: id, access_key_secret: key}
+      stringData: {bucketnames: loki, endpoint: "http://minio:9000", access_key_id: id, access_key_secret: key, clientID: loki}
       """;
 
   private static final String STACK =
       """
       apiVersion: zonestack.io/v1
       kind: ZoneStack
-      metadata: {name: %1$s}
+      metadata: {name: %1$s, namespace: %3$s}
       spec:
         size: 1x.demo
         storageClassName: simulated
@@ -55,12 +57,57 @@ final class Fixtures {
         template: {ingester: {replicas: 3}}
       """;
 
+  /** The lines that give a stack a gateway with one tenant, and rulers. */
+  private static final String TENANT_AND_RULES =
+      """
+        rules: {enabled: true, selector: {}}
+        tenants:
+          mode: static
+          disableIngress: true
+          authentication:
+            - tenantName: shop
+              tenantId: shop
+              oidc: {issuerURL: "https://sso.example.com", secret: {name: %s}}
+          authorization:
+            roles: [{name: all, resources: [logs], tenants: [shop], permissions: [read, write]}]
+            roleBindings: [{name: all, roles: [all], subjects: [{kind: group, name: shop}]}]
+      """;
+
+  private static final String RULE =
+      """
+      apiVersion: zonestack.io/v1
+      kind: AlertingRule
+      metadata: {name: %s}
+      spec:
+        tenantID: shop
+        groups:
+          - name: errors
+            interval: 1m
+            rules: [{alert: ManyErrors, expr: 'sum(rate({app="shop"} |= "error" [5m])) > 1'}]
+      """;
+
   private Fixtures() {}
+
+  static String stack(ObjectKey key, String layout) {
+    return STACK.formatted(key.name(), layout, key.namespace());
+  }
+
+  static void createSecret(AdminClient api, ObjectKey key) {
+    api.post(Resource.SECRET.path(key.namespace()), SECRET.formatted(key.name())).orThrow();
+  }
 
   /** Creates a stack of three ingesters, and its Secret. */
   static void createStack(AdminClient api, ObjectKey key, String layout) {
-    api.post(Resource.SECRET.path(key.namespace()), SECRET.formatted(key.name())).orThrow();
-    api.post(Resource.STACK.path(key.namespace()), STACK.formatted(key.name(), layout)).orThrow();
+    createSecret(api, key);
+    api.post(Resource.STACK.path(key.namespace()), stack(key, layout)).orThrow();
+  }
+
+  /** Creates a pinned stack with a gateway and rulers, and a Secret and a rule of the same name. */
+  static void createFullStack(AdminClient api, ObjectKey key) {
+    createSecret(api, key);
+    String stack = stack(key, PINNED) + TENANT_AND_RULES.formatted(key.name());
+    api.post(Resource.STACK.path(key.namespace()), stack).orThrow();
+    api.post(Resource.ALERTING_RULE.path(key.namespace()), RULE.formatted(key.name())).orThrow();
   }
 
   static boolean isSettled(JsonNode stack) {
@@ -95,6 +142,26 @@ final class Fixtures {
         .withNodeName(node)
         .withContainers(container.build())
         .endSpec()
+        .build();
+  }
+
+  /** Two containers like those of a Helm chart. The API server's JSON of such a pod has 16 KB. */
+  static PodSpec chartSizedPod() {
+    var pod = new PodSpecBuilder();
+    var container = new ContainerBuilder().withImage("app:1");
+    container.withNewReadinessProbe().withNewHttpGet().withNewPort(8080).endHttpGet().and();
+    for (int n = 0; n < 15; n++) {
+      container.addToArgs("-ingester.ring.option-number-" + n + "=value-" + n);
+    }
+    for (int n = 0; n < 24; n++) {
+      container.addToEnv(new EnvVar("SETTING_NUMBER_" + n, "value-" + n, null));
+    }
+    for (int n = 0; n < 6; n++) {
+      container.addNewVolumeMount().withName("volume-" + n).withMountPath("/var/mount-" + n).and();
+      pod.addNewVolume().withName("volume-" + n).withNewConfigMap().withName("c" + n).and().and();
+    }
+    return pod.addToContainers(container.withName("app").build())
+        .addToContainers(container.withName("proxy").build())
         .build();
   }
 

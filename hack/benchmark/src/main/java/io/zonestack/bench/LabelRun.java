@@ -17,13 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class LabelRun implements AutoCloseable {
   /** The figures for pods that were bound while the operator ran. */
   record BindResult(
-      int pods,
-      int seenWithoutZone,
-      int wrongZones,
-      long podWrites,
-      long peakMib,
-      Duration bind,
-      Duration firstLabel) {}
+      int pods, int seenWithoutZone, int wrongZones, long podWrites, long peakMib, Duration bind) {}
 
   /**
    * The figures for pods that were bound before the operator started. The time runs from the first
@@ -33,7 +27,7 @@ final class LabelRun implements AutoCloseable {
 
   private static final String PODS = Resource.POD.path(BenchCluster.PODS);
   private static final Duration BIND_INTERVAL = Duration.ofMillis(20);
-  private static final Duration SETTLE = Duration.ofSeconds(5);
+  private static final Duration SETTLE = Duration.ofSeconds(3);
 
   private final BenchCluster bench;
   private final AdminClient api;
@@ -47,9 +41,21 @@ final class LabelRun implements AutoCloseable {
   LabelRun(BenchCluster bench) {
     this.bench = bench;
     api = bench.api;
-    api.delete(PODS + "?labelSelector=" + Keys.ZONE_AWARE).orThrow();
+    // The API server gives up on one call after a minute, which may be too short for all pods.
+    String aware = PODS + "?labelSelector=" + Keys.ZONE_AWARE;
+    Timing.until("the end of earlier pods", () -> api.delete(aware).isOk());
     zonesOfNodes = Fixtures.zonesOfNodes(api);
     watch = new ResumingWatch(api, PODS, Keys.ZONE_AWARE, this::see);
+  }
+
+  /** Starts an operator, and returns when it gave a waiting pod its zone. */
+  Duration firstLabel() {
+    api.post(PODS, Fixtures.zoneAwarePod("first", bench.node(0))).orThrow();
+    try (MeasuredOperator operator = new MeasuredOperator(bench.cluster)) {
+      operator.await("its first label", () -> labelled.containsKey("first"));
+      operator.await("it was ready", operator::isReady);
+      return Duration.ofNanos(requireNonNull(labelled.get("first")) - operator.started);
+    }
   }
 
   /** Starts an operator, binds pods at 50 a second, and gives each a kubelet's three updates. */
@@ -57,8 +63,7 @@ final class LabelRun implements AutoCloseable {
     api.post(PODS, Fixtures.zoneAwarePod("first", bench.node(0))).orThrow();
     try (MeasuredOperator operator = new MeasuredOperator(bench.cluster, flags)) {
       operator.await("its first label", () -> labelled.containsKey("first"));
-      Duration firstLabel =
-          Duration.ofNanos(requireNonNull(labelled.get("first")) - operator.started);
+      operator.await("it was ready", operator::isReady);
       Timing.pause(SETTLE);
       long before = podWrites();
       seenWithoutZone.clear();
@@ -73,8 +78,7 @@ final class LabelRun implements AutoCloseable {
           wrong.size(),
           podWrites() - before,
           operator.peakMib(),
-          Timing.median(binds),
-          firstLabel);
+          Timing.median(binds));
     }
   }
 
@@ -120,7 +124,7 @@ final class LabelRun implements AutoCloseable {
   }
 
   private long podWrites() {
-    return bench.writes().stream().filter(write -> write.resource().equals("pods")).count();
+    return bench.requests(it -> it.isWrite() && it.resource().equals("pods")).size();
   }
 
   private static ObjectKey key(int n) {

@@ -3,8 +3,11 @@ package io.zonestack.bench;
 import io.zonestack.bench.LabelRun.BacklogResult;
 import io.zonestack.bench.LabelRun.BindResult;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LabelScenarios implements AutoCloseable {
   private final ResultTable table;
+  private final IntUnaryOperator scale;
   private final int thousand;
   private final int tenThousand;
   private final BenchCluster bench;
@@ -19,6 +23,7 @@ final class LabelScenarios implements AutoCloseable {
 
   LabelScenarios(ResultTable table, IntUnaryOperator scale) {
     this.table = table;
+    this.scale = scale;
     thousand = scale.applyAsInt(1000);
     tenThousand = scale.applyAsInt(10_000);
     bench = new BenchCluster(Math.max(3, thousand));
@@ -30,8 +35,7 @@ final class LabelScenarios implements AutoCloseable {
     long few = bindPods().peakMib();
     bench.addOtherPods(tenThousand);
     bench.addSecrets(thousand);
-    withStack = bindPods();
-    long many = withStack.peakMib();
+    long many = oneStack().peakMib();
     table.add("memory", "peak with %d other pods".formatted(thousand), few + " MiB");
     table.add(
         "memory",
@@ -41,10 +45,22 @@ final class LabelScenarios implements AutoCloseable {
         100.0 * (many - few) / few);
   }
 
-  void label() {
+  void start() {
     bench.addOtherPods(tenThousand);
     bench.setStack(true);
-    BindResult oneStack = withStack == null ? bindPods() : withStack;
+    List<Duration> times =
+        Stream.generate(() -> measure(LabelRun::firstLabel)).limit(scale.applyAsInt(7)).toList();
+    table.add(
+        "start",
+        "time to the first label, median of " + times.size(),
+        "%.2f s (%.2f to %.2f s)",
+        Timing.seconds(Timing.median(times)),
+        Timing.seconds(Collections.min(times)),
+        Timing.seconds(Collections.max(times)));
+  }
+
+  void label() {
+    BindResult oneStack = oneStack();
     bench.setStack(false);
     BindResult plain = bindPods("--no-webhooks");
     report("label", bindPods(), plain.bind());
@@ -75,6 +91,32 @@ final class LabelScenarios implements AutoCloseable {
         many.peakMib() - few.peakMib());
   }
 
+  void large() {
+    long before = oneStack().peakMib();
+    bench.addNodes(5 * thousand);
+    bench.addOtherPods(5 * tenThousand);
+    bench.setStack(true);
+    long after = bindPods().peakMib();
+    String measure = "peak with %d nodes and %d other pods";
+    table.add("large", measure.formatted(thousand, tenThousand), before + " MiB");
+    table.add(
+        "large",
+        measure.formatted(5 * thousand, 5 * tenThousand),
+        "%d MiB (%+.1f%%)",
+        after,
+        100.0 * (after - before) / before);
+  }
+
+  /** The run with one stack and 10,000 other pods, which several scenarios report. */
+  private BindResult oneStack() {
+    if (withStack == null) {
+      bench.addOtherPods(tenThousand);
+      bench.setStack(true);
+      withStack = bindPods();
+    }
+    return withStack;
+  }
+
   private void report(String name, BindResult run, Duration plainBind) {
     table.add(
         name, "pods seen on a node without a zone", "%d of %d", run.seenWithoutZone(), run.pods());
@@ -87,7 +129,6 @@ final class LabelScenarios implements AutoCloseable {
         "%.1f ms (%.2f times that with no webhook)",
         1000 * Timing.seconds(run.bind()),
         Timing.seconds(run.bind()) / Timing.seconds(plainBind));
-    table.add(name, "start to first label", "%.2f s", Timing.seconds(run.firstLabel()));
   }
 
   private BindResult bindPods(String... flags) {

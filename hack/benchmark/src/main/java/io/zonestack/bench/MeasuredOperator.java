@@ -6,24 +6,29 @@ import io.zonestack.testing.OperatorBuild;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
+import java.util.Scanner;
 import java.util.function.BooleanSupplier;
 
-/**
- * The operator as a user runs it: through its launcher, under its own RBAC, with default settings.
- */
+/** The operator with the command, files and memory limit of its image, under its own RBAC. */
 final class MeasuredOperator implements AutoCloseable {
   private static final Path LOG = Path.of("target", "bench.log").toAbsolutePath();
-  private static final Set<String> INHERITED =
-      Set.of("PATH", "HOME", "JAVA_HOME", "ZONESTACK_JAVA_OPTS");
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
   /** The {@link System#nanoTime} of its start. */
   final long started;
 
+  final int webhookPort = Loopback.freePort();
+
+  private final int httpPort = Loopback.freePort();
   private final DevCluster cluster;
   private final Process process;
   private final Thread reaper;
@@ -32,8 +37,9 @@ final class MeasuredOperator implements AutoCloseable {
     this.cluster = cluster;
     Path kubeconfig = TestCluster.operatorKubeconfig(cluster);
     ProcessBuilder builder = command("run", "--kubeconfig", kubeconfig.toString());
-    builder.command().add("--http-port=" + Loopback.freePort());
-    builder.command().add("--webhook-port=" + Loopback.freePort());
+    builder.command().add("--http-port=" + httpPort);
+    builder.command().add("--webhook-port=" + webhookPort);
+    builder.command().add("--log-format=json");
     builder.command().addAll(List.of(flags));
     started = System.nanoTime();
     process = start(builder);
@@ -58,6 +64,18 @@ final class MeasuredOperator implements AutoCloseable {
     }
   }
 
+  boolean isReady() {
+    var probe = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + httpPort + "/readyz"));
+    return HTTP.sendAsync(probe.build(), HttpResponse.BodyHandlers.discarding())
+        .handle((answer, failure) -> failure == null && answer.statusCode() == 200)
+        .join();
+  }
+
+  /** The processor time of all its threads so far. */
+  Duration processorTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   long peakMib() {
     return peakMib(process.pid());
   }
@@ -73,10 +91,19 @@ final class MeasuredOperator implements AutoCloseable {
   }
 
   private static ProcessBuilder command(String... arguments) {
+    Path root = OperatorBuild.CURRENT.root();
+    String more = System.getenv().getOrDefault("ZONESTACK_JAVA_OPTS", "");
     ProcessBuilder builder =
-        new ProcessBuilder(OperatorBuild.CURRENT.root().resolve("hack/zonestack").toString());
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "@" + root.resolve("bundle/src/main/dist/jvm.options"),
+            // In a pod, the JVM finds the container's memory limit by itself.
+            "-XX:MaxRAM=384m");
+    new Scanner(more).tokens().forEach(builder.command()::add);
+    builder.command().addAll(List.of("-jar", root + "/operator/target/zonestack.jar"));
     builder.command().addAll(List.of(arguments));
-    builder.environment().keySet().retainAll(INHERITED);
+    builder.environment().clear();
+    builder.environment().put("MALLOC_ARENA_MAX", "1");
     return builder
         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
         .redirectError(ProcessBuilder.Redirect.appendTo(LOG.toFile()));

@@ -7,7 +7,9 @@ enum Resource {
   SECRET("api/v1", "secrets"),
   CONFIG_MAP("api/v1", "configmaps"),
   STATEFUL_SET("apis/apps/v1", "statefulsets"),
-  STACK("apis/zonestack.io/v1", "zonestacks");
+  DEPLOYMENT("apis/apps/v1", "deployments"),
+  STACK("apis/zonestack.io/v1", "zonestacks"),
+  ALERTING_RULE("apis/zonestack.io/v1", "alertingrules");
 
   private final String prefix;
   private final String plural;

@@ -17,27 +17,32 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** Measures a rollout of three zones of ten pods, in a namespace of their own. */
+/** Measures a rollout of three zones of pods, in a namespace of their own. */
 final class RolloutRun implements AutoCloseable {
   private static final int ZONES = 3;
-  private static final int PODS_PER_ZONE = 10;
-  private static final int MAX_UNAVAILABLE = 5;
   private static final Duration POD_START = Duration.ofSeconds(1);
 
-  /** How long the rollout would take if only starting a pod took time. */
-  static final Duration FLOOR = POD_START.multipliedBy(ZONES * PODS_PER_ZONE / MAX_UNAVAILABLE);
+  /** The number of pods in each zone, how many of them may be down, and whether they are large. */
+  record Shape(int podsPerZone, int maxUnavailable, boolean chartSized) {
+    /** How long a rollout would take if only starting a pod took time. */
+    Duration floor() {
+      return POD_START.multipliedBy(ZONES * podsPerZone / maxUnavailable);
+    }
+  }
 
+  private final Shape shape;
   private final BenchCluster bench;
   private final String namespace;
   private final Kubelets.Registration slowStarts;
   private final ResumingWatch watch;
-  private final ExecutorService deleters = Executors.newFixedThreadPool(MAX_UNAVAILABLE);
+  private final ExecutorService deleters = Executors.newCachedThreadPool();
   private final Set<String> readyUids = ConcurrentHashMap.newKeySet();
   private final BlockingQueue<Long> readyTimes = new LinkedBlockingQueue<>();
   private int release;
 
   /** Returns once all pods are Ready. The operator sees the sets only if they are a group. */
-  RolloutRun(BenchCluster bench, String namespace, boolean isGroup) {
+  RolloutRun(BenchCluster bench, String namespace, Shape shape, boolean isGroup) {
+    this.shape = shape;
     this.bench = bench;
     this.namespace = namespace;
     bench.cluster.createNamespace(
@@ -49,13 +54,13 @@ final class RolloutRun implements AutoCloseable {
         0,
         ZONES,
         n -> bench.api.post(Resource.STATEFUL_SET.path(namespace), set(n, labels)).orThrow());
-    awaitReady(ZONES * PODS_PER_ZONE);
+    awaitReady(ZONES * shape.podsPerZone());
   }
 
   /** Edits the sets, and leaves the rest to the operator. */
   Duration byOperator() {
     long began = edit();
-    return Duration.ofNanos(awaitReady(ZONES * PODS_PER_ZONE) - began);
+    return Duration.ofNanos(awaitReady(ZONES * shape.podsPerZone()) - began);
   }
 
   /**
@@ -70,15 +75,20 @@ final class RolloutRun implements AutoCloseable {
     }
     long last = began;
     for (int zone = 0; zone < ZONES; zone++) {
-      for (int n = 0; n < PODS_PER_ZONE; n++) {
-        awaitReady(n < MAX_UNAVAILABLE ? 0 : 1);
+      for (int n = 0; n < shape.podsPerZone(); n++) {
+        awaitReady(n < shape.maxUnavailable() ? 0 : 1);
         String pod = key(zone).name() + "-" + n;
         deleters.execute(
             () -> bench.cluster.client().pods().inNamespace(namespace).withName(pod).delete());
       }
-      last = awaitReady(MAX_UNAVAILABLE);
+      last = awaitReady(shape.maxUnavailable());
     }
     return Duration.ofNanos(last - began);
+  }
+
+  /** A pod of the first zone. */
+  ObjectKey pod(int ordinal) {
+    return new ObjectKey(namespace, key(0).name() + "-" + ordinal);
   }
 
   /** Changes each set's pod template, and returns the {@link System#nanoTime} before the change. */
@@ -119,8 +129,12 @@ final class RolloutRun implements AutoCloseable {
   }
 
   private StatefulSet set(int zone, Map<String, String> labels) {
-    StatefulSet set = Fixtures.statefulSet(key(zone), PODS_PER_ZONE, labels);
-    set.getMetadata().setAnnotations(Map.of("rollout-max-unavailable", "" + MAX_UNAVAILABLE));
+    StatefulSet set = Fixtures.statefulSet(key(zone), shape.podsPerZone(), labels);
+    set.getMetadata()
+        .setAnnotations(Map.of("rollout-max-unavailable", "" + shape.maxUnavailable()));
+    if (shape.chartSized()) {
+      set.getSpec().getTemplate().setSpec(Fixtures.chartSizedPod());
+    }
     set.getSpec()
         .getTemplate()
         .getSpec()
@@ -137,6 +151,5 @@ final class RolloutRun implements AutoCloseable {
     deleters.shutdownNow();
     watch.close();
     slowStarts.close();
-    bench.api.delete(Resource.STATEFUL_SET.path(namespace)).orThrow();
   }
 }

@@ -121,7 +121,7 @@ public final class SimulatedIngesters implements AutoCloseable {
     }
   }
 
-  private static HttpServer bind(InetSocketAddress address, Optional<SSLContext> context)
+  static HttpServer bind(InetSocketAddress address, Optional<SSLContext> context)
       throws IOException {
     if (context.isEmpty()) {
       return HttpServer.create(address, 0);
