@@ -14,6 +14,7 @@ import io.zonestack.guard.eviction.EvictionWebhook;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.GroupReader;
+import io.zonestack.guard.ledger.GroupReporter;
 import io.zonestack.guard.ledger.LedgerController;
 import io.zonestack.guard.ledger.RingMonitor;
 import io.zonestack.guard.ledger.RingReader;
@@ -62,6 +63,7 @@ public final class Guard implements Controller {
   private final Webhooks webhooks;
 
   private final GroupCache groups;
+  private final GroupReporter reporter;
   private final ZoneTracker tracker;
   private final LokiClient loki;
   private final List<Controller> controllers;
@@ -77,16 +79,18 @@ public final class Guard implements Controller {
     this.context = context;
     this.webhooks = webhooks;
     groups = new GroupCache(context, loki);
+    reporter = new GroupReporter(groups);
     var budgets = new BudgetController(context, groups);
     controllers =
         List.of(
             new LedgerController(context, groups),
-            new GroupMonitor(context, groups),
+            new GroupMonitor(context, groups, reporter),
             new RingMonitor(context, groups),
             new RecoveryController(context, groups, loki),
             budgets,
-            new RolloutController(context, groups, budgets),
-            new DownscaleController(context, groups, budgets, tracker, loki, webhooks.isEnabled()));
+            new RolloutController(context, groups, reporter, budgets),
+            new DownscaleController(
+                context, groups, reporter, budgets, tracker, loki, webhooks.isEnabled()));
   }
 
   /**
@@ -211,7 +215,7 @@ public final class Guard implements Controller {
 
   /** What holds up a stack's rollout, or else its downscale. */
   public Optional<Hold> holdOf(Key stack) {
-    return groups
+    return reporter
         .report(GroupId.stack(stack.namespace(), stack.name()))
         .map(group -> group.rolloutHold() != null ? group.rolloutHold() : group.downscaleHold());
   }

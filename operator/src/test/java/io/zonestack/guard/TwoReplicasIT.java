@@ -3,12 +3,14 @@ package io.zonestack.guard;
 import static io.zonestack.testing.Eventually.eventually;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.zonestack.kube.Kind;
 import io.zonestack.testing.Balancer;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,35 @@ class TwoReplicasIT {
               assertThat(replica.metric("zonestack_guard_decisions_total{action=\"downscale\""))
                   .isPositive();
             });
+  }
+
+  @Test
+  @Order(1)
+  void simultaneousDrainsGiveOneZoneItsWholeBudgetAtTheFirstTry() throws Exception {
+    try (Fleet fleet = Fleet.rolloutGroup(20, "19").awaitGuarded()) {
+      fleet.rule(kubelets -> kubelets.holdTerminating(fleet.all()));
+      List<Callable<String>> evictions =
+          fleet.pods().keySet().stream()
+              .<Callable<String>>map(pod -> () -> pod.charAt(0) + " " + firstAnswer(fleet, pod))
+              .toList();
+
+      List<String> answers = together(evictions);
+
+      List<String> admitted = answers.stream().filter(answer -> answer.endsWith(" ok")).toList();
+      assertThat(admitted).as("%s", answers).hasSize(19).containsOnly(admitted.get(0));
+      assertThat(answers)
+          .filteredOn(answer -> !admitted.contains(answer))
+          .allMatch(answer -> answer.contains("zone " + admitted.get(0).charAt(0) + " is short"));
+    }
+  }
+
+  /** Asks again only if the call did not reach the guard, as on an overloaded machine. */
+  private static String firstAnswer(Fleet fleet, String pod) {
+    return await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> fleet.evict(pod), answer -> !answer.contains("failed calling webhook"));
   }
 
   private static List<Action> race(Random random) throws Exception {

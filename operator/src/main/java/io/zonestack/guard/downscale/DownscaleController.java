@@ -8,6 +8,7 @@ import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.downscale.tracker.ZoneTracker;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
+import io.zonestack.guard.ledger.GroupReporter;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
@@ -53,6 +54,7 @@ public final class DownscaleController implements Controller {
 
   private final OperatorContext context;
   private final GroupCache groups;
+  private final GroupReporter reporter;
   private final LedgerStore ledgers;
   private final BudgetController budgets;
   private final DownscaleHistoryReader histories;
@@ -68,6 +70,7 @@ public final class DownscaleController implements Controller {
   public DownscaleController(
       OperatorContext context,
       GroupCache groups,
+      GroupReporter reporter,
       BudgetController budgets,
       ZoneTracker tracker,
       LokiClient loki,
@@ -75,6 +78,7 @@ public final class DownscaleController implements Controller {
     this.hasWebhook = hasWebhook;
     this.context = context;
     this.groups = groups;
+    this.reporter = reporter;
     this.budgets = budgets;
     this.ledgers = groups.leaderLedgers();
     this.histories = new DownscaleHistoryReader(context.rest(), tracker);
@@ -97,7 +101,7 @@ public final class DownscaleController implements Controller {
         && stored.downscaleHold() == null
         && groups.group(id).map(Resizes::atGoal).orElse(true)) {
       backoffs.remove(id);
-      groups.downscaleFailed(id, null);
+      reporter.downscaleFailed(id, null);
       return;
     }
     DownscaleBackoff backoff = backoffs.computeIfAbsent(id, unused -> new DownscaleBackoff());
@@ -118,7 +122,7 @@ public final class DownscaleController implements Controller {
       held.map(Hold::until).ifPresent(until -> wake(id, until));
     }
     Hold note = hold.or(() -> held).orElse(null);
-    groups.downscaleFailed(id, groups.ledger(id).equals(Ledger.EMPTY) ? note : null);
+    reporter.downscaleFailed(id, groups.ledger(id).equals(Ledger.EMPTY) ? note : null);
     if (backoff.shouldNote(seen.ledger().downscaleHold(), note, seen.now())) {
       ledgers.amend(id, ledger -> ledger.withDownscaleHold(note));
     }

@@ -91,7 +91,7 @@ public record EvictionGraceWebhook(OperatorContext context, GroupCache groups) {
         .flatMap(
             name ->
                 groups
-                    .groupOf(new Key(pod.namespace(), name.set()))
+                    .cachedGroupOf(new Key(pod.namespace(), name.set()))
                     .flatMap(groups::state)
                     .flatMap(state -> state.ordinal(name)))
         .filter(

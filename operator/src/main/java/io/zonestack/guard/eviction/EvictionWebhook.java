@@ -11,17 +11,18 @@ import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.ledger.OrphanedPods;
-import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.policy.Evictions;
-import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.UnknownStateException;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.topology.PodName;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,11 +39,21 @@ public final class EvictionWebhook {
   private final OperatorContext context;
   private final GroupCache groups;
   private final OrphanedPods orphans;
+  private final EvictionBatches batches;
 
   public EvictionWebhook(OperatorContext context, GroupCache groups) {
     this.context = context;
     this.groups = groups;
     this.orphans = new OrphanedPods(context, groups);
+    this.batches =
+        new EvictionBatches(
+            (id, requests) ->
+                groups
+                    .ledgers()
+                    .decide(
+                        id,
+                        state -> Evictions.decideAll(state, requests),
+                        Evictions.Batch::ledger));
   }
 
   public void addTo(Webhooks webhooks) {
@@ -71,14 +82,11 @@ public final class EvictionWebhook {
     if (pod == null) {
       return Answer.allow();
     }
-    Key set = new Key(key.namespace(), pod.set());
-    GroupId id = groups.groupOf(set).or(() -> orphans.groupOf(key)).orElse(null);
-    if (id == null || !id.hasZones()) {
+    LedgerStore.Ruling ruling =
+        decide(key, new Evictions.Request(pod, review.isDryRun())).orElse(null);
+    if (ruling == null) {
       return Answer.allow();
     }
-    Function<GroupState, Decision> rule = state -> Evictions.decide(state, pod);
-    LedgerStore.Ruling ruling =
-        review.isDryRun() ? groups.ledgers().preview(id, rule) : groups.ledgers().decide(id, rule);
     if (!review.isDryRun()) {
       GroupMonitor.count(context, "eviction", ruling.decision());
     }
@@ -88,5 +96,35 @@ public final class EvictionWebhook {
           429, "pod " + key + " cannot be evicted now: " + hold.message(ruling.state().now()));
     }
     return Answer.allow();
+  }
+
+  /** Empty if the pod is in no group that has zones. */
+  private Optional<LedgerStore.Ruling> decide(Key pod, Evictions.Request request) {
+    Key set = new Key(pod.namespace(), request.pod().set());
+    // The cache names the group without a call. The decision's own read shows if it was right.
+    return groups
+        .cachedGroupOf(set)
+        .filter(GroupId::hasZones)
+        .map(id -> await(id, request))
+        .filter(ruling -> ruling.state().group().set(set.name()).isPresent())
+        .or(
+            () ->
+                groups
+                    .groupOf(set)
+                    .or(() -> orphans.groupOf(pod))
+                    .filter(GroupId::hasZones)
+                    .map(id -> await(id, request)));
+  }
+
+  private LedgerStore.Ruling await(GroupId id, Evictions.Request request) {
+    try {
+      // Answer a second before the API server gives up, so that the caller hears why.
+      return batches.decide(id, request).orTimeout(TIMEOUT_SECONDS - 1, TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        throw new UnknownStateException("the API server is too slow to read " + id);
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
   }
 }

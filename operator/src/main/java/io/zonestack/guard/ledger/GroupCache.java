@@ -4,13 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.model.Group;
 import io.zonestack.guard.model.GroupId;
-import io.zonestack.guard.model.GroupReport;
 import io.zonestack.guard.model.GuardedSet;
-import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.policy.Faults;
-import io.zonestack.guard.policy.GroupReports;
 import io.zonestack.guard.policy.GroupState;
 import io.zonestack.kube.Events;
 import io.zonestack.kube.Key;
@@ -54,11 +51,6 @@ public final class GroupCache {
 
   private final ZoneBudgets zoneBudgets;
   private final RingReader rings;
-
-  /** The leader's failures to act on a group, which its ledger may be unable to hold. */
-  private final Map<GroupId, Hold> rolloutFailures = new ConcurrentHashMap<>();
-
-  private final Map<GroupId, Hold> downscaleFailures = new ConcurrentHashMap<>();
 
   private final List<Consumer<GroupId>> listeners = new CopyOnWriteArrayList<>();
   private final Map<GroupId, ReentrantLock> locks = new ConcurrentHashMap<>();
@@ -148,6 +140,11 @@ public final class GroupCache {
         && optsIn(context.rest().get(Kind.NAMESPACE, key).map(Trim::labels));
   }
 
+  /** The guarded group of a set, as the cache has it. */
+  public Optional<GroupId> cachedGroupOf(Key set) {
+    return sets.get(set).flatMap(GroupCache::groupIn).filter(this::isGuarded);
+  }
+
   /** The group of a set, as the API server has it now. */
   public Optional<GroupId> groupOf(Key set) {
     return Optional.of(set)
@@ -188,38 +185,9 @@ public final class GroupCache {
     return rings;
   }
 
-  /** Shows why a rollout's last attempt failed, or with null that it did not. */
-  public void rolloutFailed(GroupId id, @Nullable Hold why) {
-    note(rolloutFailures, id, why);
-  }
-
-  /** The same for a downscale. */
-  public void downscaleFailed(GroupId id, @Nullable Hold why) {
-    note(downscaleFailures, id, why);
-  }
-
-  private void note(Map<GroupId, Hold> failures, GroupId id, @Nullable Hold why) {
-    if (!Objects.equals(why, why == null ? failures.remove(id) : failures.put(id, why))) {
-      notifyOf(id);
-    }
-  }
-
   /** The cached group combined with its cached ledger. */
   public Optional<GroupState> state(GroupId id) {
     return group(id).map(group -> GroupState.of(group, ledger(id), context.clock().instant()));
-  }
-
-  /** What is rolling and what is held. A damaged ledger holds both rollout and downscale. */
-  public Optional<GroupReport> report(GroupId id) {
-    Hold damage = stored(id).map(StoredLedger::damage).map(Hold::unknown).orElse(null);
-    return state(id)
-        .map(GroupReports::of)
-        .map(report -> report.orHeldBy(rolloutFailures.get(id), downscaleFailures.get(id)))
-        .map(
-            report ->
-                damage == null
-                    ? report
-                    : new GroupReport(id, report.zones(), damage, damage, report.transition()));
   }
 
   /** The ledger as it was last stored; empty if there is none that can be read. */
@@ -321,7 +289,7 @@ public final class GroupCache {
     setsIn(namespace).map(GuardedSet::group).distinct().forEach(this::notifyOf);
   }
 
-  private void notifyOf(GroupId id) {
+  void notifyOf(GroupId id) {
     listeners.forEach(listener -> listener.accept(id));
   }
 

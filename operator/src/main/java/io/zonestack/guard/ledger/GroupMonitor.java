@@ -45,13 +45,15 @@ public final class GroupMonitor implements Controller {
 
   private final OperatorContext context;
   private final GroupCache groups;
+  private final GroupReporter reporter;
   private final WorkQueue<GroupId> queue;
   private final Map<GroupId, Map<Series, Integer>> shown = new ConcurrentHashMap<>();
   private final Map<GroupId, Waiting> holds = new ConcurrentHashMap<>();
 
-  public GroupMonitor(OperatorContext context, GroupCache groups) {
+  public GroupMonitor(OperatorContext context, GroupCache groups, GroupReporter reporter) {
     this.context = context;
     this.groups = groups;
+    this.reporter = reporter;
     this.queue = context.leaderQueue("group-monitor", 1, groups.caches(), this::observe);
   }
 
@@ -79,7 +81,7 @@ public final class GroupMonitor implements Controller {
 
   private void observe(GroupId id) {
     GroupState state = groups.state(id).orElse(null);
-    GroupReport report = groups.report(id).orElse(null);
+    GroupReport report = reporter.report(id).orElse(null);
     if (state == null || report == null) {
       holds.remove(id);
       show(id, Map.of());

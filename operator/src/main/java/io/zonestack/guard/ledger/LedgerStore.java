@@ -23,6 +23,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes decisions binding across replicas. Each decision reads the ledger, then the sets and pods,
@@ -71,22 +72,31 @@ public final class LedgerStore {
    * @throws UnknownStateException when the ledger is damaged, or too busy
    */
   public Ruling decide(GroupId id, Function<GroupState, Decision> rule) {
-    return underLock(id, () -> attempt(id, rule, true));
+    return decide(
+        id,
+        state -> new Ruling(state, rule.apply(state)),
+        ruling -> ruling.decision() instanceof Allow allow ? allow.ledger() : null);
+  }
+
+  /** The same for an answer of any type. {@code toStore} gives its ledger, or null for none. */
+  public <T> T decide(
+      GroupId id, Function<GroupState, T> rule, Function<T, @Nullable Ledger> toStore) {
+    return underLock(id, () -> attempt(id, rule, toStore));
   }
 
   /** The answer that {@link #decide} would give, with nothing stored. */
   public Ruling preview(GroupId id, Function<GroupState, Decision> rule) {
-    return underLock(id, () -> attempt(id, rule, false));
+    return decide(id, state -> new Ruling(state, rule.apply(state)), ruling -> null);
   }
 
   /** Reads the state that a decision would be made in, and stores nothing. */
   public GroupState read(GroupId id) {
-    return preview(id, state -> new Allow(state.ledger(), List.of())).state();
+    return decide(id, state -> state, state -> null);
   }
 
   /** Brings the stored ledger up to date, and returns the state that was read for it. */
   public GroupState settle(GroupId id) {
-    return decide(id, state -> new Allow(state.ledger(), List.of())).state();
+    return decide(id, state -> state, GroupState::ledger);
   }
 
   /** Changes an existing ledger in a way that needs no look at the sets and pods. */
@@ -123,18 +133,20 @@ public final class LedgerStore {
   }
 
   /** Makes one attempt. Empty if another writer came first, so that it must be repeated. */
-  private Optional<Ruling> attempt(GroupId id, Function<GroupState, Decision> rule, boolean store) {
+  private <T> Optional<T> attempt(
+      GroupId id, Function<GroupState, T> rule, Function<T, @Nullable Ledger> toStore) {
     ObjectNode object = rest.get(Kind.CONFIG_MAP, StoredLedger.key(id)).orElse(null);
     Ledger before = object == null ? Ledger.EMPTY : StoredLedger.of(id, object).orThrow();
     GroupState state =
         GroupState.of(observe.apply(reader.read(id, before), before), before, clock.instant());
-    var ruling = new Ruling(state, rule.apply(state));
+    T ruling = rule.apply(state);
+    Ledger after = toStore.apply(ruling);
     List<GuardedSet> sets = state.group().sets();
-    if (!store || !(ruling.decision() instanceof Allow allow) || allow.ledger().equals(before)) {
+    if (after == null || after.equals(before)) {
       return Optional.of(ruling);
     }
     if (object != null) {
-      return replace(StoredLedger.own(StoredLedger.write(object, id, allow.ledger()), sets))
+      return replace(StoredLedger.own(StoredLedger.write(object, id, after), sets))
           ? Optional.of(ruling)
           : Optional.empty();
     }

@@ -4,18 +4,48 @@ import io.zonestack.guard.model.Allow;
 import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Hold;
 import io.zonestack.guard.model.Hold.Reason;
+import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.guard.model.PodSnapshot;
 import io.zonestack.guard.model.Reservation;
 import io.zonestack.guard.model.Reservation.Purpose;
 import io.zonestack.topology.PodName;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a pod may be evicted. */
 public final class Evictions {
   private Evictions() {}
+
+  /** One eviction. A dry run gets the same answer, and reserves nothing. */
+  public record Request(PodName pod, boolean dryRun) {}
+
+  /**
+   * The answers to several evictions.
+   *
+   * @param decisions one for each request, in their order
+   * @param ledger has the reservations of all that are admitted; null if nothing is to be stored
+   */
+  public record Batch(GroupState state, List<Decision> decisions, @Nullable Ledger ledger) {}
+
+  /** Decides in turn, so that each eviction sees the reservations of those before it. */
+  public static Batch decideAll(GroupState first, List<Request> requests) {
+    List<Decision> decisions = new ArrayList<>();
+    Ledger ledger = null;
+    GroupState state = first;
+    for (Request request : requests) {
+      Decision decision = decide(state, request.pod());
+      decisions.add(decision);
+      if (decision instanceof Allow allow && !request.dryRun()) {
+        ledger = allow.ledger();
+        state = state.with(ledger);
+      }
+    }
+    return new Batch(first, decisions, ledger);
+  }
 
   public static Decision decide(GroupState state, PodName name) {
     OrdinalState ordinal = state.ordinal(name).filter(OrdinalState::wanted).orElse(null);

@@ -46,7 +46,15 @@ public record GroupState(
    * the API server after the ledger. A cached group is good only for status and for finding work.
    */
   public static GroupState of(Group group, Ledger stored, Instant now) {
-    Ledger ledger = ReservationResolver.resolve(group, stored, now);
+    return resolved(ReservationResolver.resolve(group, stored, now), group, now);
+  }
+
+  /** The same group once a decision's ledger is stored. That ledger needs no resolving. */
+  GroupState with(Ledger decided) {
+    return resolved(decided, group, now);
+  }
+
+  private static GroupState resolved(Ledger ledger, Group group, Instant now) {
     List<OrdinalState> ordinals =
         group.sets().stream().flatMap(set -> ordinals(set, group, ledger, now)).toList();
     var zones = ordinals.stream().collect(groupingBy(OrdinalState::zone, TreeMap::new, toList()));

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.guard.budget.BudgetController;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.GroupMonitor;
+import io.zonestack.guard.ledger.GroupReporter;
 import io.zonestack.guard.ledger.LedgerStore;
 import io.zonestack.guard.ledger.RestartGrace;
 import io.zonestack.guard.model.Allow;
@@ -50,14 +51,20 @@ public final class RolloutController implements Controller {
 
   private final OperatorContext context;
   private final GroupCache groups;
+  private final GroupReporter reporter;
   private final BudgetController budgets;
   private final WorkQueue<GroupId> queue;
   private final ExecutorService deleters =
       Threads.pool("rollout-delete", 5, new LinkedBlockingQueue<>());
 
-  public RolloutController(OperatorContext context, GroupCache groups, BudgetController budgets) {
+  public RolloutController(
+      OperatorContext context,
+      GroupCache groups,
+      GroupReporter reporter,
+      BudgetController budgets) {
     this.context = context;
     this.groups = groups;
+    this.reporter = reporter;
     this.budgets = budgets;
     this.queue = context.leaderQueue("rollout", 2, groups.caches(), this::reconcile);
   }
@@ -70,7 +77,7 @@ public final class RolloutController implements Controller {
   private void reconcile(GroupId id) {
     GroupState seen = groups.state(id).orElse(null);
     if (seen == null) {
-      groups.rolloutFailed(id, null);
+      reporter.rolloutFailed(id, null);
       return;
     }
     seen.nextDeadline()
@@ -82,7 +89,7 @@ public final class RolloutController implements Controller {
       // A delete that was refused leaves its reservation, so its failure still stands.
       return;
     }
-    groups.rolloutFailed(id, failure);
+    reporter.rolloutFailed(id, failure);
     Rollouts.finished(seen).forEach(this::markFinished);
   }
 

@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.zonestack.api.Keys;
 import io.zonestack.guard.model.Allow;
+import io.zonestack.guard.model.Decision;
 import io.zonestack.guard.model.Ledger;
 import io.zonestack.guard.model.Reservation;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class EvictionsTest {
@@ -44,6 +50,40 @@ class EvictionsTest {
         .endsWith("at most 2 of its pods may be down at once");
     assertThat(world.evict("b-0"))
         .startsWith("OTHER_ZONE_SHORT: zone a is short: a-0 is reserved for eviction");
+  }
+
+  @Property(tries = 300, seed = "15")
+  void aBatchGetsTheAnswersOfSingleEvictionsInItsOrder(@ForAll Random random) {
+    World world = World.pinned(4).annotateAll(Keys.MAX_UNAVAILABLE, "3");
+    List<String> pods = List.copyOf(world.pods.keySet());
+    Supplier<String> anyPod = () -> pods.get(random.nextInt(pods.size()));
+    for (int change = random.nextInt(4); change > 0; change--) {
+      String pod = anyPod.get();
+      switch (random.nextInt(4)) {
+        case 0 -> world.pod(pod).ready(false);
+        case 1 -> world.pod(pod).terminate();
+        case 2 -> world.evict(pod);
+        default -> world.pass(8);
+      }
+    }
+    List<Evictions.Request> requests =
+        Stream.generate(
+                () -> new Evictions.Request(World.name(anyPod.get()), random.nextInt(4) == 0))
+            .limit(1 + random.nextInt(12))
+            .toList();
+
+    Evictions.Batch batch = Evictions.decideAll(world.state(), requests);
+
+    Ledger stored = null;
+    for (int i = 0; i < requests.size(); i++) {
+      Decision single = Evictions.decide(world.state(), requests.get(i).pod());
+      assertThat(batch.decisions().get(i)).isEqualTo(single);
+      if (single instanceof Allow allow && !requests.get(i).dryRun()) {
+        stored = allow.ledger();
+        world.store(allow);
+      }
+    }
+    assertThat(batch.ledger()).isEqualTo(stored);
   }
 
   @Test
