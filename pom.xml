@@ -24,7 +24,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <fabric8.version>7.5.2</fabric8.version>
+    <fabric8.version>7.9.0</fabric8.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Test JVMs are short-lived and share the machine with a control plane. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>

@@ -40,6 +40,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "A Grafana Loki installation that is spread over availability zones."
         properties:
           spec:
             properties:
@@ -5856,6 +5857,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "One autoscaling range, shared among workloads in several zones or clusters."
         properties:
           spec:
             properties:
@@ -6307,6 +6309,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Alerts on a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:
@@ -6423,6 +6426,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Series computed from a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:

@@ -65,7 +65,7 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
-    <!-- fabric8 brings 2.10, which refuses JSON that is indented with tabs. -->
+    <!-- fabric8 brings an older one, which refuses JSON that is indented with tabs. -->
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>

@@ -26,6 +26,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Alerts on a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:

@@ -26,6 +26,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Series computed from a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:

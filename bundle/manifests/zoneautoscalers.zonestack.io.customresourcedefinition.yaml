@@ -40,6 +40,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "One autoscaling range, shared among workloads in several zones or clusters."
         properties:
           spec:
             properties:

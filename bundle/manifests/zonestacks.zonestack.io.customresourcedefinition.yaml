@@ -40,6 +40,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "A Grafana Loki installation that is spread over availability zones."
         properties:
           spec:
             properties:

@@ -1,6 +1,6 @@
 package io.zonestack.component;
 
-import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.ProjectedVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
@@ -60,7 +60,7 @@ final class GatewayPod extends ComponentPod {
   }
 
   private static VolumeProjection projection(Source source, String file) {
-    var item = new KeyToPath(source.key(), null, file);
+    var item = new KeyToPathBuilder().withKey(source.key()).withPath(file).build();
     var projection = new VolumeProjectionBuilder();
     if (source.secret()) {
       projection.withNewSecret().withName(source.name()).withItems(item).endSecret();

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.zonestack.api.Rules;
@@ -176,7 +176,12 @@ final class Ruler extends ComponentDefinition {
           .getSecret()
           .setItems(
               in(plan).credentials().entrySet().stream()
-                  .map(file -> new KeyToPath(file.getValue().key(), null, file.getKey()))
+                  .map(
+                      file ->
+                          new KeyToPathBuilder()
+                              .withKey(file.getValue().key())
+                              .withPath(file.getKey())
+                              .build())
                   .toList());
       pod.addReadOnly(RulerSettings.CREDENTIALS_DIR, volume);
     }
@@ -229,7 +234,10 @@ final class Ruler extends ComponentDefinition {
         .withName("ruler-openshift")
         .withNewProjected()
         .addNewSource()
-        .withNewServiceAccountToken(null, 3600L, "token")
+        .withNewServiceAccountToken()
+        .withExpirationSeconds(3600L)
+        .withPath("token")
+        .endServiceAccountToken()
         .endSource()
         .addNewSource()
         .withNewConfigMap()

@@ -118,7 +118,10 @@ final class GcsStore extends ObjectStore {
       var key =
           new SecretVolumeSourceBuilder()
               .withSecretName(plan.storage().secretName())
-              .addNewItem(KEY_FILE.name(), null, KEY_FILE.name());
+              .addNewItem()
+              .withKey(KEY_FILE.name())
+              .withPath(KEY_FILE.name())
+              .endItem();
       volumes.put(KEY_DIR, new VolumeBuilder().withName("gcs-key").withSecret(key.build()).build());
     }
     return volumes;

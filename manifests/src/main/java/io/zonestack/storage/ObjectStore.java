@@ -140,7 +140,11 @@ public abstract class ObjectStore {
     var source =
         new ProjectedVolumeSourceBuilder()
             .addNewSource()
-            .withNewServiceAccountToken(audience, TOKEN_SECONDS, "token")
+            .withNewServiceAccountToken()
+            .withAudience(audience)
+            .withExpirationSeconds(TOKEN_SECONDS)
+            .withPath("token")
+            .endServiceAccountToken()
             .endSource();
     return new VolumeBuilder().withName("storage-token").withProjected(source.build()).build();
   }

@@ -229,7 +229,10 @@ final class S3Store extends ObjectStore {
       var ca =
           new ConfigMapVolumeSourceBuilder()
               .withName(storage.caName())
-              .addNewItem(storage.caKey(), null, "ca.crt");
+              .addNewItem()
+              .withKey(storage.caKey())
+              .withPath("ca.crt")
+              .endItem();
       volumes.put(
           CA_DIR, new VolumeBuilder().withName("storage-ca").withConfigMap(ca.build()).build());
     }
