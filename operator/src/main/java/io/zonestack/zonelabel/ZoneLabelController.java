@@ -2,7 +2,6 @@ package io.zonestack.zonelabel;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -18,6 +17,7 @@ import io.zonestack.kube.controller.Controller;
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.kube.controller.WorkQueue;
 import io.zonestack.kube.watch.Cache;
+import io.zonestack.kube.watch.Trim;
 import io.zonestack.topology.AllowedLabels;
 import io.zonestack.zonelabel.LabelDecision.Annotate;
 import io.zonestack.zonelabel.LabelDecision.Mismatch;
@@ -168,8 +168,7 @@ public final class ZoneLabelController implements Controller {
     if (nodes.isSynced() || !pod.isBound()) {
       return nodes.get("", pod.node()).orElse(null);
     }
-    Node node = context.client().nodes().withName(pod.node()).get();
-    return node == null ? null : node.getMetadata().getLabels();
+    return context.rest().get(Kind.NODE, new Key("", pod.node())).map(Trim::labels).orElse(null);
   }
 
   private void annotate(Key key, ZonePod pod, String zone) {

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.joran.JoranConfigurator;
+import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
-import ch.qos.logback.core.joran.spi.JoranException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.kube.Json;
 import io.zonestack.runtime.Logging.Format;
@@ -14,28 +13,28 @@ import io.zonestack.runtime.Logging.Threshold;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 
-/** What the shipped logback.xml writes. */
+/** What the operator and the other commands log. */
 class LoggingTest {
   private static final String USERS_TEXT = "a\nb\r\u001b[2J \"é\" $1";
 
-  @BeforeEach
-  @AfterEach
-  void clearFlags() {
-    System.getProperties().keySet().removeIf(key -> key.toString().startsWith("zonestack.log."));
+  private final LoggerContext context = new LoggerContext();
+
+  @Test
+  void otherCommandsLogNothing() {
+    // Without our Configurator, Logback would log everything to standard output.
+    assertThat(ServiceLoader.load(Configurator.class).findFirst())
+        .containsInstanceOf(Logging.class);
+    new Logging().configure(context);
+
+    assertThat(context.getLogger("io.zonestack.Ours").isErrorEnabled()).isFalse();
   }
 
   @Test
-  void otherCommandsLogNothing() throws JoranException {
-    assertThat(log()).isEmpty();
-  }
-
-  @Test
-  void aTextRecordIsOneLineWithNoControlCharacter() throws JoranException {
-    Logging.configure(Format.TEXT, Threshold.DEBUG);
+  void aTextRecordIsOneLineWithNoControlCharacter() {
+    Logging.configure(context, Format.TEXT, Threshold.DEBUG);
 
     List<String> lines = log();
 
@@ -47,7 +46,7 @@ class LoggingTest {
 
   @Test
   void aJsonRecordHasTheDocumentedFields() throws Exception {
-    Logging.configure(Format.JSON, Threshold.ERROR);
+    Logging.configure(context, Format.JSON, Threshold.ERROR);
 
     List<String> lines = log();
 
@@ -60,12 +59,8 @@ class LoggingTest {
     assertThat(line.path("error").asText()).contains(USERS_TEXT, "\tat ");
   }
 
-  private static List<String> log() throws JoranException {
-    LoggerContext context = new LoggerContext();
+  private List<String> log() {
     context.setMDCAdapter(new LogbackMDCAdapter());
-    JoranConfigurator configurator = new JoranConfigurator();
-    configurator.setContext(context);
-    configurator.doConfigure(Logging.class.getResource("/logback.xml"));
     ByteArrayOutputStream captured = new ByteArrayOutputStream();
     PrintStream original = System.err;
     System.setErr(new PrintStream(captured, true, UTF_8));
