@@ -26,7 +26,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,10 +98,15 @@ public final class Rest {
    * be many, so each is cut by {@link Unread} as it arrives.
    */
   public List<ObjectNode> list(ListSelector selector) {
+    return list(selector, item -> cut(selector.kind(), item));
+  }
+
+  /** Lists without paging, and keeps only what {@code reduce} makes of each object. */
+  public <V> List<V> list(ListSelector selector, Function<ObjectNode, V> reduce) {
     String path = selector.query(requireNonNullElse(selector.namespace(), ""));
-    List<ObjectNode> items = new ArrayList<>();
+    List<V> items = new ArrayList<>();
     try {
-      readList(path, JSON, item -> items.add(cut(selector.kind(), item)));
+      readList(path, JSON, item -> items.add(reduce.apply(item)));
     } catch (IOException e) {
       throw failure(request(path).build(), e);
     }
@@ -115,12 +122,14 @@ public final class Rest {
 
   /**
    * Hands over a list's items one by one, without holding the list, and returns its metadata. The
-   * headers and the body share the time limit of one call.
+   * items have no managed fields. The headers and the body share the time limit of one call.
    */
   public JsonNode readList(String path, String accept, Consumer<ObjectNode> each)
       throws IOException {
     long began = System.nanoTime();
-    HttpResponse<InputStream> response = open(path, accept);
+    // The API server compresses large answers. Inflating them costs less than decrypting them.
+    HttpResponse<InputStream> response =
+        open(request(path).setHeader("Accept-Encoding", "gzip"), accept);
     Duration left = timeout.minusNanos(System.nanoTime() - began);
     return read(response, left, body -> readItems(body, each));
   }
@@ -135,7 +144,10 @@ public final class Rest {
       for (String field; (field = parser.nextFieldName()) != null; ) {
         if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
           while (parser.nextToken() != JsonToken.END_ARRAY) {
-            each.accept(Json.MAPPER.readValue(parser, ObjectNode.class));
+            if (!parser.isExpectedStartObjectToken()) {
+              throw new IOException("an item of the list is no JSON object");
+            }
+            each.accept(Unread.readWithoutManagedFields(parser));
           }
         } else if (field.equals("metadata")) {
           metadata = Json.MAPPER.readTree(parser);
@@ -242,17 +254,20 @@ public final class Rest {
    */
   public <T> T stream(String path, String accept, Duration limit, BodyReader<T> reader)
       throws IOException {
-    return read(open(path, accept), limit, reader);
+    return read(open(request(path), accept), limit, reader);
   }
 
-  private HttpResponse<InputStream> open(String path, String accept) throws IOException {
-    return exchange(request(path).setHeader("Accept", accept).build(), InputStream.class);
+  private HttpResponse<InputStream> open(HttpRequest.Builder request, String accept)
+      throws IOException {
+    return exchange(request.setHeader("Accept", accept).build(), InputStream.class);
   }
 
   private static <T> T read(
       HttpResponse<InputStream> response, Duration limit, BodyReader<T> reader) throws IOException {
     ScheduledFuture<?> timer = Threads.after(limit, () -> Utils.closeQuietly(response.body()));
-    try (InputStream body = response.body()) {
+    boolean zipped = response.headers("Content-Encoding").contains("gzip");
+    try (InputStream sent = response.body();
+        InputStream body = zipped ? new GZIPInputStream(sent, 8 << 10) : sent) {
       if (!response.isSuccessful()) {
         throw refusal(response.code(), body.readNBytes(1 << 16));
       }

@@ -1,8 +1,11 @@
 package io.zonestack.kube;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -26,6 +29,25 @@ public final class Unread {
               "volume\\.kubernetes\\.io/selected-node"));
 
   private Unread() {}
+
+  /**
+   * Reads an object or a watch event, from just after its opening brace, and skips the managed
+   * fields. They are half of a pod's JSON, and as a tree they would be most of its memory.
+   */
+  public static ObjectNode readWithoutManagedFields(JsonParser parser) throws IOException {
+    ObjectNode object = Json.object();
+    for (String field; (field = parser.nextFieldName()) != null; ) {
+      boolean isObject = parser.nextToken() == JsonToken.START_OBJECT;
+      if (field.equals("managedFields")) {
+        parser.skipChildren();
+      } else if (isObject && (field.equals("object") || field.equals("metadata"))) {
+        object.set(field, readWithoutManagedFields(parser));
+      } else {
+        object.set(field, Json.MAPPER.readTree(parser));
+      }
+    }
+    return object;
+  }
 
   /** Drops the managed fields, and the annotations that the operator does not read. */
   public static ObjectNode dropFromMetadata(ObjectNode object) {

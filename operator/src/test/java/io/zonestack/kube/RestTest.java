@@ -1,13 +1,17 @@
 package io.zonestack.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,6 +38,33 @@ class RestTest {
         .doesNotContain("large", "long");
     assertThat(rest.list(ListSelector.of(Kind.PVC)).toString()).doesNotContain("large");
     assertThat(rest.list(ListSelector.of(Kind.STATEFUL_SET)).toString()).contains("large", "long");
+  }
+
+  @Test
+  void onlyTheManagedFieldsOfTheMetadataAreSkipped() {
+    server.handle(
+        call ->
+            call.answer(
+                200,
+                """
+                {'items': [{'metadata': {'managedFields': [{'a': {}}], 'name': 'n', 'uid': null},
+                            'data': {'managedFields': 'kept'}}]}"""));
+
+    assertThat(rest.list(ListSelector.of(Kind.CONFIG_MAP)).toString().replace('"', '\''))
+        .isEqualTo("[{'metadata':{'name':'n','uid':null},'data':{'managedFields':'kept'}}]");
+  }
+
+  @Test
+  void aCompressedListIsReadWholeOrNotAtAll() throws IOException {
+    var zipped = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(zipped)) {
+      out.write("{\"items\": [{}, {}]}".getBytes(UTF_8));
+    }
+    server.handle(call -> call.answerCompressed(zipped.toByteArray()));
+    assertThat(rest.list(PODS)).hasSize(2);
+
+    server.handle(call -> call.answerCompressed(Arrays.copyOf(zipped.toByteArray(), 20)));
+    assertThatThrownBy(() -> rest.list(PODS)).isInstanceOf(KubernetesClientException.class);
   }
 
   @Test

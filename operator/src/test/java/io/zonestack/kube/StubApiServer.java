@@ -38,6 +38,18 @@ public final class StubApiServer implements AutoCloseable {
       exchange.close();
     }
 
+    /** Sends gzip data, or refuses a caller that has not said it accepts that. */
+    public void answerCompressed(byte[] gzip) {
+      boolean accepted = "gzip".equals(exchange.getRequestHeaders().getFirst("Accept-Encoding"));
+      exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+      try (exchange) {
+        exchange.sendResponseHeaders(accepted ? 200 : 406, 0);
+        exchange.getResponseBody().write(gzip);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
     public void refuse(int code) {
       answer(code, "{'kind': 'Status', 'code': %d, 'message': 'refused'}".formatted(code));
     }

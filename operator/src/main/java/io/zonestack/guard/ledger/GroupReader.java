@@ -152,8 +152,8 @@ public record GroupReader(Rest rest) {
   }
 
   private Stream<PodSnapshot> pods(GroupId id, String selector) {
-    return rest.list(ListSelector.of(Kind.POD).in(id.namespace()).labelled(selector)).stream()
-        .flatMap(object -> Snapshots.pod(object).stream());
+    ListSelector pods = ListSelector.of(Kind.POD).in(id.namespace()).labelled(selector);
+    return rest.list(pods, Snapshots::pod).stream().flatMap(Optional::stream);
   }
 
   /** Whether the set exists outside this group. */

@@ -10,6 +10,7 @@ import io.zonestack.kube.ListSelector;
 import io.zonestack.kube.MonotonicClock;
 import io.zonestack.kube.Rest;
 import io.zonestack.kube.Threads;
+import io.zonestack.kube.Unread;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -220,7 +221,7 @@ final class Reflector implements AutoCloseable {
     lastWarning = "";
     try (JsonParser parser = Json.MAPPER.createParser(body)) {
       while (parser.nextToken() != null) {
-        receive(Json.MAPPER.readTree(parser));
+        receive(Unread.readWithoutManagedFields(parser));
       }
     }
     return resourceVersion;
