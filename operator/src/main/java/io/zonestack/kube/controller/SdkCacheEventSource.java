@@ -21,6 +21,14 @@ public final class SdkCacheEventSource<P extends HasMetadata> extends SimpleInbo
   /** Changes come in bursts. Those within this time cause one reconcile. */
   private static final Duration BURST = Duration.ofMillis(50);
 
+  /**
+   * While many resources change at once, each waits this much longer for every other. Otherwise the
+   * workers would go round and round, and load the API server with states that are soon outdated.
+   */
+  private static final Duration PER_OTHER = Duration.ofMillis(100);
+
+  private static final int MAX_OTHERS = 40;
+
   private final Set<Key> pending = ConcurrentHashMap.newKeySet();
 
   public SdkCacheEventSource(String name) {
@@ -39,7 +47,8 @@ public final class SdkCacheEventSource<P extends HasMetadata> extends SimpleInbo
   /** Reconciles a resource soon. Nothing is kept between terms, as each starts on all resources. */
   public void trigger(Key primary) {
     if (isRunning() && pending.add(primary)) {
-      var unused = Threads.after(BURST, () -> fire(primary));
+      Duration delay = BURST.plus(PER_OTHER.multipliedBy(Math.min(pending.size() - 1, MAX_OTHERS)));
+      var unused = Threads.after(delay, () -> fire(primary));
     }
   }
 
