@@ -4,14 +4,16 @@ import io.zonestack.kube.Threads;
 import java.time.Duration;
 
 /**
- * Asks for a full collection once garbage passes a quarter of what is live, plus a few MiB. The
- * serial collector would rather grow the old generation, and the process would stay large.
+ * Asks for a full collection once garbage passes a quarter of what is live, or a few MiB if that is
+ * more. The serial collector would rather grow the old generation, and the process would stay
+ * large.
  */
 final class HeapKeeper {
-  private static final Duration PERIOD = Duration.ofSeconds(1);
+  /** A busy operator can leave tens of MiB of garbage in the old generation each second. */
+  private static final Duration PERIOD = Duration.ofMillis(100);
 
   /** This must exceed the young generation of jvm.options, or every check would collect. */
-  private static final long SLACK = 6L << 20;
+  private static final long SLACK = 7L << 20;
 
   private HeapKeeper() {}
 
@@ -20,7 +22,7 @@ final class HeapKeeper {
   }
 
   private static void check(long live) {
-    boolean due = used() > live + live / 4 + SLACK;
+    boolean due = used() > live + Math.max(live / 4, SLACK);
     if (due) {
       System.gc();
     }

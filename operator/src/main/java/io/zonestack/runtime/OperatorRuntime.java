@@ -90,12 +90,12 @@ public final class OperatorRuntime {
                   settings.stacks().tokenReviewNamespaces(),
                   settings.stacks().poll().multipliedBy(POLLS_PER_RULE_RESYNC)),
               ZoneAutoscalerReconciler.controller(context, settings.memberClusters())));
+      HeapKeeper.start();
       serve();
     } catch (Exception | Error e) {
       fatal.completeExceptionally(e);
       throw e;
     }
-    HeapKeeper.start();
     serving = true;
     String home = context.scope().home();
     LOG.info("zonestack {} is running in the namespace {}", Installation.VERSION, home);
