@@ -45,5 +45,10 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../examples</directory>
+      <outputDirectory>examples</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 </assembly>

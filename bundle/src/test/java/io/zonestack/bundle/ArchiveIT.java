@@ -2,6 +2,7 @@ package io.zonestack.bundle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class ArchiveIT {
     Path link = Files.createDirectory(downloads.resolve("bin")).resolve("zs");
     Files.createSymbolicLink(link, Path.of("../absolute"));
 
-    Run run = run(Map.of(), link, "install", "--no-crds");
+    Run run = run(Map.of(), link, "install", "--no-crds", "--image", InstallSettings.DEFAULT_IMAGE);
 
     assertThat(run.err()).isEmpty();
     assertThat(documents(run.output()))
@@ -55,6 +56,20 @@ class ArchiveIT {
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(
             documents(run(Map.of(), launcher, "install").output()));
+  }
+
+  @Test
+  void carriesEveryExample() throws IOException {
+    Path examples = Path.of("../examples");
+    Path carried = launcher.getParent().resolveSibling("examples");
+    try (var files = Files.walk(examples)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(
+              file ->
+                  assertThat(carried.resolve(examples.relativize(file)))
+                      .hasSameBinaryContentAs(file));
+    }
   }
 
   @Test

@@ -85,6 +85,14 @@ final class InstallCommand extends Subcommand implements Runnable {
             ? Installation.crds()
             : noCrds ? Installation.withoutCrds(settings) : Installation.objects(settings);
     out().print(format.write(objects.stream().map(Json::tree).toList()));
+    if (!crdsOnly && !spec.commandLine().getParseResult().hasMatchedOption("--image")) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "warning: no registry serves the default image, "
+                  + image
+                  + "; load it into the nodes, or pass --image");
+    }
   }
 
   private InstallSettings settings() {

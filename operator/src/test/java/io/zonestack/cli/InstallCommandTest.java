@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.zonestack.install.InstallSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -47,6 +48,20 @@ class InstallCommandTest {
         .hasSize(3)
         .doesNotContainAnyElementsOf(bindings(flags))
         .doesNotContainAnyElementsOf(bindings(flags + " -n other"));
+  }
+
+  @Test
+  void warnsOnStandardErrorOnlyWhenItPrintsAnImageThatNobodyChose() {
+    Result byDefault = run("--no-crds");
+    Result chosen = run("--no-crds --image " + InstallSettings.DEFAULT_IMAGE);
+    assertThat(byDefault.exit()).isZero();
+    assertThat(byDefault.err())
+        .startsWith("warning: ")
+        .contains(InstallSettings.DEFAULT_IMAGE, "--image")
+        .hasLineCount(1);
+    assertThat(byDefault.out()).isEqualTo(chosen.out());
+    assertThat(chosen.err()).isEmpty();
+    assertThat(run("--crds-only").err()).isEmpty();
   }
 
   @Test
