@@ -30,6 +30,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.zonestack</groupId>
+      <artifactId>zonestack-devcluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- This only makes Maven build the gateway first. -->
     <dependency>
       <groupId>io.zonestack</groupId>

@@ -9,9 +9,9 @@ import java.util.TreeMap;
 
 /** The text of every generated file, by its path from the repository's root. */
 final class GeneratedFiles {
-  /** Folders that hold generated files alone. */
+  /** Folders that hold generated files alone, but for {@link Chart#HAND_WRITTEN}. */
   static final List<String> FOLDERS =
-      List.of("bundle/manifests", "bundle/metadata", "bundle/catalog");
+      List.of("bundle/manifests", "bundle/metadata", "bundle/catalog", Chart.FOLDER);
 
   private GeneratedFiles() {}
 
@@ -21,6 +21,7 @@ final class GeneratedFiles {
     Map<String, String> files = new TreeMap<>(OlmBundle.files(settings));
     files.put("deploy/crds.yaml", Yaml.file(Installation.crds()));
     files.put("deploy/operator.yaml", Yaml.file(Installation.withoutCrds(settings)));
+    files.putAll(Chart.files(settings));
     return files;
   }
 }

@@ -36,8 +36,10 @@ class GeneratedFilesTest {
     }
     assertThat(stale).as("stale files; run bundle/generate").isEmpty();
     for (String folder : GeneratedFiles.FOLDERS) {
-      try (var present = Files.list(ROOT.resolve(folder))) {
-        assertThat(present.map(path -> folder + "/" + path.getFileName()))
+      try (var present = Files.walk(ROOT.resolve(folder))) {
+        assertThat(
+                present.filter(Files::isRegularFile).map(path -> ROOT.relativize(path).toString()))
+            .filteredOn(path -> !Chart.HAND_WRITTEN.contains(path))
             .as("files that are no longer generated; delete them")
             .isSubsetOf(files.keySet());
       }
@@ -76,10 +78,13 @@ class GeneratedFilesTest {
   }
 
   @Test
-  void anotherImageReachesTheBundleTheCatalogAndTheKustomization() throws IOException {
+  void anotherImageReachesTheBundleTheCatalogTheKustomizationAndTheChart() throws IOException {
     Map<String, String> files = GeneratedFiles.of("mirror.example:5000/ops/zonestack:7");
     assertThat(files.values()).noneMatch(text -> text.contains(InstallSettings.DEFAULT_IMAGE));
     assertThat(files.get("bundle/catalog/zonestack.yaml"))
         .contains("mirror.example:5000/ops/zonestack-bundle:" + Installation.VERSION);
+    assertThat(files.get(Chart.FOLDER + "/values.yaml"))
+        .contains("repository: \"mirror.example:5000/ops/zonestack\"");
+    assertThat(files.get(Chart.FOLDER + "/Chart.yaml")).contains("appVersion: \"7\"");
   }
 }

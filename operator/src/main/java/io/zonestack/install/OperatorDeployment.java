@@ -128,16 +128,16 @@ final class OperatorDeployment {
     env.add(fromField("ZONESTACK_NAMESPACE", "metadata.namespace"));
     env.add(new EnvVar("ZONESTACK_CLUSTER_ROLE", NAME, null));
     env.add(new EnvVar("ZONESTACK_LOG_FORMAT", "json", null));
-    if (!settings.watchNamespaces().isEmpty()) {
-      String namespaces = String.join(",", settings.watchNamespaces());
-      env.add(new EnvVar("ZONESTACK_WATCH_NAMESPACES", namespaces, null));
-    }
     List<String> reviewing = settings.tokenReviewNamespaces();
     env.add(
         new EnvVar(
             "ZONESTACK_TOKEN_REVIEW_NAMESPACES",
             reviewing.isEmpty() ? "-" : String.join(",", reviewing),
             null));
+    if (!settings.watchNamespaces().isEmpty()) {
+      String namespaces = String.join(",", settings.watchNamespaces());
+      env.add(new EnvVar("ZONESTACK_WATCH_NAMESPACES", namespaces, null));
+    }
     return env;
   }
 
