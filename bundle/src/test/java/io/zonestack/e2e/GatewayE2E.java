@@ -56,14 +56,7 @@ class GatewayE2E {
 
   @BeforeAll
   void start() throws IOException {
-    Cluster.requireUnused(3);
-    BundleInstall bundle = new BundleInstall();
-    afterAll.push(bundle::uninstall);
-    bundle.install();
-    stack.startMinio();
-    gateway = new LiveGateway(stack, folder);
-    afterAll.push(gateway::delete);
-    gateway.prepare();
+    gateway = LiveGateway.onUnusedCluster(stack, folder, afterAll);
     stack.applyWithDefaults(
         List.copyOf(Cluster.nodesByZone().keySet()), Duration.ofSeconds(5), LiveGateway.SPEC);
     awaitAllUp();

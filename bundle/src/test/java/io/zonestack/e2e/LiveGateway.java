@@ -3,7 +3,9 @@ package io.zonestack.e2e;
 import static io.zonestack.e2e.Cluster.kubectl;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,6 +16,20 @@ import java.util.stream.Stream;
  */
 record LiveGateway(LiveStack stack, Path folder) {
   static final String SPEC = Cluster.fixture("gateway-spec.yaml");
+
+  /** Installs the operator, and makes all that the stack needs. {@code cleanUp} undoes that. */
+  static LiveGateway onUnusedCluster(LiveStack stack, Path folder, Deque<Runnable> cleanUp)
+      throws IOException {
+    Cluster.requireUnused(3);
+    BundleInstall bundle = new BundleInstall();
+    cleanUp.push(bundle::uninstall);
+    bundle.install();
+    stack.startMinio();
+    var gateway = new LiveGateway(stack, folder);
+    cleanUp.push(gateway::delete);
+    gateway.prepare();
+    return gateway;
+  }
 
   /** Makes what the stack and its callers need, in a namespace that exists. */
   void prepare() {

@@ -67,14 +67,7 @@ class RulerE2E {
 
   @BeforeAll
   void start() throws IOException {
-    Cluster.requireUnused(3);
-    BundleInstall bundle = new BundleInstall();
-    afterAll.push(bundle::uninstall);
-    bundle.install();
-    stack.startMinio();
-    gateway = new LiveGateway(stack, folder);
-    afterAll.push(gateway::delete);
-    gateway.prepare();
+    gateway = LiveGateway.onUnusedCluster(stack, folder, afterAll);
     String image = System.getProperty("e2e.image.alertmanager");
     String zone = Cluster.nodesByZone().keySet().iterator().next();
     Cluster.apply(NAMESPACE, Cluster.fixture("alertmanager.yaml", image, zone));

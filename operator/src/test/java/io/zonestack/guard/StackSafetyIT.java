@@ -5,34 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.api.Keys;
-import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Kubelets;
 import io.zonestack.devcluster.Nodes;
-import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
+import io.zonestack.testing.WithStack;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What keeps a stack to one zone down, and its status true, where readiness alone would not. */
-class StackSafetyIT extends OneOperator {
+class StackSafetyIT extends WithStack {
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED);
   private static final String SPREAD = TestStack.withoutRegion(TestStack.SPREAD);
-
-  private final DevCluster cluster = TestCluster.get();
-  private final SimulatedIngesters loki = new SimulatedIngesters(cluster.kubelets());
-  private final TestStack stack = TestStack.of(TestStack.SECRET);
-
-  @AfterEach
-  void remove() {
-    stack.delete();
-    loki.close();
-  }
 
   private String evict(String pod, boolean dryRun) {
     return Fleet.evict(new Key(stack.namespace, pod), dryRun);

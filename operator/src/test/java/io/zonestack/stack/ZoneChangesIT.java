@@ -5,49 +5,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.zonestack.devcluster.Kubelets;
-import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.kube.Kind;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
-import io.zonestack.testing.WithOperator;
+import io.zonestack.testing.WithStack;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Edits of a live stack's zones, with the operator killed along the way. */
-class ZoneChangesIT extends WithOperator {
+class ZoneChangesIT extends WithStack {
   private static final String NO_WAIT =
       "  rollout: {minTimeBetweenZoneDownscales: 0s}\n  config: {storage_config: {tsdb_shipper: {resync_interval: 5s}}}\n";
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED) + NO_WAIT;
   private static final String REPLACED = PINNED.replace("eu-1c", "eu-1d");
 
-  private final SimulatedIngesters loki = new SimulatedIngesters(TestCluster.get().kubelets());
-  private final TestStack stack = TestStack.of(TestStack.SECRET);
-
   @TempDir Path directory;
 
-  @AfterEach
-  void remove() {
-    stack.delete();
-    loki.close();
-    TestCluster.get().kubectl("delete", "node", "node-eu-1d-1", "--ignore-not-found").orThrow();
-  }
-
-  private static void crashOperator() {
+  private void crashOperator() {
     operator.kill();
-    TestCluster.get().kubectl("delete", "lease", "zonestack", "-n", TestCluster.HOME).orThrow();
+    cluster.kubectl("delete", "lease", "zonestack", "-n", TestCluster.HOME).orThrow();
     operator = OperatorProcess.start().awaitLeading();
-  }
-
-  private static void addZoneD() {
-    TestCluster.get().nodes().addZones(TestCluster.REGION, List.of("eu-1d"), 1);
   }
 
   private Predicate<Pod> pods(String prefix) {
@@ -74,8 +58,8 @@ class ZoneChangesIT extends WithOperator {
             "step logs-ingester-eu-1c is deleted, and its claims stay",
             "REMOVES eu-1c logs-ingester-eu-1c-0",
             "pods that restart: 0");
-    addZoneD();
-    try (var unused = TestCluster.get().kubelets().holdPending(pods("logs-ingester-eu-1d"))) {
+    addFourthZone();
+    try (var unused = cluster.kubelets().holdPending(pods("logs-ingester-eu-1d"))) {
       stack.apply(REPLACED);
       assertThat(stack.await("Progressing", "Joining")).contains("logs-ingester-eu-1d-0");
       for (String command : List.of("status", "zones")) {
@@ -88,7 +72,7 @@ class ZoneChangesIT extends WithOperator {
       assertThat(stack.awaitReady().pods()).isEqualTo(before);
     }
 
-    try (var unused = TestCluster.get().kubelets().holdTerminating(pods("logs-ingester-eu-1c"))) {
+    try (var unused = cluster.kubelets().holdTerminating(pods("logs-ingester-eu-1c"))) {
       stack.apply(REPLACED);
       eventually(() -> assertThat(stack.pods()).doesNotContainKey("logs-ingester-eu-1c-0"));
       crashOperator();
@@ -123,7 +107,7 @@ class ZoneChangesIT extends WithOperator {
 
   @Test
   void noZoneIsReplacedWithAChangeThatFailsTheCanary() {
-    addZoneD();
+    addFourthZone();
     stack.apply(PINNED);
     stack.awaitReady().apply(REPLACED + "  image: loki:crashloop\n");
     stack.await("Degraded", "CanaryFailed");
@@ -148,8 +132,8 @@ class ZoneChangesIT extends WithOperator {
         .contains(
             "the ingesters of logs-ingester flush and leave the ring one at a time",
             "pods that restart: 0");
-    try (var unused = TestCluster.get().kubelets().holdTerminating(pods("logs-ingester-2"))) {
-      try (var late = TestCluster.get().kubelets().holdPending(pods("logs-ingester-eu-1b"))) {
+    try (var unused = cluster.kubelets().holdTerminating(pods("logs-ingester-2"))) {
+      try (var late = cluster.kubelets().holdPending(pods("logs-ingester-eu-1b"))) {
         stack.apply(PINNED);
         eventually(
             () ->

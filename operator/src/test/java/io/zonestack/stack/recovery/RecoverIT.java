@@ -4,10 +4,8 @@ import static io.zonestack.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Kubelets;
 import io.zonestack.devcluster.Nodes;
-import io.zonestack.devcluster.SimulatedIngesters;
 import io.zonestack.guard.Guard;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Key;
@@ -18,7 +16,7 @@ import io.zonestack.testing.Cli;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import io.zonestack.testing.TestStack;
-import io.zonestack.testing.WithOperator;
+import io.zonestack.testing.WithStack;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,23 +26,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Volumes, nodes and zones that are gone for good, with the command and without it. */
-class RecoverIT extends WithOperator {
+class RecoverIT extends WithStack {
   private static final String PINNED = TestStack.withoutRegion(TestStack.PINNED);
-
-  private final DevCluster cluster = TestCluster.get();
-  private final SimulatedIngesters loki = new SimulatedIngesters(cluster.kubelets());
-  private final TestStack stack = TestStack.of(TestStack.SECRET);
-
-  @AfterEach
-  void remove() {
-    stack.delete();
-    loki.close();
-    cluster.kubectl("delete", "node", "node-eu-1d-1", "--ignore-not-found").orThrow();
-  }
 
   private String recover(String... flags) {
     return stack.command(
@@ -113,7 +99,7 @@ class RecoverIT extends WithOperator {
         Stream.of("distributor", "querier", "queryFrontend", "indexGateway", "compactor")
             .map(component -> "    " + component + ": " + inZoneA)
             .collect(Collectors.joining());
-    cluster.nodes().addZones(TestCluster.REGION, List.of("eu-1d"), 1);
+    addFourthZone();
     stack.apply(PINNED.replace("eu-1c", "eu-1d") + elsewhere);
     awaitReadyWithClaimsOnRecord();
 
