@@ -31,6 +31,14 @@ final class Cluster {
   static final String ZONE_KEY = "topology.kubernetes.io/zone";
   static final String OPERATOR_IMAGE = System.getProperty("image.name");
 
+  /** Starts the built command line. */
+  static final List<String> COMMAND =
+      List.of(
+          Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+          "-XX:TieredStopAtLevel=1",
+          "-jar",
+          "../operator/target/zonestack.jar");
+
   private static final String KUBECONFIG =
       Objects.requireNonNull(
           System.getProperty("e2e.kubeconfig"),
@@ -73,9 +81,9 @@ final class Cluster {
     return Run.of(new ProcessBuilder(command), input);
   }
 
-  /** Runs a shell script whose kubectl means this cluster. */
-  static void shell(String script) {
-    Run.of(program(List.of("sh", "-eu")), script).output();
+  /** Runs a shell script whose kubectl means this cluster, and returns what it prints. */
+  static String shell(String script) {
+    return Run.of(program(List.of("sh", "-eu")), script, Duration.ofMinutes(11)).output();
   }
 
   /** Cuts, restores or destroys a node of the cluster that {@code bundle/e2e} started. */
@@ -86,9 +94,7 @@ final class Cluster {
 
   /** The built command line, with this cluster's kubeconfig; {@code words} are split at spaces. */
   static ProcessBuilder zonestack(String words) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1"));
-    command.addAll(List.of("-jar", "../operator/target/zonestack.jar"));
+    List<String> command = new ArrayList<>(COMMAND);
     command.addAll(List.of(words.split(" ")));
     return program(command);
   }

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 record LiveStack(String namespace) {
   static final String INGESTERS = "app.kubernetes.io/component=ingester";
   static final String PASSWORD = "p" + UUID.randomUUID();
+  static final String NO_LOKI = "localhost/absent:1";
   private static final String SPREAD = "{topologyKey: " + Cluster.ZONE_KEY + "}";
 
   /** Starts a stack with one ingester StatefulSet, and a pod in each zone. */
@@ -83,7 +84,7 @@ record LiveStack(String namespace) {
   /** Applies a stack whose pods never start: enough for the operator to guard it. */
   void applyWithoutLoki() {
     Cluster.createNamespace(namespace);
-    apply("localhost/absent:1", pinned(), 3, 1);
+    apply(NO_LOKI, pinned(), 3, 1);
   }
 
   private static String pinned() {
