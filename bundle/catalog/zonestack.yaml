@@ -11,6 +11,7 @@ name: candidate
 package: zonestack
 entries:
 - name: zonestack.v0.2.0
+  replaces: zonestack.v0.1.0
 ---
 schema: olm.bundle
 name: zonestack.v0.2.0
@@ -174,11 +175,16 @@ properties:
 
       A stack needs an S3, GCS or Azure bucket, and nodes labelled with their zone. With `tenants`
       it gets an authenticating gateway and mutual TLS between its components. Without them, whoever
-      can reach its Services can read and write logs. There is no ruler yet.
+      can reach its Services can read and write logs.
 
       Install the operator once per cluster. It registers two webhook configurations named
       `zonestack`, which go when it is uninstalled. Stacks keep running without it.
-      Deleting the CRDs deletes every stack.
+
+      ## Before you uninstall
+
+      **Deleting the CRDs deletes every stack, without a flush.** Deleting the Subscription and the
+      ClusterServiceVersion keeps the CRDs. **Under OLM v1, deleting the ClusterExtension deletes
+      them.** To keep the stacks, delete it with `--cascade=orphan`, which leaves the operator running.
     displayName: zonestack
     installModes:
     - type: OwnNamespace

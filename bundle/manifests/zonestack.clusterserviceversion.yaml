@@ -136,11 +136,16 @@ spec:
 
     A stack needs an S3, GCS or Azure bucket, and nodes labelled with their zone. With `tenants`
     it gets an authenticating gateway and mutual TLS between its components. Without them, whoever
-    can reach its Services can read and write logs. There is no ruler yet.
+    can reach its Services can read and write logs.
 
     Install the operator once per cluster. It registers two webhook configurations named
     `zonestack`, which go when it is uninstalled. Stacks keep running without it.
-    Deleting the CRDs deletes every stack.
+
+    ## Before you uninstall
+
+    **Deleting the CRDs deletes every stack, without a flush.** Deleting the Subscription and the
+    ClusterServiceVersion keeps the CRDs. **Under OLM v1, deleting the ClusterExtension deletes
+    them.** To keep the stacks, delete it with `--cascade=orphan`, which leaves the operator running.
   keywords:
   - loki
   - logging
@@ -456,6 +461,7 @@ spec:
         displayName: Summary
         description: "The reason of the Ready condition."
   version: "0.2.0"
+  replaces: zonestack.v0.1.0
   icon:
   - mediatype: "image/svg+xml"
     base64data: "PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+CiAgPHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNjMyNGYiLz4KICA8cGF0aCBmaWxsPSIjNGNjOWE3IiBkPSJNMTAgMTRoMTJ2MTBIMTB6bTAgMTNoMTJ2MTBIMTB6bTAgMTNoMTJ2MTBIMTB6Ii8+CiAgPHBhdGggZmlsbD0iI2Y0Yjk0MiIgZD0iTTI2IDE0aDEydjEwSDI2em0wIDEzaDEydjEwSDI2em0wIDEzaDEydjEwSDI2eiIvPgogIDxwYXRoIGZpbGw9IiM2ZmIxZmMiIGQ9Ik00MiAxNGgxMnYxMEg0MnptMCAxM2gxMnYxMEg0MnptMCAxM2gxMnYxMEg0MnoiLz4KPC9zdmc+Cg=="
@@ -539,6 +545,7 @@ spec:
           - clusterroles
           verbs:
           - get
+          - list
       permissions:
       - serviceAccountName: zonestack
         rules:

@@ -20,7 +20,9 @@ final class Catalog {
     ObjectNode entry = document("olm.package", NAME).put("defaultChannel", CHANNEL);
     entry.set("icon", csv.at("/spec/icon/0"));
     ObjectNode channel = document("olm.channel", CHANNEL).put("package", NAME);
-    channel.putArray("entries").addObject().put("name", name);
+    // The replaced release needs no entry of its own: OLM knows it from the installed CSV.
+    String replaces = csv.at("/spec/replaces").asText();
+    channel.putArray("entries").addObject().put("name", name).put("replaces", replaces);
 
     String image = operatorImage.replaceFirst("(:[^/]*|@.*)?$", "-bundle:" + VERSION);
     ObjectNode bundle = document("olm.bundle", name).put("package", NAME).put("image", image);

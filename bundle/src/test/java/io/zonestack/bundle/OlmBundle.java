@@ -5,7 +5,9 @@ import static io.zonestack.install.Installation.NAME;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.zonestack.api.Keys;
 import io.zonestack.install.InstallSettings;
 import io.zonestack.install.Installation;
 import io.zonestack.stack.GatewayAuthorizer;
@@ -26,6 +28,14 @@ final class OlmBundle {
    */
   private static final Set<String> EXTRA_KINDS =
       Set.of("Role", "RoleBinding", "Service", "PodDisruptionBudget");
+
+  /**
+   * The name that OLM v1 generates for the ClusterRole of 0.1.0, which owns that release's webhook
+   * configurations. OLM v1 deletes what a new bundle lacks before the new pods run, so this bundle
+   * holds an empty role of that name. A release that does not replace 0.1.0 needs none.
+   */
+  private static final String REPLACED_OWNER =
+      "zonestack.v0.1.0-zo-o7fg4yqtykunzyijve3mhoxuffmkuiijtpzyem8t1n9";
 
   private final Map<String, String> files = new TreeMap<>();
   private final InstallSettings settings;
@@ -56,6 +66,13 @@ final class OlmBundle {
         manifest(object);
       }
     }
+    manifest(
+        new ClusterRoleBuilder()
+            .withNewMetadata()
+            .withName(REPLACED_OWNER)
+            .addToLabels(Keys.NAME, NAME)
+            .endMetadata()
+            .build());
     HasMetadata deployment =
         objects.stream().filter(Deployment.class::isInstance).findFirst().orElseThrow();
     ObjectNode csv = ServiceVersion.of((Deployment) deployment, settings.image());

@@ -28,6 +28,9 @@ import java.util.TreeMap;
 
 /** Completes the written part of the ClusterServiceVersion from the CRDs and the Deployment. */
 final class ServiceVersion {
+  /** The release that OLM upgrades to this one. */
+  private static final String REPLACES = NAME + ".v0.1.0";
+
   private static final String LOKI = Environment.DEFAULT_IMAGE;
 
   /** The fields that a console has a better control for than a text box. */
@@ -47,7 +50,7 @@ final class ServiceVersion {
         .put("containerImage", image)
         .put("alm-examples", Output.json(Yaml.read("bundle/src/olm/examples.yaml")));
 
-    ObjectNode spec = csv.withObject("/spec").put("version", VERSION);
+    ObjectNode spec = csv.withObject("/spec").put("version", VERSION).put("replaces", REPLACES);
     byte[] icon = Files.readAllBytes(Path.of("src/olm/icon.svg"));
     spec.putArray("icon")
         .addObject()
@@ -62,7 +65,7 @@ final class ServiceVersion {
 
     ObjectNode install = spec.putObject("install").put("strategy", "deployment").putObject("spec");
     List<PolicyRule> cluster = new ArrayList<>(Permissions.cluster());
-    cluster.add(Permissions.readClusterRoles());
+    cluster.add(Permissions.findClusterRoles());
     grant(install.putArray("clusterPermissions"), cluster);
     grant(install.putArray("permissions"), Permissions.watched());
     ObjectNode entry = install.putArray("deployments").addObject().put("name", NAME);

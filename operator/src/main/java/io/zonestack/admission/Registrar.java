@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +31,7 @@ final class Registrar {
   private final OperatorContext context;
   private final WebhookSettings settings;
   private final WebhookConfigurations configurations;
-  private final Supplier<Optional<OwnerReference>> owner;
+  private final ConfigurationOwner owner;
 
   /**
    * What we last sent, and what the API server stored. Other admission controllers may add to our
@@ -54,7 +53,7 @@ final class Registrar {
       OperatorContext context,
       WebhookSettings settings,
       WebhookConfigurations configurations,
-      Supplier<Optional<OwnerReference>> owner) {
+      ConfigurationOwner owner) {
     this.context = context;
     this.settings = settings;
     this.configurations = configurations;
@@ -67,8 +66,12 @@ final class Registrar {
    * @return when to try again, if the write was put off because another writer keeps undoing it
    */
   Optional<Instant> register(Kind kind, List<Hook> hooks, String caBundle) {
-    ObjectNode desired = desired(kind, hooks, caBundle);
     ObjectNode live = configurations.get(kind).orElse(null);
+    // A missing configuration may have gone with its owner, which may have a successor by now. If
+    // it has none, this is an uninstall, and naming the deleted owner lets that finish.
+    Optional<OwnerReference> role =
+        live == null ? owner.read().or(owner::lastKnown) : owner.lastKnown();
+    ObjectNode desired = desired(kind, hooks, caBundle, role);
     if (live != null) {
       ForeignEdits.keepExclusions(
           desired, live, name -> context.namespaces().get("", name).orElse(Map.of()));
@@ -121,7 +124,8 @@ final class Registrar {
     return context.leaderRest().patch(kind.path(WebhookConfigurations.KEY), patch);
   }
 
-  private ObjectNode desired(Kind kind, List<Hook> hooks, String caBundle) {
+  private ObjectNode desired(
+      Kind kind, List<Hook> hooks, String caBundle, Optional<OwnerReference> role) {
     ObjectNode desired = kind.skeleton(WebhookConfigurations.KEY);
     ObjectMetaBuilder metadata =
         new ObjectMetaBuilder()
@@ -130,12 +134,11 @@ final class Registrar {
             // This asks the admissions enforcer of AKS to leave the configuration alone.
             .addToAnnotations("admissions.enforcer/disabled", "true")
             .addToAnnotations(WebhookConfigurations.INSTALL_NAMESPACE, context.scope().home());
-    owner.get().ifPresent(metadata::addToOwnerReferences);
+    role.ifPresent(metadata::addToOwnerReferences);
     boolean guards = kind.equals(WebhookConfigurations.VALIDATING);
     for (Hook hook : hooks) {
       Match match = hook.isGuard() == guards ? hook.match().get().orElse(null) : null;
       if (match != null) {
-
         desired.withArrayProperty("webhooks").add(webhook(hook, match, caBundle));
       }
     }
@@ -168,8 +171,10 @@ final class Registrar {
     ObjectNode webhooks = Json.object();
     WebhookConfigurations.ours(configuration)
         .forEach(webhook -> webhooks.set(webhook.path("name").asText(), webhook));
-    ArrayNode fields =
-        Json.MAPPER.createArrayNode().add(webhooks).add(metadata.get("ownerReferences"));
+    ArrayNode fields = Json.MAPPER.createArrayNode().add(webhooks);
+    WebhookConfigurations.ownerUids(desired).stream()
+        .filter(WebhookConfigurations.ownerUids(configuration)::contains)
+        .forEach(fields::add);
     desired
         .at("/metadata/annotations")
         .forEachEntry((key, unused) -> fields.add(metadata.path("annotations").get(key)));

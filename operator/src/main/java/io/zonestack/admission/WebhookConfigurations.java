@@ -46,6 +46,10 @@ final class WebhookConfigurations {
     return configuration.at("/metadata/annotations").path(INSTALL_NAMESPACE).asText("");
   }
 
+  static List<String> ownerUids(JsonNode configuration) {
+    return configuration.at("/metadata/ownerReferences").findValuesAsText("uid");
+  }
+
   /** Our webhooks in a configuration. Someone may have added one of their own. */
   static Stream<JsonNode> ours(JsonNode configuration) {
     return configuration

@@ -3,7 +3,6 @@ package io.zonestack.admission;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +31,7 @@ public final class Webhooks implements AutoCloseable {
   private final @Nullable WebhookConfigurations configurations;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private volatile @Nullable CertificateRotation certificates;
+  private volatile @Nullable OwnerHandover handover;
   private volatile @Nullable ReachabilityProbe probe;
   private volatile @Nullable WorkQueue<String> queue;
   private @Nullable WebhookServer server;
@@ -90,10 +89,12 @@ public final class Webhooks implements AutoCloseable {
     return Optional.ofNullable(probe).flatMap(ReachabilityProbe::problem);
   }
 
-  /** Returns whether this replica can answer the API server. */
+  /** Returns whether this replica can answer the API server, and can take an older one's place. */
   public boolean isReady() {
     CertificateRotation started = certificates;
-    return settings == null || (started != null && started.isServing());
+    OwnerHandover owners = handover;
+    return settings == null
+        || (started != null && started.isServing() && (owners == null || owners.isDone()));
   }
 
   /** Throws {@link SecondInstallException} if another install has registered. */
@@ -107,11 +108,9 @@ public final class Webhooks implements AutoCloseable {
   /**
    * Starts serving.
    *
-   * @param owner the owner reference for the configurations, if they are to have one
    * @param fatal is called if another install registers its webhooks later
    */
-  public void start(
-      Supplier<Optional<OwnerReference>> owner, Consumer<SecondInstallException> fatal) {
+  public void start(ConfigurationOwner owner, Consumer<SecondInstallException> fatal) {
     if (settings == null || configurations == null) {
       queue = context.leaderQueue("webhooks", 1, List.of(), unused -> unregister());
     } else {
@@ -120,6 +119,7 @@ public final class Webhooks implements AutoCloseable {
       add(reachability.hook(), List.of(context.namespaces()));
       configurations.onChange(reachability::probeSoon);
       server = new WebhookServer(settings, hooks, context.metrics());
+      handover = owner.isPerRelease() ? new OwnerHandover(context, configurations, owner) : null;
       CertificateRotation rotation =
           new CertificateRotation(context, settings, configurations, server::serve);
       certificates = rotation;

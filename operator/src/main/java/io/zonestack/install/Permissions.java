@@ -42,8 +42,13 @@ public final class Permissions {
   }
 
   /** The right to read the UID of the ClusterRole that owns the webhook configurations. */
-  public static PolicyRule readClusterRoles() {
+  static PolicyRule readClusterRoles() {
     return rule(RBAC, "clusterroles", "get");
+  }
+
+  /** The right to find that ClusterRole under OLM, which generates its name and labels it. */
+  public static PolicyRule findClusterRoles() {
+    return rule(RBAC, "clusterroles", "get list");
   }
 
   /** Rights in each watched namespace. */

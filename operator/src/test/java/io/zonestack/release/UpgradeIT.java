@@ -17,20 +17,18 @@ import io.zonestack.testing.OperatorBuild;
 import io.zonestack.testing.OperatorProcess;
 import io.zonestack.testing.TestCluster;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
  * Upgrades the released operator to today's in the middle of a rollout and two downscales. Each
  * deleted ingester stays terminating until the test lets it go, so every change of leader finds the
- * same work under way, however fast the machine is.
+ * same work under way, however fast the machine is. All the while, an eviction must be refused.
  */
 class UpgradeIT {
   /** Today's operator gets another default image, which no existing stack may pick up. */
@@ -40,26 +38,21 @@ class UpgradeIT {
 
   private final UpgradeCluster cluster = new UpgradeCluster();
   private final Balancer webhooks = new Balancer();
+  private final GuardWatch guards = new GuardWatch(cluster.dev);
   private final List<OperatorProcess> started = new ArrayList<>();
 
   UpgradeIT() throws IOException {}
 
   @BeforeAll
   static void findRelease() {
-    String folder = System.getenv().getOrDefault("ZONESTACK_RELEASE", "");
-    if (folder.isEmpty()) {
-      String advice = "UpgradeIT needs the release: export ZONESTACK_RELEASE=$(hack/release)";
-      assertThat(System.getenv("CI")).withFailMessage(advice).isNullOrEmpty();
-      System.err.println("WARNING: SKIPPED: " + advice);
-      Assumptions.abort(advice);
-    }
-    release = new OperatorBuild(Path.of(folder));
+    release = Release.find();
   }
 
   @AfterEach
   void stop() throws IOException {
     try (cluster;
-        webhooks) {
+        webhooks;
+        guards) {
       started.forEach(OperatorProcess::kill);
     }
   }
@@ -69,6 +62,7 @@ class UpgradeIT {
     release.install(cluster.dev);
     OperatorProcess released = start(release);
     cluster.createWorkloads();
+    guards.start();
     Departures departures = new Departures(cluster.dev.client());
     cluster.beginChanges();
     Map<String, JsonNode> templates = cluster.podTemplates();
@@ -102,6 +96,7 @@ class UpgradeIT {
     assertThat(departures.pods()).doesNotHaveDuplicates();
     assertThat(departures.overlaps()).isEmpty();
     assertThat(cluster.podTemplates()).isEqualTo(templates);
+    guards.assertNeverDropped();
     assertTheAutoscalersFinalizerIsHonoured();
     assertThat(started).allSatisfy(it -> assertThat(it.log()).doesNotContain("is forbidden"));
   }

@@ -72,7 +72,7 @@ public final class OperatorProcess implements AutoCloseable {
     return launch(OperatorBuild.CURRENT, kubeconfig, environment, flags);
   }
 
-  private static OperatorProcess launch(
+  public static OperatorProcess launch(
       OperatorBuild build, Path kubeconfig, Map<String, String> environment, String... flags) {
     try {
       return new OperatorProcess(build, kubeconfig, environment, List.of(flags));
