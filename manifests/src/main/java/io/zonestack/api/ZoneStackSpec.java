@@ -47,7 +47,8 @@ public record ZoneStackSpec(
             "Sets the default replicas, resource requests, volume sizes and ingestion limits.")
         @Required
         @Nullable StackSize size,
-    @JsonPropertyDescription("The storage class of all volumes. Default: the cluster's.")
+    @JsonPropertyDescription(
+            "The storage class of all volumes; the empty text means no class. Default: the cluster's.")
         @Nullable String storageClassName,
     @JsonPropertyDescription("The object store that holds chunks and the index.") @Required
         @Nullable Storage storage,

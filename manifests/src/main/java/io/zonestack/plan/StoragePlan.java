@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A stack's object store and volumes.
  *
  * @param schemas sorted by date
- * @param className the volumes' storage class; null for the cluster's default
+ * @param className the volumes' storage class; null for the cluster's default, and empty for none
  * @param credentialMode null if the Secret's keys decide it
  * @deprecated This is an internal part of a {@link Plan}. Read the rendered objects instead.
  */
@@ -57,9 +57,9 @@ public record StoragePlan(
     Storage.Secret secret = Binder.orEmpty(storage.secret(), Storage.Secret.class);
     Storage.Tls tls = Binder.orEmpty(storage.tls(), Storage.Tls.class);
     Storage.Type type = requireNonNullElse(secret.type(), Storage.Type.S3);
-    String className = Planner.unlessEmpty(spec.storageClassName());
+    String className = spec.storageClassName();
     String caKey = requireNonNullElse(Planner.unlessEmpty(tls.caKey()), "service-ca.crt");
-    Syntax.OBJECT_NAME.check(className, specField.get("storageClassName"));
+    Syntax.OBJECT_NAME.check(Planner.unlessEmpty(className), specField.get("storageClassName"));
     Syntax.OBJECT_NAME.check(secret.name(), field.get("secret").get("name"));
     Syntax.OBJECT_NAME.check(tls.caName(), field.get("tls").get("caName"));
     Syntax.DATA_KEY.check(caKey, field.get("tls").get("caKey"));

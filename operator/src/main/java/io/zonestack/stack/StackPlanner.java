@@ -97,7 +97,8 @@ final class StackPlanner {
             .operatorWritesSecrets(true)
             .clusterProxy(ClusterProxy.of(stack, owned::get))
             .now(facts.now());
-    Planned planned = Planner.plan(stack.tree(), environment.build());
+    ObjectNode document = SettingsInForce.toPlan(stack, observed);
+    Planned planned = Planner.plan(document, environment.build());
     Plan plan = validPlan(planned);
     checkZoneKeys(plan, facts.allowedLabels());
     SpecUpdateValidator.check(
@@ -110,7 +111,7 @@ final class StackPlanner {
     if (plan.internalTls()) {
       // The plan says which certificates there are, and its pod templates name their CA bundle.
       String digest = new InternalCertificates(owned, observed, facts.now()).issue(plan);
-      plan = validPlan(Planner.plan(stack.tree(), environment.internalCaDigest(digest).build()));
+      plan = validPlan(Planner.plan(document, environment.internalCaDigest(digest).build()));
     }
     GatewayFiles.fill(owned, plan);
     RulerCredentials.fill(owned, plan);

@@ -29,6 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Hand edits, dropped fields, forbidden changes, and the diff that explains them. */
 class DriftIT {
+  private static final String CLASS = "/spec/volumeClaimTemplates/0/spec/storageClassName";
+
   private static final String INGESTERS = "logs-ingester-eu-1a";
 
   private static OperatorProcess operator;
@@ -168,6 +170,39 @@ class DriftIT {
     wrong.kubectl("delete", "statefulsets,pvc", "-l", Keys.INSTANCE + "=logs", "--wait=false");
 
     wrong.awaitReady().delete();
+  }
+
+  @Test
+  void anEmptyStorageClassReachesTheSetsOfANewStack() {
+    TestStack fresh = TestStack.of(SECRET, PINNED.replace("simulated", "''"));
+    fresh.await("Progressing", "Unschedulable");
+
+    assertThat(fresh.list(Kind.STATEFUL_SET))
+        .extracting(set -> set.at(CLASS).textValue())
+        .containsOnly("");
+    fresh.delete();
+  }
+
+  @Test
+  void anEmptyStorageClassChangesNothingWhereTheSetsTakeTheDefault() {
+    // These are the sets that 0.1.0 made for the empty class.
+    TestStack old = TestStack.ready(PINNED.replace("simulated", "null"));
+    old.awaitSettled();
+    Map<String, String> pods = old.pods();
+    String versions = "-o=jsonpath={.items[*].metadata['generation','annotations']}";
+    String sets = old.kubectl("get", "statefulsets", versions);
+
+    old.edit("{storageClassName: ''}").awaitReady();
+    assertThat(old.kubectl("get", "statefulsets", versions)).isEqualTo(sets);
+    assertThat(old.pods()).isEqualTo(pods);
+
+    TestCluster.deleteUntilReplaced(old.namespace, "statefulset/logs-compactor", "orphan");
+    eventually(
+        () ->
+            assertThat(old.list(Kind.STATEFUL_SET))
+                .anyMatch(set -> Key.of(set).name().equals("logs-compactor"))
+                .allMatch(set -> set.at(CLASS).isMissingNode()));
+    old.delete();
   }
 
   @Test

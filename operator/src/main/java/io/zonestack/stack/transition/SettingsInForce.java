@@ -97,6 +97,22 @@ public final class SettingsInForce {
     }
   }
 
+  /**
+   * Returns the document to plan. Release 0.1.0 read {@code storageClassName: ""} as not set. A
+   * StatefulSet's class cannot change, so a stack whose sets take the default class keeps to it.
+   */
+  public static ObjectNode toPlan(StackDocument stack, ObservedState observed) {
+    if (!"".equals(stack.tree().at("/spec/storageClassName").textValue())
+        || observed.sets().stream()
+            .flatMap(set -> set.getSpec().getVolumeClaimTemplates().stream())
+            .noneMatch(claim -> claim.getSpec().getStorageClassName() == null)) {
+      return stack.tree();
+    }
+    ObjectNode copy = stack.tree().deepCopy();
+    copy.withObjectProperty("spec").remove("storageClassName");
+    return copy;
+  }
+
   /** The image to use while the spec names none. A new default must not restart a live stack. */
   public static Optional<String> defaultImage(StackDocument stack, ObservedState observed) {
     return Optional.ofNullable(stack.status().defaultImage())

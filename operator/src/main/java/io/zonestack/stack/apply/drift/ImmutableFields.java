@@ -57,8 +57,8 @@ public final class ImmutableFields {
   /** A greater size is not refused, because the claims themselves are expanded instead. */
   private static void compareClaims(
       String subject, JsonNode live, JsonNode next, List<String> refused) {
-    String before = live.at("/spec/storageClassName").asText("the default");
-    String after = next.at("/spec/storageClassName").asText("the default");
+    String before = storageClass(live);
+    String after = storageClass(next);
     if (!before.equals(after)) {
       refused.add(
           "%s: the storage class cannot change from %s to %s; restore spec.storageClassName or, if none of its claims is bound, delete the StatefulSet and then its claims"
@@ -69,6 +69,11 @@ public final class ImmutableFields {
           "%s: a volume cannot shrink from %s to %s; restore storageSize"
               .formatted(subject, size(live), size(next)));
     }
+  }
+
+  private static String storageClass(JsonNode claim) {
+    String name = claim.at("/spec/storageClassName").asText("the default");
+    return name.isEmpty() ? "no class" : name;
   }
 
   private static String name(JsonNode claim) {
