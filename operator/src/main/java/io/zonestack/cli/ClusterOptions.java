@@ -2,17 +2,11 @@ package io.zonestack.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.NamedContext;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.zonestack.kube.Clients;
+import io.zonestack.cli.kubeconfig.Context;
 import io.zonestack.kube.Rest;
-import io.zonestack.plan.BadInputException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -34,25 +28,18 @@ final class ClusterOptions {
       description = "The namespace. Default: the context's.")
   private @Nullable String namespace;
 
-  private @Nullable Config config;
+  private @Nullable Context chosen;
 
   /** Returns a new client, which the caller closes. */
   KubernetesClient connect() {
-    Config loaded = config();
-    try {
-      // The client would report a malformed address only on its first call, and as a bug.
-      var unused = URI.create(loaded.getMasterUrl());
-      return Clients.create(loaded);
-    } catch (IllegalArgumentException | KubernetesClientException e) {
-      throw new BadInputException(
-          "cannot use the kubeconfig's server address, proxy, certificates or key; check them with `kubectl config view`");
-    }
+    return chosen().connect();
   }
 
   /** Returns the namespace of {@code -n}, or else the context's. */
   String namespace() {
     return explicitNamespace()
-        .orElseGet(() -> requireNonNullElse(config().getNamespace(), "default"));
+        .orElseGet(
+            () -> FlagValues.checkNamespace("the context's namespace", chosen().namespace()));
   }
 
   /** Returns the namespace of {@code -n}, if given, without reading a kubeconfig. */
@@ -63,11 +50,11 @@ final class ClusterOptions {
 
   /** Returns whether the credentials are those of the pod that this runs in. */
   boolean isInCluster() {
-    return config().getCurrentContext() == null;
+    return chosen().isInCluster();
   }
 
   boolean isOnLoopback() {
-    return isLoopback(config());
+    return chosen().isOnLoopback();
   }
 
   /** Explains a failed API call to someone at a terminal. */
@@ -87,58 +74,10 @@ final class ClusterOptions {
         + "); check that it is up, and --kubeconfig and --context";
   }
 
-  private Config config() {
-    if (config == null) {
-      config = load();
+  private Context chosen() {
+    if (chosen == null) {
+      chosen = Context.choose(kubeconfig, context);
     }
-    return config;
-  }
-
-  private Config load() {
-    if (kubeconfig != null && !(Files.isRegularFile(kubeconfig) && Files.isReadable(kubeconfig))) {
-      throw new BadInputException("--kubeconfig: " + kubeconfig + " is no readable file");
-    }
-    Clients.prepareKubeconfigParser();
-    Config loaded;
-    try {
-      loaded =
-          kubeconfig == null
-              ? Config.autoConfigure(context)
-              : Config.fromKubeconfig(context, kubeconfig.toFile());
-    } catch (RuntimeException e) {
-      // Do not print the parser's message: it quotes the file, which holds credentials.
-      String files =
-          Objects.toString(kubeconfig, String.join(", ", Config.getKubeconfigFilenames()));
-      throw new BadInputException(
-          files + " is no valid kubeconfig; check it with `kubectl config view`");
-    }
-    NamedContext chosen = loaded.getCurrentContext();
-    if (context != null && (chosen == null || !context.equals(chosen.getName()))) {
-      throw new BadInputException(
-          "--context: the kubeconfig has no context \"%s\"; see `kubectl config get-contexts`"
-              .formatted(context));
-    }
-    if (chosen == null
-        && (kubeconfig != null || System.getenv("KUBERNETES_SERVICE_HOST") == null)) {
-      throw new BadInputException(
-          "no cluster is chosen; pass --kubeconfig, set KUBECONFIG, or name a --context");
-    }
-    if (chosen != null
-        && loaded.getMasterUrl().startsWith("https://kubernetes.default.svc/")
-        && loaded.getCaCertFile() == null
-        && loaded.getCaCertData() == null) {
-      throw new BadInputException(
-          "the context \"%s\" names no cluster of the kubeconfig; check it with `kubectl config view`"
-              .formatted(chosen.getName()));
-    }
-    if (isLoopback(loaded)) {
-      // Like kubectl, do not send calls to loopback through a proxy from the environment.
-      loaded.setNoProxy(new String[] {"localhost", "127.0.0.1"});
-    }
-    return loaded;
-  }
-
-  private static boolean isLoopback(Config config) {
-    return config.getMasterUrl().matches("https?://(localhost|127\\.[0-9.]+|\\[::1])([:/].*)?");
+    return chosen;
   }
 }

@@ -1,7 +1,5 @@
 package io.zonestack.kube;
 
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import io.fabric8.kubernetes.api.model.NamedExtension;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -12,7 +10,6 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
-import io.fabric8.kubernetes.client.utils.Serialization;
 import io.zonestack.api.Keys;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -28,11 +25,16 @@ public final class Clients {
 
   private Clients() {}
 
-  /**
-   * Builds a client. It reads an object of unstated type as a {@code GenericKubernetesResource}. It
-   * retries a failed call only twice, because controllers retry too, and do so from fresh state.
-   */
+  /** Builds a client for a configuration that holds its credentials. */
   public static KubernetesClient create(Config config) {
+    return over(new JdkHttpClientFactory().newBuilder(tune(config)).build(), config);
+  }
+
+  /**
+   * Changes a configuration to the settings of all our clients. They retry a failed call only
+   * twice, because controllers retry too, and do so from fresh state.
+   */
+  public static Config tune(Config config) {
     // HTTP/2 shares one connection. If that died, all watches and their replacements would stall.
     config.setHttp2Disable(true);
     config.setOnlyHttpWatches(true);
@@ -40,26 +42,7 @@ public final class Clients {
     // With its default of 10 s, fabric8 would send a slow write again while the first still runs.
     config.setRequestTimeout((int) DEADLINE.toMillis());
     config.setUserAgent(Keys.MANAGER);
-    Json.SERIALIZATION.registerKubernetesResource(Status.class);
-    return over(new JdkHttpClientFactory().newBuilder(config).build(), config, DEADLINE);
-  }
-
-  /**
-   * Makes fabric8 read a kubeconfig's extensions as plain maps. By default it loads the class of
-   * every kind that it knows, in case an extension is of that kind, which costs time and memory.
-   */
-  @SuppressWarnings("deprecation") // The kubeconfig parser uses this mapper and takes no other.
-  public static void prepareKubeconfigParser() {
-    Serialization.jsonMapper().addMixIn(NamedExtension.class, PlainExtension.class);
-  }
-
-  /** The annotations that replace those of {@link NamedExtension}. */
-  interface PlainExtension {
-    @JsonDeserialize
-    Object getExtension();
-
-    @JsonDeserialize
-    void setExtension(Object extension);
+    return config;
   }
 
   /** Returns a client on the same connections that writes only while {@code mayWrite} is true. */
@@ -73,14 +56,24 @@ public final class Clients {
             }
           }
         };
+    HttpClient base = client.getHttpClient();
     HttpClient http =
-        client.getHttpClient().newBuilder().addOrReplaceInterceptor("fence", fence).build();
+        new RenewedHttpClient(
+            base, () -> base.newBuilder().addOrReplaceInterceptor("fence", fence).build());
     return over(http, client.getConfiguration(), DEADLINE);
   }
 
   /** Returns a client on the same connections with another deadline. Keep it; do not close it. */
   public static KubernetesClient within(KubernetesClient client, Duration limit) {
     return over(client.getHttpClient(), client.getConfiguration(), limit);
+  }
+
+  /**
+   * Builds a client that reads an object of unstated type as a {@code GenericKubernetesResource}.
+   */
+  public static KubernetesClient over(HttpClient http, Config tuned) {
+    Json.SERIALIZATION.registerKubernetesResource(Status.class);
+    return over(http, tuned, DEADLINE);
   }
 
   private static KubernetesClient over(HttpClient http, Config config, Duration limit) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.Config;
 import io.zonestack.devcluster.DevCluster;
 import io.zonestack.devcluster.Loopback;
 import java.io.IOException;
@@ -71,6 +72,7 @@ public final class FaultyProxy implements AutoCloseable {
   private final Set<Thread> stalled = ConcurrentHashMap.newKeySet();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final AtomicInteger expired = new AtomicInteger();
+  private volatile String token = "";
   private volatile Function<Call, Fault> rule = call -> Fault.NONE;
   private volatile Predicate<Call> stalling = call -> false;
 
@@ -89,9 +91,10 @@ public final class FaultyProxy implements AutoCloseable {
     server.start();
   }
 
-  /** The operator's own kubeconfig, pointed at this proxy. */
+  /** The operator's own kubeconfig, pointed at this proxy, which adds the token for it. */
   public Path kubeconfig() throws IOException {
     Path file = TestCluster.operatorKubeconfig(cluster);
+    token = Config.fromKubeconfig(file.toFile()).getAutoOAuthToken();
     String url = "http://" + Loopback.HOST + ":" + server.getAddress().getPort();
     return Files.writeString(file, Files.readString(file).replace(cluster.url(), url));
   }
@@ -167,7 +170,8 @@ public final class FaultyProxy implements AutoCloseable {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(cluster.url() + call.uri()))
             .method(call.method(), HttpRequest.BodyPublishers.ofByteArray(body));
-    for (String header : List.of("Authorization", "Accept", "Content-Type", "User-Agent")) {
+    request.header("Authorization", "Bearer " + token);
+    for (String header : List.of("Accept", "Content-Type", "User-Agent")) {
       Optional.ofNullable(exchange.getRequestHeaders().getFirst(header))
           .ifPresent(value -> request.header(header, value));
     }

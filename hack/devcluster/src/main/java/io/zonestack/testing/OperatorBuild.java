@@ -28,7 +28,7 @@ public record OperatorBuild(Path root) {
    * Prepares a command with an empty environment. It runs the packaged jar with the largest heap
    * that we ship, so a test also fails if a runtime dependency is missing or the heap is too small.
    */
-  ProcessBuilder command(String... arguments) {
+  public ProcessBuilder command(String... arguments) {
     ProcessBuilder builder =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
