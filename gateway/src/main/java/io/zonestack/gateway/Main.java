@@ -35,6 +35,10 @@ public final class Main {
         Stream.of(arguments).flatMap(word -> Stream.of(word.split("(?<=^--config)=", 2))).toList();
     if (words.contains("--help") || words.contains("-h")) {
       System.out.print(USAGE);
+      if (System.out.checkError()) {
+        System.err.println("zonestack gateway: cannot write the output");
+        System.exit(2);
+      }
       return;
     }
     if (words.size() != 2 || !words.get(0).equals("--config")) {

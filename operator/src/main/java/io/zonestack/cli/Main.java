@@ -82,17 +82,26 @@ public final class Main {
     if (line.getSubcommands().isEmpty()) {
       COMMANDS.forEach(line::addSubcommand);
       line.addSubcommand(CompletionCommand.class);
+      line.addSubcommand(VersionCommand.class);
+      line.addSubcommand(HelpCommand.class);
     }
     try {
-      return line.setOut(out)
-          .setErr(err)
-          .setExpandAtFiles(false)
-          .setCaseInsensitiveEnumValuesAllowed(true)
-          .setOverwrittenOptionsAllowed(true)
-          .registerConverter(Duration.class, Main::duration)
-          .setParameterExceptionHandler((failure, unused) -> reportUsageError(failure))
-          .setExecutionExceptionHandler((failure, failed, unused) -> report(failure, err))
-          .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+      int exitCode =
+          line.setOut(out)
+              .setErr(err)
+              .setExpandAtFiles(false)
+              .setCaseInsensitiveEnumValuesAllowed(true)
+              .setOverwrittenOptionsAllowed(true)
+              .registerConverter(Duration.class, Main::duration)
+              .setParameterExceptionHandler((failure, unused) -> reportUsageError(failure))
+              .setExecutionExceptionHandler((failure, failed, unused) -> report(failure, err))
+              .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+      if (out.checkError()) {
+        err.println(
+            "error: cannot write the output, so it is incomplete; check for a full disk or a closed pipe");
+        return Subcommand.BAD_INPUT;
+      }
+      return exitCode;
     } catch (Error e) {
       // The JVM would exit with 1, which scripts take for "different" or "unhealthy".
       return report(e, err);

@@ -1,11 +1,14 @@
 package io.zonestack.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.zonestack.devcluster.Loopback;
 import io.zonestack.testing.Cli;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
@@ -27,7 +30,8 @@ class MainTest {
       apiVersion: v1
       kind: Config
       clusters: [{name: c, cluster: {server: "https://cluster.invalid"}}]
-      contexts: [{name: c, context: {cluster: c}}]
+      users: [{name: u, user: {token: t}}]
+      contexts: [{name: c, context: {cluster: c, user: u}}]
       current-context: c
       """;
 
@@ -36,6 +40,9 @@ class MainTest {
   @Test
   void versionHelpAndCompletionNeedNoCluster() {
     assertThat(Cli.run("--version").out()).matches("zonestack \\d+\\.\\d+\\.\\d+\\s+");
+    assertThat(Cli.run("version")).isEqualTo(Cli.run("--version"));
+    assertThat(Cli.run("help")).isEqualTo(Cli.run("--help"));
+    assertThat(Cli.run("help", "rendr").exitCode()).isEqualTo(2);
     assertThat(Cli.run().out()).contains("render", "Exit codes");
     assertThat(Cli.run("completion").out()).contains("complete -F", "--no-webhooks");
   }
@@ -44,6 +51,30 @@ class MainTest {
   @ValueSource(strings = {"render", "convert", "diff", "install", "run", "status", "wait", "zones"})
   void eachCommandsHelpHasAnExample(String command) {
     assertThat(Cli.run(command, "--help").out()).contains("Example", "  zonestack " + command);
+    assertThat(Cli.run("help", command)).isEqualTo(Cli.run(command, "--help"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "render -f ../examples/lokistack.yaml",
+        "convert -f ../examples/lokistack.yaml",
+        "install",
+        "completion",
+        "version",
+        "help wait"
+      })
+  void aFailedWriteFails(String command) throws IOException {
+    OutputStream closed = OutputStream.nullOutputStream();
+    closed.close();
+    StringWriter err = new StringWriter();
+
+    // Like System.out, a PrintStream hides the failure from whoever writes to it.
+    PrintWriter out = new PrintWriter(new PrintStream(closed), true, UTF_8);
+    int exitCode = Main.execute(out, new PrintWriter(err), command.split(" "));
+
+    assertThat(exitCode).isEqualTo(2);
+    assertThat(err.toString()).contains("error: cannot write the output");
   }
 
   @Test

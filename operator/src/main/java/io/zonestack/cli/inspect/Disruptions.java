@@ -114,10 +114,7 @@ record Disruptions(
     if (transition != null) {
       text.field(
           "Phase",
-          transition.phase()
-              + ": "
-              + TransitionText.of(transition)
-              + TransitionText.timeLeft(transition, Instant.now()));
+          transition.phase() + ": " + TransitionText.withTimeLeft(transition, Instant.now()));
     }
     text.field("Rollout", rollout == null ? null : "waits: " + rollout.message());
     text.field("Downscale", downscale == null ? null : "waits: " + downscale.message());

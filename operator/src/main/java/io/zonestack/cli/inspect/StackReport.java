@@ -207,11 +207,7 @@ public record StackReport(
     Transition transition = disruptions == null ? null : disruptions.transition();
     boolean onlyThePhase =
         transition != null
-            && verdict
-                .message()
-                .equals(
-                    TransitionText.of(transition)
-                        + TransitionText.timeLeft(transition, Instant.now()));
+            && verdict.message().equals(TransitionText.withTimeLeft(transition, Instant.now()));
     text.field(
         "Why",
         verdict.hasSucceeded() || onlyThePhase
