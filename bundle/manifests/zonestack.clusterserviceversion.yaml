@@ -279,7 +279,7 @@ spec:
         - "urn:alm:descriptor:io.kubernetes:ConfigMap"
       - path: storageClassName
         displayName: "Storage class name"
-        description: "The storage class of all volumes. Default: the cluster's."
+        description: "The storage class of all volumes; the empty text means no class. Default: the cluster's."
         x-descriptors:
         - "urn:alm:descriptor:io.kubernetes:StorageClass"
       - path: template

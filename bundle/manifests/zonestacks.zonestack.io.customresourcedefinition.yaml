@@ -1283,7 +1283,7 @@ spec:
                 - secret
                 type: object
               storageClassName:
-                description: "The storage class of all volumes. Default: the cluster's."
+                description: "The storage class of all volumes; the empty text means no class. Default: the cluster's."
                 type: string
               template:
                 description: "Replicas, resources and placement of each component."

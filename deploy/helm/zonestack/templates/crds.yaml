@@ -44,6 +44,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "A Grafana Loki installation that is spread over availability zones."
         properties:
           spec:
             properties:
@@ -1286,7 +1287,7 @@ spec:
                 - secret
                 type: object
               storageClassName:
-                description: "The storage class of all volumes. Default: the cluster's."
+                description: "The storage class of all volumes; the empty text means no class. Default: the cluster's."
                 type: string
               template:
                 description: "Replicas, resources and placement of each component."
@@ -5864,6 +5865,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "One autoscaling range, shared among workloads in several zones or clusters."
         properties:
           spec:
             properties:
@@ -6319,6 +6321,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Alerts on a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:
@@ -6439,6 +6442,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
+        description: "Series computed from a tenant's logs, for the stacks that select it."
         properties:
           spec:
             properties:
