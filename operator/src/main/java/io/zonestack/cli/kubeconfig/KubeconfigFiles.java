@@ -56,7 +56,7 @@ record KubeconfigFiles(List<Entry> files) {
     } catch (BadInputException e) {
       // Keep only the line's number, because the parser's message may quote a credential.
       String problem =
-          e.getMessage()
+          String.valueOf(e.getMessage())
               .replaceFirst(
                   "(?s)^(:[0-9]+): .*",
                   "$1: is no valid kubeconfig; correct the syntax, a repeated key or the encoding");
