@@ -89,12 +89,17 @@ public final class Webhooks implements AutoCloseable {
     return Optional.ofNullable(probe).flatMap(ReachabilityProbe::problem);
   }
 
-  /** Returns whether this replica can answer the API server, and can take an older one's place. */
-  public boolean isReady() {
+  /** Returns why this replica cannot yet answer the API server, or take an older one's place. */
+  public Optional<String> whyNotReady() {
     CertificateRotation started = certificates;
     OwnerHandover owners = handover;
-    return settings == null
-        || (started != null && started.isServing() && (owners == null || owners.isDone()));
+    if (settings != null && (started == null || !started.isServing())) {
+      return Optional.of("the webhooks are not registered with this replica's certificate");
+    }
+    if (owners != null && !owners.isDone()) {
+      return Optional.of("this release's ClusterRole does not own the webhook configurations yet");
+    }
+    return Optional.empty();
   }
 
   /** Throws {@link SecondInstallException} if another install has registered. */

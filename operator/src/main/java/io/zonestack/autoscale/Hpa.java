@@ -61,7 +61,9 @@ record Hpa(HorizontalPodAutoscaler object, JsonNode storedSpec) {
             .addToAnnotations(OWNER, key.name())
             .build());
     if (member.clusterSecret() == null) {
-      object.addOwnerReference(owner).setController(true);
+      var reference = object.addOwnerReference(owner);
+      reference.setController(true);
+      reference.setBlockOwnerDeletion(null);
     }
     ObjectNode hpa = Json.tree(object);
     ZoneAutoscalerSpec asked = owner.getSpec();

@@ -155,9 +155,7 @@ public final class OperatorRuntime {
       faults.add("starting or stopping");
     }
     context.watches().unsynced().forEach(watch -> faults.add("still listing " + watch));
-    if (!webhooks.isReady()) {
-      faults.add("the webhooks are not registered with this replica's certificate");
-    }
+    webhooks.whyNotReady().ifPresent(faults::add);
     return faults;
   }
 

@@ -93,7 +93,7 @@ class OlmUpgradeIT {
         () -> {
           assertThat(next.log()).contains("Not ready until OLM has made");
           assertThat(next.get("/readyz").body())
-              .contains("webhooks")
+              .contains("does not own the webhook configurations")
               .doesNotContain("starting", "listing");
         });
     List<HasMetadata> nextRoles = olm.generateV0Roles(CURRENT, NEXT);
