@@ -44,6 +44,10 @@ properties:
     version: v1
 - type: olm.csv.metadata
   value:
+    labels:
+      operatorframework.io/arch.amd64: supported
+      operatorframework.io/arch.arm64: supported
+      operatorframework.io/os.linux: supported
     annotations:
       capabilities: "Basic Install"
       categories: "Logging & Tracing"

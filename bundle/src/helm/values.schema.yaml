@@ -153,6 +153,7 @@ properties:
     items: {allOf: [{$ref: "#/definitions/EnvVar"}, {required: [name]}]}
     default: []
   extraVolumes:
+    description: Each is a configMap, secret, projected, csi or emptyDir.
     type: array
     items:
       required: [name]
@@ -162,6 +163,7 @@ properties:
         secret: {$ref: "#/definitions/SecretVolumeSource"}
         projected: {$ref: "#/definitions/ProjectedVolumeSource"}
         csi: {$ref: "#/definitions/CSIVolumeSource"}
+        emptyDir: {$ref: "#/definitions/EmptyDirVolumeSource"}
     default: []
   extraVolumeMounts:
     type: array
@@ -186,8 +188,9 @@ properties:
         description: Added to all three, for whatever your Prometheus and Grafana select by.
         $ref: "#/definitions/strings"
         default: {}
-  # Helm passes this to a chart that another one depends on.
+  # Helm passes these to a chart that another one depends on.
   global: {type: object}
+  enabled: {type: boolean}
 definitions:
   strings:
     type: object

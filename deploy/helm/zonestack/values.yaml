@@ -94,6 +94,8 @@ podAnnotations: {}
 serviceAccount:
   annotations: {}
 extraEnv: []
+
+# Each is a configMap, secret, projected, csi or emptyDir.
 extraVolumes: []
 extraVolumeMounts: []
 

@@ -35,6 +35,7 @@ final class Catalog {
           .put("version", owned.path("version").asText());
     }
     ObjectNode listing = property(properties, "olm.csv.metadata");
+    listing.set("labels", csv.at("/metadata/labels"));
     listing.set("annotations", csv.at("/metadata/annotations"));
     for (String field :
         "description displayName installModes keywords maturity minKubeVersion provider"

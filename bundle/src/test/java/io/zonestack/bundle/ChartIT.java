@@ -105,7 +105,8 @@ class ChartIT {
                 image: {pullPolicy: Always}
                 resources: {limits: {memory: 1Gi, cpu: 2}}
                 podLabels: {team: "010", empty: ""}
-                extraVolumes: [{name: ca, configMap: {name: ca}}]
+                enabled: true
+                extraVolumes: [{name: ca, configMap: {name: ca}}, {name: x, emptyDir: {sizeLimit: 1Mi}}]
                 extraVolumeMounts: [{name: ca, mountPath: /ca}]
                 """));
     String text = "{{ .Release.Name }} <no value> \"é\" 'a': \\n #\n---\nkind: Secret\n";
@@ -126,6 +127,7 @@ class ChartIT {
         .isEqualTo(text);
     assertThat(variables(objects)).containsEntry("NOTE", text);
     assertThat(pod.at("/spec/volumes/1")).isEqualTo(values.at("/extraVolumes/0"));
+    assertThat(pod.at("/spec/volumes/2")).isEqualTo(values.at("/extraVolumes/1"));
     JsonNode container = pod.at("/spec/containers/0");
     assertThat(container.at("/volumeMounts/1")).isEqualTo(values.at("/extraVolumeMounts/0"));
     assertThat(container.at("/resources/limits")).isEqualTo(values.at("/resources/limits"));

@@ -96,7 +96,7 @@ class HelmIT {
     boolean helm3 = helm("version --short").output().startsWith("v3");
     String clientSide = helm3 ? "" : "--server-side=false";
 
-    helm("install zonestack %s -n %s --take-ownership %s", CHART, home, clientSide).output();
+    helm("upgrade -i zonestack %s -n %s --take-ownership %s", CHART, home, clientSide).output();
 
     assertThat(uids(kinds, home).lines()).containsAll(before.lines().toList());
     assertThat(container(home).getImage()).isEqualTo(InstallSettings.DEFAULT_IMAGE);
