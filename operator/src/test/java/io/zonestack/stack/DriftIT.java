@@ -193,6 +193,8 @@ class DriftIT {
     String sets = old.kubectl("get", "statefulsets", versions);
 
     old.edit("{storageClassName: ''}").awaitReady();
+    assertThat(old.kubectl("get", "zonestack/logs", "-o=jsonpath={.status.conditions[*].message}"))
+        .contains("spec.storageClassName: \"\" has no effect");
     assertThat(old.kubectl("get", "statefulsets", versions)).isEqualTo(sets);
     assertThat(old.pods()).isEqualTo(pods);
 

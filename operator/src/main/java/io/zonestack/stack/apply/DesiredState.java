@@ -35,6 +35,7 @@ public record DesiredState(
     Pruner pruner = Pruner.of(stack, plan, resources);
     List<Problem> warnings = new ArrayList<>(specWarnings);
     warnings.addAll(PvcExpansion.oversized(plan, observed));
+    SettingsInForce.ignoredClass(stack, observed).ifPresent(warnings::add);
     warnings.addAll(pruner.warnings(observed));
     return new DesiredState(plan, resources, warnings, pruner);
   }

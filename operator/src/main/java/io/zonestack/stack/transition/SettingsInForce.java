@@ -9,6 +9,7 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
+import io.zonestack.plan.Problem;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.ResourceRef;
@@ -102,15 +103,27 @@ public final class SettingsInForce {
    * StatefulSet's class cannot change, so a stack whose sets take the default class keeps to it.
    */
   public static ObjectNode toPlan(StackDocument stack, ObservedState observed) {
-    if (!"".equals(stack.tree().at("/spec/storageClassName").textValue())
-        || observed.sets().stream()
-            .flatMap(set -> set.getSpec().getVolumeClaimTemplates().stream())
-            .noneMatch(claim -> claim.getSpec().getStorageClassName() == null)) {
+    if (ignoredClass(stack, observed).isEmpty()) {
       return stack.tree();
     }
     ObjectNode copy = stack.tree().deepCopy();
     copy.withObjectProperty("spec").remove("storageClassName");
     return copy;
+  }
+
+  /** Returns a warning if the spec asks for no storage class, and the sets take the default. */
+  public static Optional<Problem> ignoredClass(StackDocument stack, ObservedState observed) {
+    if (!"".equals(stack.tree().at("/spec/storageClassName").textValue())
+        || observed.sets().stream()
+            .flatMap(set -> set.getSpec().getVolumeClaimTemplates().stream())
+            .noneMatch(claim -> claim.getSpec().getStorageClassName() == null)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Problem(
+            "spec.storageClassName",
+            "\"\" has no effect, because the StatefulSets take the default class and cannot change;"
+                + " remove the field, or, if no claim is bound, create the stack anew without its claims"));
   }
 
   /** The image to use while the spec names none. A new default must not restart a live stack. */
