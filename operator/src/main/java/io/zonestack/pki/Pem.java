@@ -1,15 +1,29 @@
 package io.zonestack.pki;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads certificates from PEM, and from the base64 of PEM that Kubernetes objects hold. */
 public final class Pem {
   private Pem() {}
+
+  /** Returns the blocks whose label ends so. The JDK and fabric8 stumble over any others. */
+  public static byte[] blocks(String label, byte[] pem) {
+    return Pattern.compile("-----BEGIN ([A-Z ]*" + label + ")-----[^-]+-----END \\1-----")
+        .matcher(new String(pem, US_ASCII))
+        .results()
+        .map(block -> block.group() + "\n")
+        .collect(joining())
+        .getBytes(US_ASCII);
+  }
 
   /** Returns the certificates of a PEM file, or none if it is damaged. */
   public static List<X509Certificate> certificates(byte[] pem) {

@@ -11,7 +11,9 @@ import java.util.Base64;
 /** A client certificate and its key, each as base64 of PEM. */
 record ClientCertificate(X509Certificate leaf, String chain, String key) {
   /** Refuses {@code source} unless fabric8 can use the two. */
-  static ClientCertificate of(byte[] chain, byte[] key, Entry source) {
+  static ClientCertificate of(byte[] chainFile, byte[] keyFile, Entry source) {
+    byte[] chain = Pem.blocks("CERTIFICATE", chainFile);
+    byte[] key = Pem.blocks("PRIVATE KEY", keyFile);
     String problem =
         "its client certificate and key must both be PEM, and the key RSA or EC with no password;"
             + " log in again";

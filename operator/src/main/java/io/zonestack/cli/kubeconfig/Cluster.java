@@ -35,7 +35,10 @@ final class Cluster {
     server =
         parse(field.text())
             .filter(url -> url.toString().matches("https?://[^@/]+(/[^?#]*)?"))
-            .orElseThrow(() -> field.refuse("is not like https://HOST[:PORT][/PATH]; correct it"));
+            .orElseThrow(
+                () ->
+                    field.refuse(
+                        "is not like https://HOST[:PORT][/PATH], with no _ in HOST; correct it"));
   }
 
   private static Optional<URI> parse(String text) {
@@ -64,10 +67,11 @@ final class Cluster {
       if (insecure) {
         throw entry.refuse("sets both " + AUTHORITY + " and " + INSECURE + "; remove one");
       }
-      if (Pem.certificates(authority).isEmpty()) {
+      byte[] certificates = Pem.blocks("CERTIFICATE", authority);
+      if (Pem.certificates(certificates).isEmpty()) {
         throw entry.refuse("its " + AUTHORITY + " holds no PEM certificate; get a new copy");
       }
-      config.setCaCertData(Base64.getEncoder().encodeToString(authority));
+      config.setCaCertData(Base64.getEncoder().encodeToString(certificates));
     }
     config.setTrustCerts(insecure);
     proxy().ifPresent(hasTls() ? config::setHttpsProxy : config::setHttpProxy);

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.RenewedHttpClient;
 import io.zonestack.plan.BadInputException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 final class Connection implements Interceptor {
   private static final String AUTHORIZATION = "Authorization";
 
+  /** Watches retry often, and many failed logins in a row can lock an account. */
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
+
   private final Config config;
   private final Optional<SSLParameters> serverName;
   private final User user;
   private volatile Credential credential = new Credential("", null, Instant.MIN);
   private @Nullable HttpClient http;
+  private @Nullable BadInputException failure;
+  private Instant nextLogin = Instant.MIN;
 
   Connection(Cluster cluster, User user, String namespace) {
     this.user = user;
@@ -45,7 +51,7 @@ final class Connection implements Interceptor {
 
   private synchronized Credential credential() {
     if (Instant.now().isAfter(credential.expiry())) {
-      Credential renewed = user.logIn();
+      Credential renewed = logIn();
       if (!Objects.equals(renewed.certificate(), credential.certificate())) {
         // Open connections keep the old certificate, and Java cannot close them one by one.
         http = null;
@@ -53,6 +59,19 @@ final class Connection implements Interceptor {
       credential = renewed;
     }
     return credential;
+  }
+
+  private Credential logIn() {
+    if (failure != null && Instant.now().isBefore(nextLogin)) {
+      throw failure;
+    }
+    try {
+      return user.logIn();
+    } catch (BadInputException e) {
+      failure = e;
+      nextLogin = Instant.now().plus(PAUSE_AFTER_FAILURE);
+      throw e;
+    }
   }
 
   private synchronized HttpClient http() {
@@ -109,7 +128,7 @@ final class Connection implements Interceptor {
     try {
       return credential().authorization();
     } catch (BadInputException e) {
-      // The call fails with its 401, and the next one tries to log in again.
+      // The call fails with its 401, and a later one tries to log in again.
       return rejected;
     }
   }

@@ -1,7 +1,6 @@
 package io.zonestack.stack.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.zonestack.kube.Kind;
 import io.zonestack.pki.Pem;
@@ -18,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,9 +28,6 @@ import java.util.stream.Stream;
 public final class GatewayFiles {
   /** The reason of a condition that names a missing or unusable source. */
   public static final String MISSING = "GatewaySourceMissing";
-
-  private static final Pattern CERTIFICATE_BLOCK =
-      Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
 
   /** What a source must hold for a gateway to start with it. */
   private enum Content {
@@ -67,11 +61,9 @@ public final class GatewayFiles {
 
   private GatewayFiles() {}
 
-  /** The gateway reads only these blocks, where the JDK would take DER and stumble over a key. */
+  /** The gateway reads only these blocks, where the JDK would take DER too. */
   private static boolean hasCertificates(String text) {
-    String blocks =
-        CERTIFICATE_BLOCK.matcher(text).results().map(MatchResult::group).collect(joining("\n"));
-    return !Pem.certificates(blocks.getBytes(UTF_8)).isEmpty();
+    return !Pem.certificates(Pem.blocks("CERTIFICATE", text.getBytes(UTF_8))).isEmpty();
   }
 
   /**

@@ -3,6 +3,7 @@ package io.zonestack.cli.kubeconfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -63,12 +65,15 @@ class KubeconfigIT {
     var carol = authority.issue("carol");
     write("carol.crt", carol.certificate());
     write("carol.key", carol.key());
+    // openssl puts such a block before an EC key, and a kubelet keeps key and certificate together.
+    String curve = "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n";
+    write("carol.pem", carol.certificate() + curve + carol.key());
     String plugin =
         """
         #!/bin/sh
         cd "${0%/*}"
         echo run >> runs
-        printf '%s\\n' "$KUBERNETES_EXEC_INFO" "$GREETING" "$@" > told
+        printf '%s\\n' "$(printf %s "$KUBERNETES_EXEC_INFO")" "$GREETING" "$@" > told
         echo "a word from the plugin" >&2
         exec /bin/cat answer
         """;
@@ -85,6 +90,7 @@ class KubeconfigIT {
           token: ALICE, tokenFile: token                        | bob
           token: ALICE, tokenFile: absent                       | alice
           client-certificate: carol.crt, client-key: carol.key  | carol
+          client-certificate: carol.pem, client-key: carol.pem  | carol
           EXEC                                                  | dave
           EXEC, token: ALICE                                    | alice
           EXEC, client-certificate: carol.crt, client-key: carol.key | carol
@@ -104,7 +110,7 @@ class KubeconfigIT {
       if (expected.equals("403")) {
         // Kubernetes has no passwords, and only a proxy in front of it could use them.
         assertThatThrownBy(() -> whoAmI(client)).hasMessageContaining("system:anonymous");
-        assertThat(cluster.kubectl("get", "pods", "--kubeconfig=" + file).err())
+        assertThat(cluster.kubectl("get", "--raw=/api/v1/pods", "--kubeconfig=" + file).err())
             .contains("system:anonymous");
         return;
       }
@@ -152,6 +158,39 @@ class KubeconfigIT {
       answer(certificate("carol"));
       assertThat(List.of(nameOf(fenced), nameOf(client), nameOf(client))).containsOnly("carol");
       assertThat(folder.resolve("runs")).hasContent("run");
+    }
+  }
+
+  @Test
+  void aPluginThatHasFailedIsNotRunForEachCall() throws Exception {
+    answer(Json.object().put("token", token("alice")).put("expirationTimestamp", PAST));
+    try (KubernetesClient client = connect(kubeconfig(cluster.url(), "", EXEC))) {
+      Files.delete(folder.resolve("answer"));
+      Files.delete(folder.resolve("runs"));
+      for (int call = 0; call < 20; call++) {
+        assertThatThrownBy(() -> whoAmI(client)).hasStackTraceContaining("failed with exit code 1");
+      }
+      assertThat(Files.readAllLines(folder.resolve("runs"))).hasSizeLessThan(20);
+
+      answer(Json.object().put("token", token("bob")));
+      await()
+          .ignoreExceptions()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> nameOf(client), "bob"::equals);
+    }
+  }
+
+  @Test
+  void anAuthorityMayHoldAKeyToo() throws Exception {
+    Path file = kubeconfig(cluster.url(), "", "tokenFile: token");
+    String both =
+        new String(Base64.getDecoder().decode(cluster.caBundle()), UTF_8)
+            + authority.issue("x").key();
+    String data = Base64.getEncoder().encodeToString(both.getBytes(UTF_8));
+    write("config", Files.readString(file).replace(cluster.caBundle(), data));
+
+    try (KubernetesClient client = connect(file)) {
+      assertThat(whoAmI(client)).isEqualTo(whoIsKubectl(file));
     }
   }
 
