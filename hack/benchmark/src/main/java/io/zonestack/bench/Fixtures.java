@@ -153,7 +153,7 @@ final class Fixtures {
     for (int n = 0; n < 15; n++) {
       container.addToArgs("-ingester.ring.option-number-" + n + "=value-" + n);
     }
-    for (int n = 0; n < 24; n++) {
+    for (int n = 0; n < 32; n++) {
       container.addToEnv(new EnvVar("SETTING_NUMBER_" + n, "value-" + n, null));
     }
     for (int n = 0; n < 6; n++) {
