@@ -153,7 +153,7 @@ class InstallE2E {
     assertThat(port.getPort()).isEqualTo(endpoint.getPort());
     var servers = CLIENT.pods().inNamespace(Trial.NAMESPACE).withLabels(service.getSelector());
     return new PodPort(servers.list().getItems().get(0), port.getTargetPort().getIntVal())
-        .curl("http", "/" + secret("bucketnames") + "/e2e", signed.toArray(String[]::new))
+        .curl("http", "/" + secret("bucketnames") + "/probe", signed.toArray(String[]::new))
         .output();
   }
 
