@@ -21,6 +21,7 @@ final class Compactor extends ComponentDefinition.Core {
             Placement.SINGLE_POD,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
             /* peers= */ Map.of(),
+            /* runsLoki= */ true,
             /* usesStore= */ true,
             /* onRequestPath= */ false));
   }

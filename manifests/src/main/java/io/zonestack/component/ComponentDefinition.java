@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that is particular to one component. To add a component, extend this class, name it in
- * {@link Component}, and register it in {@link #of}. No choice that could harm a live stack has a
- * default, so the compiler asks for each.
+ * {@link Component}, and register it in {@link #of}. The traits, the switch and the own
+ * configuration have no default, so the compiler asks for each.
  */
 public abstract class ComponentDefinition {
   /** How a component's pods are put into zones. */
@@ -40,6 +40,7 @@ public abstract class ComponentDefinition {
    * @param volumeSize the default size of each pod's volume in a StatefulSet; null for a Deployment
    * @param ports the ports that it listens on; with {@link Port#GOSSIP} it joins the gossip ring
    * @param peers the components that it calls, each with the port, apart from gossip
+   * @param runsLoki whether its pods run Loki, with the stack's image and configuration
    * @param usesStore whether it opens the object store, and so gets the store's credentials
    * @param onRequestPath whether pushes or queries fail while it has no ready pod
    */
@@ -48,6 +49,7 @@ public abstract class ComponentDefinition {
       Placement placement,
       List<Port> ports,
       Map<Component, Port> peers,
+      boolean runsLoki,
       boolean usesStore,
       boolean onRequestPath) {}
 
@@ -122,6 +124,24 @@ public abstract class ComponentDefinition {
     return traits.onRequestPath() ? 10 : 0;
   }
 
+  /** Whether Loki has no work left to finish once the shutdown delay is over. */
+  boolean stopsAtOnce() {
+    return false;
+  }
+
+  /** How long a pod that is coming back needs to stop, if that is less than for leaving. */
+  Optional<Long> restartSeconds(Plan plan) {
+    return Optional.empty();
+  }
+
+  /** Whether its Deployment must have a new pod ready before it stops an old one. */
+  boolean surgesFirst() {
+    return false;
+  }
+
+  /** Adds the servers outside the stack that it calls, apart from the store and a proxy. */
+  void addDestinations(Destinations outside, Plan plan) {}
+
   /** Its pod, before that is placed. By default it runs Loki, with the ConfigMap of this name. */
   ComponentPod pod(Plan plan, String lokiConfigName) {
     LokiPod pod = new LokiPod(plan, this, lokiConfigName);
@@ -174,7 +194,7 @@ public abstract class ComponentDefinition {
 
   /** Whether its pods must learn their zone before they start. */
   final boolean zoneAware(Plan plan) {
-    return component.runsLoki()
+    return traits.runsLoki()
         && traits.placement() != Placement.SINGLE_POD
         && !plan.topologyKeys().isEmpty();
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.zonestack.api.Tenants;
-import io.zonestack.plan.Component;
 import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.storage.ObjectStore;
@@ -51,13 +50,10 @@ final class Destinations {
           .ifPresentOrElse(this::add, () -> ports.addAll(USUAL_STORE_PORTS));
       ObjectStore.of(plan.storage().type()).loginEndpoints(plan).forEach(this::add);
     }
-    if (definition.component == Component.GATEWAY) {
-      // The gateway uses no proxy.
-      addAuthorities(Gateway.in(plan));
+    definition.addDestinations(this, plan);
+    if (!definition.traits.runsLoki()) {
+      // Only Loki uses a proxy.
       return;
-    }
-    if (definition.component == Component.RULER) {
-      addReceivers(Ruler.in(plan).settings());
     }
     plan.network().proxyEnv().forEach(this::addIfProxy);
     for (JsonNode variable : plan.component(definition.component).pod().env()) {
@@ -65,7 +61,8 @@ final class Destinations {
     }
   }
 
-  private void addAuthorities(GatewayPlan gateway) {
+  /** Adds the servers that authenticate and authorize the gateway's callers. */
+  void addAuthorities(GatewayPlan gateway) {
     if (gateway.reviewsTokens()) {
       ports.addAll(API_SERVER_PORTS);
     }
@@ -83,7 +80,7 @@ final class Destinations {
   }
 
   /** Adds the Alertmanagers, and the server or the proxy that takes remote writes. */
-  private void addReceivers(JsonNode ruler) {
+  void addReceivers(JsonNode ruler) {
     for (JsonNode section :
         Stream.concat(Stream.of(ruler), ruler.path("overrides").valueStream()).toList()) {
       for (JsonNode endpoint : section.at("/alertmanager/endpoints")) {

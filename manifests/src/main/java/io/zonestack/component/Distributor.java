@@ -20,8 +20,14 @@ final class Distributor extends ComponentDefinition.Core {
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
             Map.of(Component.INGESTER, Port.GRPC),
+            /* runsLoki= */ true,
             /* usesStore= */ false,
             /* onRequestPath= */ true));
+  }
+
+  @Override
+  boolean stopsAtOnce() {
+    return true;
   }
 
   @Override

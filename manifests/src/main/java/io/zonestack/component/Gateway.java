@@ -43,6 +43,7 @@ final class Gateway extends ComponentDefinition {
                 Port.HTTP,
                 Component.RULER,
                 Port.HTTP),
+            /* runsLoki= */ false,
             /* usesStore= */ false,
             /* onRequestPath= */ true));
   }
@@ -60,6 +61,17 @@ final class Gateway extends ComponentDefinition {
   @Override
   Optional<ObjectNode> ownSettings(Plan plan) {
     return Optional.empty();
+  }
+
+  /** Every request passes the gateway. */
+  @Override
+  boolean surgesFirst() {
+    return true;
+  }
+
+  @Override
+  void addDestinations(Destinations outside, Plan plan) {
+    outside.addAuthorities(in(plan));
   }
 
   @Override

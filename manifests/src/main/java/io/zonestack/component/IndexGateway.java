@@ -26,8 +26,14 @@ final class IndexGateway extends ComponentDefinition.Core {
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC),
             /* peers= */ Map.of(),
+            /* runsLoki= */ true,
             /* usesStore= */ true,
             /* onRequestPath= */ true));
+  }
+
+  @Override
+  boolean stopsAtOnce() {
+    return true;
   }
 
   @Override

@@ -22,6 +22,7 @@ import io.zonestack.validation.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Holds recent lines, with a copy in each zone, and flushes them to the object store. */
@@ -33,6 +34,11 @@ final class Ingester extends ComponentDefinition.Core {
   private static final long GRACE_SECONDS = 600;
 
   private static final long REVISION_1_GRACE_SECONDS = 4800;
+
+  /**
+   * With internal TLS, for an ingester that only closes its write-ahead log and uploads its index.
+   */
+  private static final long TLS_RESTART_SECONDS = 60;
 
   private static final long MIN_REPLAY_MIB = 512;
   private static final String UNREGISTER = "/ingester/lifecycler/unregister_on_shutdown";
@@ -46,6 +52,7 @@ final class Ingester extends ComponentDefinition.Core {
             Placement.COPY_PER_ZONE,
             List.of(Port.HTTP, Port.GRPC, Port.GOSSIP),
             /* peers= */ Map.of(),
+            /* runsLoki= */ true,
             /* usesStore= */ true,
             /* onRequestPath= */ true));
   }
@@ -81,6 +88,15 @@ final class Ingester extends ComponentDefinition.Core {
   @Override
   int shutdownDelaySeconds() {
     return 0;
+  }
+
+  @Override
+  Optional<Long> restartSeconds(Plan plan) {
+    JsonNode wal = plan.config().at("/ingester/wal");
+    boolean flushes =
+        !wal.path("flush_on_shutdown").asText("false").equals("false")
+            || !wal.path("enabled").asText("true").equals("true");
+    return plan.internalTls() && !flushes ? Optional.of(TLS_RESTART_SECONDS) : Optional.empty();
   }
 
   /**

@@ -66,7 +66,7 @@ public record NetworkPolicies(Plan plan, List<ComponentDefinition> definitions) 
       Port port = caller.traits.peers().get(component);
       if (port != null && plan.runs(caller.component)) {
         rules.add(from(port, pods(plan.labels(caller.component))));
-      } else if (port != null && caller.component == Component.GATEWAY) {
+      } else if (port != null && caller.traits.ports().contains(Port.PUBLIC)) {
         // With no gateway, clients call these components themselves.
         rules.add(from(port, pods(Map.of())));
       }
@@ -74,15 +74,18 @@ public record NetworkPolicies(Plan plan, List<ComponentDefinition> definitions) 
     if (definition.traits.ports().contains(Port.GOSSIP)) {
       rules.add(from(Port.GOSSIP, pods(Services.gossipMembers(plan))));
     }
-    if (component.runsLoki()) {
+    if (definition.traits.runsLoki()) {
       var operator =
           new NetworkPolicyPeer(
               null,
               namespace(plan.environment().operatorNamespace()),
               Metadata.selector(Map.of(Keys.NAME, Keys.MANAGER)));
       rules.add(from(Port.HTTP, operator, prometheus()));
-    } else {
+    }
+    if (definition.traits.ports().contains(Port.PUBLIC)) {
       rules.add(from(Port.PUBLIC));
+    }
+    if (definition.traits.ports().contains(Port.GATEWAY_METRICS)) {
       rules.add(from(Port.GATEWAY_METRICS, prometheus()));
     }
     return rules;

@@ -39,6 +39,7 @@ final class Querier extends ComponentDefinition.Core {
                 Port.GRPC,
                 Component.COMPACTOR,
                 Port.GRPC),
+            /* runsLoki= */ true,
             /* usesStore= */ true,
             /* onRequestPath= */ true));
   }

@@ -20,8 +20,14 @@ final class QueryFrontend extends ComponentDefinition.Core {
             Placement.SPREAD,
             List.of(Port.HTTP, Port.GRPC),
             Map.of(Component.QUERIER, Port.HTTP, Component.COMPACTOR, Port.GRPC),
+            /* runsLoki= */ true,
             /* usesStore= */ false,
             /* onRequestPath= */ true));
+  }
+
+  @Override
+  boolean stopsAtOnce() {
+    return true;
   }
 
   @Override

@@ -59,6 +59,7 @@ final class Ruler extends ComponentDefinition {
                 Port.GRPC,
                 Component.RULER,
                 Port.GRPC),
+            /* runsLoki= */ true,
             /* usesStore= */ true,
             /* onRequestPath= */ false));
   }
@@ -71,6 +72,16 @@ final class Ruler extends ComponentDefinition {
   @Override
   public boolean enabled(ZoneStackSpec spec) {
     return spec.rulesEnabled();
+  }
+
+  @Override
+  boolean stopsAtOnce() {
+    return true;
+  }
+
+  @Override
+  void addDestinations(Destinations outside, Plan plan) {
+    outside.addReceivers(in(plan).settings());
   }
 
   @Override

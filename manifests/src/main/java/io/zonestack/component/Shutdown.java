@@ -2,7 +2,6 @@ package io.zonestack.component;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
 import io.zonestack.validation.Durations;
@@ -29,9 +28,6 @@ record Shutdown(Plan plan, ComponentDefinition definition) {
   /** For a pod that stops its work at once. Until it is killed, a request to it hangs. */
   private static final long TLS_STOP_SECONDS = 5;
 
-  /** For an ingester that only closes its write-ahead log and uploads its index. */
-  private static final long TLS_RESTART_SECONDS = 60;
-
   void check(Field grace) {
     Integer given = givenGrace();
     if (given != null && given <= delaySeconds()) {
@@ -56,26 +52,16 @@ record Shutdown(Plan plan, ComponentDefinition definition) {
     }
   }
 
-  /** The grace for an ingester that is coming back, where that is less than the pod's own. */
+  /** The grace period of a pod that is coming back, where that is less than the pod's own. */
   Optional<Long> restartSeconds(PodSpec pod) {
-    if (!plan.internalTls() || definition.component != Component.INGESTER) {
-      return Optional.empty();
-    }
-    JsonNode wal = plan.config().at("/ingester/wal");
-    boolean flushes =
-        !wal.path("flush_on_shutdown").asText("false").equals("false")
-            || !wal.path("enabled").asText("true").equals("true");
-    return Optional.of(delaySeconds() + TLS_RESTART_SECONDS)
-        .filter(seconds -> !flushes && seconds < pod.getTerminationGracePeriodSeconds());
+    return definition
+        .restartSeconds(plan)
+        .map(seconds -> delaySeconds() + seconds)
+        .filter(seconds -> seconds < pod.getTerminationGracePeriodSeconds());
   }
 
-  /** A querier finishes its queries after the delay, and a compactor its uploads. */
   private long stopSeconds() {
-    return plan.internalTls()
-            && definition.component != Component.QUERIER
-            && definition.component != Component.COMPACTOR
-        ? TLS_STOP_SECONDS
-        : STOP_SECONDS;
+    return plan.internalTls() && definition.stopsAtOnce() ? TLS_STOP_SECONDS : STOP_SECONDS;
   }
 
   private @Nullable Integer givenGrace() {

@@ -63,9 +63,9 @@ public final class StackObjects {
       }
 
       List<Plan.Workload> all = new ArrayList<>(plan.workloads(component));
-      if (component == Component.INGESTER) {
-        all.addAll(plan.leavingWorkloads());
-      }
+      plan.leavingWorkloads().stream()
+          .filter(leaving -> leaving.of().component() == component)
+          .forEach(all::add);
       for (Plan.Workload workload : all) {
         workloads.add(Workloads.of(plan, definition, workload, config.getMetadata().getName()));
       }

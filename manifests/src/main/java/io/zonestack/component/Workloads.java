@@ -22,7 +22,6 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetSpecBuilder;
 import io.zonestack.api.Autoscaling;
 import io.zonestack.api.Keys;
 import io.zonestack.component.ComponentDefinition.Placement;
-import io.zonestack.plan.Component;
 import io.zonestack.plan.ComponentPlan;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.TemplateRevision;
@@ -46,8 +45,7 @@ final class Workloads {
               .withReplicas(workload.replicas())
               .withSelector(selector)
               .withTemplate(template);
-      if (definition.component == Component.GATEWAY) {
-        // Every request passes the gateway, so a new pod must be ready before an old one stops.
+      if (definition.surgesFirst()) {
         spec.withNewStrategy()
             .withType("RollingUpdate")
             .withNewRollingUpdate()

@@ -49,7 +49,17 @@ public enum Component {
 
   /** Whether its pods run Loki, with the stack's image and configuration. */
   public boolean runsLoki() {
-    return this != GATEWAY;
+    return ComponentDefinition.of(this).traits.runsLoki();
+  }
+
+  /** Whether the component with this {@link #id} runs Loki. An unknown one is taken to. */
+  public static boolean runsLoki(String id) {
+    return byId(id).map(component -> component.runsLoki()).orElse(true);
+  }
+
+  /** Whether it sends requests to the other component, apart from gossip. */
+  public boolean calls(Component other) {
+    return ComponentDefinition.of(this).traits.peers().containsKey(other);
   }
 
   /** Whether pushes or queries fail while it has no ready pod. */

@@ -150,10 +150,10 @@ public record ZoneLoss(boolean serving, boolean survivable, String reason, Strin
         .orElse(1);
   }
 
-  /** The gateway's pods have no zone annotation, so each counts in the zone of its node. */
+  /** Only Loki's pods have a zone annotation, so any other counts in the zone of its node. */
   private static Optional<ZoneLoss> confined(
       String component, List<Pod> ready, StatefulSet ingesters, RelatedObjects related) {
-    boolean byNode = component.equals(Component.GATEWAY.id());
+    boolean byNode = !Component.runsLoki(component);
     if (byNode && related.nodeLabels() == null && ready.size() > 1) {
       return Optional.empty();
     }

@@ -120,7 +120,7 @@ final class ClusterReader {
                 .filter(
                     pod ->
                         !PodReadiness.isServing(pod)
-                            || StackHealth.componentOf(pod).equals(Component.GATEWAY.id()))
+                            || !Component.runsLoki(StackHealth.componentOf(pod)))
                 .map(pod -> pod.getSpec().getNodeName()),
             idle.stream().map(ClaimVerdicts::firstNode));
     Stream<String> volumes =

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ServiceAccountSettings;
 import io.zonestack.health.PodReadiness;
+import io.zonestack.health.StackHealth;
 import io.zonestack.kube.Json;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
@@ -128,15 +129,19 @@ public record Canary(DesiredState desired, ObservedState observed) {
             live ->
                 live.getKind().equals(resource.ref().kind().kind())
                     && live.getMetadata().getName().equals(resource.ref().name()))
-        .filter(
-            live ->
-                Stream.of(of(desired.plan()), Component.COMPACTOR, Component.GATEWAY)
-                    .noneMatch(component -> ObservedState.isOf(component.id(), live)))
+        .filter(live -> follows(desired.plan(), live))
         .filter(
             live ->
                 isMarked(live)
                     || !Inputs.of(ObservedState.templateOf(live)).equals(Inputs.of(resource)))
         .findFirst();
+  }
+
+  /** Whether a workload waits for the canary. All of Loki's do, but the compactor. */
+  static boolean follows(Plan plan, HasMetadata workload) {
+    return Component.runsLoki(StackHealth.componentOf(workload))
+        && Stream.of(of(plan), Component.COMPACTOR)
+            .noneMatch(component -> ObservedState.isOf(component.id(), workload));
   }
 
   private static boolean isMarked(HasMetadata workload) {

@@ -26,9 +26,7 @@ public final class UnusedSecrets {
         done = false;
         continue;
       }
-      if (component == Component.GATEWAY || component == Component.RULER) {
-        secrets.remove(plan.nameOf(component));
-      }
+      secrets.remove(plan.nameOf(component));
       if (plan.internalTls()) {
         secrets.remove(Certificate.secretName(plan.name(), component.id()));
       }
