@@ -122,6 +122,10 @@
           <version>3.14.1</version>
           <configuration>
             <proc>none</proc>
+            <!-- The JVM would otherwise generate classes for each shape of string concatenation. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -238,7 +242,7 @@
                 <configuration>
                   <proc combine.self="override"/>
                   <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.zonestack -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -Xep:InlineFormatString:OFF</arg>

@@ -26,8 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemberClusters implements AutoCloseable {
   private static final Duration REMOTE_DEADLINE = Duration.ofSeconds(10);
-  private static final Executor REMOTE_CALLS =
-      Executors.newCachedThreadPool(Threads.named("member-cluster"));
 
   private record Remote(Kubeconfig config, KubernetesClient client, MemberClusterWorker worker) {}
 
@@ -126,7 +122,7 @@ final class MemberClusters implements AutoCloseable {
       disconnect(secret);
       KubernetesClient client = config.connect();
       Rest rest = new Rest(Clients.within(client, REMOTE_DEADLINE)).within(REMOTE_DEADLINE);
-      var worker = new MemberClusterWorker(operator, rest, REMOTE_CALLS, reconcile);
+      var worker = new MemberClusterWorker(operator, rest, Threads.WORKERS, reconcile);
       open = new Remote(config, client, worker);
       bySecret.put(secret, open);
     }

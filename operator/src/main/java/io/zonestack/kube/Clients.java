@@ -12,22 +12,31 @@ import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.zonestack.api.Keys;
 import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLParameters;
 
 /** Builds Kubernetes clients from an explicit configuration. */
 public final class Clients {
   /** How long one call may take, retries included, unless {@link #within} says otherwise. */
   static final Duration DEADLINE = Duration.ofSeconds(15);
 
-  private static final Executor TASKS = Executors.newCachedThreadPool(Threads.named("client"));
-
   private Clients() {}
 
   /** Builds a client for a configuration that holds its credentials. */
   public static KubernetesClient create(Config config) {
-    return over(new JdkHttpClientFactory().newBuilder(tune(config)).build(), config);
+    return over(transport(Optional.empty()).newBuilder(tune(config)).build(), config);
+  }
+
+  /** The JDK's HTTP client on the shared workers, with the given TLS parameters if any. */
+  public static HttpClient.Factory transport(Optional<SSLParameters> tls) {
+    return new JdkHttpClientFactory() {
+      @Override
+      protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
+        builder.executor(Threads.WORKERS);
+        tls.ifPresent(builder::sslParameters);
+      }
+    };
   }
 
   /**
@@ -78,6 +87,6 @@ public final class Clients {
 
   private static KubernetesClient over(HttpClient http, Config config, Duration limit) {
     return new KubernetesClientImpl(
-        new DeadlineHttpClient(http, limit), config, () -> TASKS, Json.SERIALIZATION);
+        new DeadlineHttpClient(http, limit), config, () -> Threads.WORKERS, Json.SERIALIZATION);
   }
 }

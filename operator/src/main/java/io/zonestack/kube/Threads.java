@@ -2,14 +2,24 @@ package io.zonestack.kube;
 
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Named daemon threads, and the one timer that they share. */
+/** Named daemon threads, and the timer and the workers that the whole process shares. */
 public final class Threads {
+  /**
+   * Runs each task at once, on an idle thread or else a new one, so a task may block. Each thread
+   * costs over 100 KiB, and one pool for all needs far fewer of them than a pool for each user.
+   */
+  public static final Executor WORKERS =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), named("worker"));
+
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, named("timer"));
 

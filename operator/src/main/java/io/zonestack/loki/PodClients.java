@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.Threads;
 import io.zonestack.pki.TlsSecret;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
@@ -27,7 +28,7 @@ final class PodClients {
   /** How long a Secret is used before it is read again. */
   private static final Duration REREAD = Duration.ofSeconds(10);
 
-  /** A client that is not used for this long is dropped, together with its threads. */
+  /** A client that is not used for this long is dropped, together with its thread. */
   private static final Duration UNUSED = Duration.ofMinutes(5);
 
   private record Entry(TlsSecret secret, HttpClient client, Instant readAt) {}
@@ -92,6 +93,7 @@ final class PodClients {
 
   private static HttpClient.Builder builder() {
     return HttpClient.newBuilder()
+        .executor(Threads.WORKERS)
         .version(HttpClient.Version.HTTP_1_1)
         .proxy(HttpClient.Builder.NO_PROXY)
         .followRedirects(HttpClient.Redirect.NEVER)

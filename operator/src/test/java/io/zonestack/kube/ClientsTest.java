@@ -66,6 +66,18 @@ class ClientsTest {
   }
 
   @Test
+  void aClosedClientSendsNothingThoughItsThreadsAreShared() {
+    server.handle(call -> call.answer(200, "{}"));
+    KubernetesClient client = Clients.create(server.client().getConfiguration());
+    client.resource(OBJECT).create();
+
+    client.close();
+
+    assertThatThrownBy(() -> new Rest(client).get(Kind.CONFIG_MAP, Key.of(OBJECT)))
+        .hasMessageContaining("closed");
+  }
+
+  @Test
   void aFencedClientOnlyReadsOnceTheTermIsOverEvenWithAShorterDeadline() {
     List<String> methods = new CopyOnWriteArrayList<>();
     server.handle(

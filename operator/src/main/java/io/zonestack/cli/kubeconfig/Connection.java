@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.zonestack.kube.Clients;
 import io.zonestack.kube.RenewedHttpClient;
@@ -77,16 +76,9 @@ final class Connection implements Interceptor {
   private synchronized HttpClient http() {
     ClientCertificate certificate = credential().certificate();
     if (http == null) {
-      var factory =
-          new JdkHttpClientFactory() {
-            @Override
-            protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
-              serverName.ifPresent(builder::sslParameters);
-            }
-          };
       config.setClientCertData(null);
       http =
-          factory
+          Clients.transport(serverName)
               .newBuilder(certificate == null ? config : certificate.addTo(config))
               .addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, this)
               .build();

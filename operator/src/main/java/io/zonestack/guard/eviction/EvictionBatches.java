@@ -11,8 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 
 /**
@@ -23,7 +21,6 @@ final class EvictionBatches {
   private record Waiting(Evictions.Request request, CompletableFuture<Ruling> answer) {}
 
   private final BiFunction<GroupId, List<Evictions.Request>, Evictions.Batch> rule;
-  private final Executor workers = Executors.newCachedThreadPool(Threads.named("evictions"));
 
   /** Each group's next batch. A group is here exactly while a worker decides for it. */
   private final Map<GroupId, List<Waiting>> next = new HashMap<>();
@@ -35,7 +32,7 @@ final class EvictionBatches {
   /** The group is read after this call. A caller that gives up should complete the future. */
   synchronized CompletableFuture<Ruling> decide(GroupId id, Evictions.Request request) {
     if (!next.containsKey(id)) {
-      workers.execute(() -> work(id));
+      Threads.WORKERS.execute(() -> work(id));
     }
     var waiting = new Waiting(request, new CompletableFuture<>());
     next.computeIfAbsent(id, unused -> new ArrayList<>()).add(waiting);

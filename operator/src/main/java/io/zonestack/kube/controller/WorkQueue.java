@@ -11,8 +11,6 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -39,12 +37,12 @@ public final class WorkQueue<K> implements AutoCloseable {
   private final BooleanSupplier mayRun;
   private final Runnable onError;
   private final BiFunction<Duration, Runnable, ScheduledFuture<?>> timer;
-  private final ExecutorService pool;
   private final Set<K> waiting = new LinkedHashSet<>();
   private final Set<K> running = new HashSet<>();
+  private final Set<Thread> threads = new HashSet<>();
   private final Map<K, Integer> failures = new HashMap<>();
   private final Map<K, ScheduledFuture<?>> scheduled = new HashMap<>();
-  private boolean closed;
+  private volatile boolean closed;
 
   WorkQueue(
       String name,
@@ -59,7 +57,6 @@ public final class WorkQueue<K> implements AutoCloseable {
     this.mayRun = mayRun;
     this.onError = onError;
     this.timer = timer;
-    this.pool = Threads.pool(name, workers, new LinkedBlockingQueue<>());
   }
 
   public synchronized void add(K key) {
@@ -96,15 +93,16 @@ public final class WorkQueue<K> implements AutoCloseable {
       K key = keys.next();
       if (running.add(key)) {
         keys.remove();
-        pool.execute(() -> run(key));
+        Threads.WORKERS.execute(() -> run(key));
       }
     }
   }
 
+  /** Starts no more runs, and interrupts those under way. */
   @Override
   public synchronized void close() {
     closed = true;
-    pool.shutdownNow();
+    threads.forEach(Thread::interrupt);
   }
 
   private synchronized void due(K key) {
@@ -113,12 +111,18 @@ public final class WorkQueue<K> implements AutoCloseable {
   }
 
   private void run(K key) {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      threads.add(Thread.currentThread());
+    }
     boolean failed = true;
     try {
       handler.accept(key);
       failed = false;
     } catch (RuntimeException e) {
-      if (logRetry(name, key, e, mayRun.getAsBoolean() && !pool.isShutdown())) {
+      if (logRetry(name, key, e, mayRun.getAsBoolean() && !closed)) {
         onError.run();
       }
     } finally {
@@ -146,6 +150,7 @@ public final class WorkQueue<K> implements AutoCloseable {
 
   private synchronized void finished(K key, boolean failed) {
     running.remove(key);
+    threads.remove(Thread.currentThread());
     if (failed) {
       int count = Math.min(failures.merge(key, 1, Integer::sum), 12);
       addAfter(key, Duration.ofMillis(Math.min(MAX_BACKOFF_MILLIS, 10L << count)));

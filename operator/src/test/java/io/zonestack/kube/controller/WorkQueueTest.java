@@ -16,6 +16,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -123,6 +124,24 @@ class WorkQueueTest {
 
     queue.forget("a");
     assertThat(timers).allMatch(timer -> timer.handle().isCancelled());
+  }
+
+  @Test
+  void closingInterruptsARun() throws Exception {
+    BlockingQueue<String> seen = new LinkedBlockingQueue<>();
+    Consumer<String> waits =
+        key -> {
+          seen.add(key);
+          Threads.pause(Duration.ofHours(1));
+          seen.add("interrupted");
+        };
+    var one = new WorkQueue<>("test", 1, waits, () -> true, () -> {}, this::schedule);
+    one.add("a");
+    assertThat(next(seen)).isEqualTo("a");
+
+    one.close();
+
+    assertThat(next(seen)).isEqualTo("interrupted");
   }
 
   /** Keys run in order, so with one worker busy, any key that waited would come before this one. */
