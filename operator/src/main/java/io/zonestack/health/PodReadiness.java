@@ -37,11 +37,21 @@ public final class PodReadiness {
             .anyMatch(c -> "Ready".equals(c.getType()) && "True".equals(c.getStatus()));
   }
 
+  /** As {@link #isServing}, for a pod of a stack, by {@link #isLokiUp}. */
+  public static boolean isLokiServing(Pod pod) {
+    return !pod.isMarkedForDeletion() && pod.getStatus() != null && isLokiUp(pod.getStatus());
+  }
+
   /**
-   * Whether a pod has been ready, and now only a sidecar is not. An ingester's callers follow the
-   * ring and not readiness, so such an ingester still holds and takes its copy of the lines.
+   * Whether a stack's pod is ready, or has been and now only a sidecar is not. An ingester's
+   * callers follow the ring and not readiness, so it then still holds and takes its copy of the
+   * lines.
    */
-  public static boolean lacksOnlyASidecar(PodStatus status) {
+  public static boolean isLokiUp(PodStatus status) {
+    return isReady(status) || lacksOnlyASidecar(status);
+  }
+
+  private static boolean lacksOnlyASidecar(PodStatus status) {
     Instant unreadySince = since(status).orElse(Instant.MIN);
     return "Running".equals(status.getPhase())
         && status.getInitContainerStatuses().stream()

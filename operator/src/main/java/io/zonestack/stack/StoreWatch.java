@@ -71,10 +71,10 @@ final class StoreWatch {
     for (Pod pod :
         pods.stream().sorted(Comparator.comparing(each -> each.getMetadata().getName())).toList()) {
       if (ObservedState.isIngester(pod)
-          && PodReadiness.isServing(pod)
+          && PodReadiness.isLokiServing(pod)
           && zones.add(PodZones.annotated(pod))) {
         Optional<StoreCalls> read = calls(pod).map(all -> all.get("upload"));
-        // An inherited error stands for a pod that has had failures, until it has a new success.
+        // A new leader keeps the published error for a pod with failed uploads, until one succeeds.
         Sample first =
             !sampled && error.isPresent() && read.filter(calls -> calls.failed() == 0).isEmpty()
                 ? new Sample(read.orElse(StoreCalls.NONE), error)

@@ -83,7 +83,7 @@ final class Snapshots {
     // ingesters for down already, and let them go together.
     boolean lokiServes =
         Keys.MANAGER.equals(metadata.path("labels").path(Keys.MANAGED_BY).asText())
-            && PodReadiness.lacksOnlyASidecar(status);
+            && PodReadiness.isLokiUp(status);
     Trouble trouble =
         PodReadiness.isCrashLooping(status)
             ? Trouble.CRASH_LOOP

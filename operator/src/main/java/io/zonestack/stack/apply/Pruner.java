@@ -1,6 +1,5 @@
 package io.zonestack.stack.apply;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.api.Keys;
@@ -69,11 +68,7 @@ record Pruner(String stackUid, Set<ResourceRef> rendered, Set<String> switchedOf
 
   /** Without its account a pod cannot be created, and a running one gets no new token. */
   private static Set<String> accountsInUse(ObservedState observed) {
-    return Stream.concat(
-            observed.unfinishedPods().map(Pod::getSpec),
-            observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()))
-        .map(PodSpec::getServiceAccountName)
-        .collect(Collectors.toSet());
+    return observed.podSpecsInUse().map(PodSpec::getServiceAccountName).collect(Collectors.toSet());
   }
 
   /** Names each StatefulSet that is kept only to save its PersistentVolumeClaims. */

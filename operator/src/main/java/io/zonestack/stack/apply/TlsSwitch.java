@@ -48,7 +48,10 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
   /** Whether something that the gateway calls keeps a pod template of the other protocol. */
   public boolean holdsGateway(DesiredState allowed) {
     Set<String> called =
-        Set.of(plan.nameOf(Component.DISTRIBUTOR), plan.nameOf(Component.QUERY_FRONTEND));
+        Stream.of(Component.values())
+            .filter(component -> Component.GATEWAY.calls(component) && component.onRequestPath())
+            .map(plan::nameOf)
+            .collect(Collectors.toSet());
     Set<String> waiting = waitingClients();
     return allowed.resources().stream()
         .filter(DesiredResource::keepsLiveTemplate)
@@ -90,8 +93,8 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
 
   /** The canary goes first. Neither it nor the compactor calls the ingesters. */
   private boolean isWaitingClient(HasMetadata workload) {
-    return Stream.of(Component.INGESTER, Canary.of(plan), Component.COMPACTOR, Component.GATEWAY)
-            .noneMatch(component -> ObservedState.isOf(component.id(), workload))
+    return !ObservedState.isIngester(workload)
+        && Canary.follows(plan, workload)
         && differs(ObservedState.templateOf(workload).getMetadata());
   }
 
@@ -104,7 +107,8 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
   private boolean hasSecondZoneBegun() {
     List<Pod> ingesters = observed.pods().stream().filter(ObservedState::isIngester).toList();
     if (ingesters.stream().allMatch(this::isSwitched)
-        || (!plan.rollout().paused() && ingesters.stream().noneMatch(PodReadiness::isServing))) {
+        || (!plan.rollout().paused()
+            && ingesters.stream().noneMatch(PodReadiness::isLokiServing))) {
       // There is nothing to wait for.
       return true;
     }
@@ -115,10 +119,15 @@ public record TlsSwitch(Plan plan, ObservedState observed) {
                 Collectors.groupingBy(
                     pod -> PodZones.annotated(pod).orElse(pod.getMetadata().getName())))
             .values();
-    Predicate<Pod> begun = pod -> isSwitched(pod) || pod.isMarkedForDeletion();
-    Predicate<Pod> done = pod -> isSwitched(pod) && PodReadiness.isServing(pod);
+    Predicate<Pod> begun = pod -> isSwitched(pod) || isRestarting(pod);
+    Predicate<Pod> done = pod -> isSwitched(pod) && PodReadiness.isLokiServing(pod);
     return zones.stream().anyMatch(zone -> zone.stream().allMatch(done))
         && zones.stream().filter(zone -> zone.stream().anyMatch(begun)).count() >= 2;
+  }
+
+  /** A pod that a downscale removes is terminating too, but it does not come back switched. */
+  private boolean isRestarting(Pod pod) {
+    return pod.isMarkedForDeletion() && observed.isWanted(pod.getMetadata().getName());
   }
 
   private boolean isSwitched(Pod pod) {

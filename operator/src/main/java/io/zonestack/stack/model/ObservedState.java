@@ -174,6 +174,18 @@ public record ObservedState(
         .sum();
   }
 
+  /** The specs of the pods that have not finished, and of those that the workloads may create. */
+  public Stream<PodSpec> podSpecsInUse() {
+    return Stream.concat(
+        unfinishedPods().map(Pod::getSpec),
+        workloads().stream().map(each -> templateOf(each).getSpec()));
+  }
+
+  /** Whether a StatefulSet's replicas include the pod of this name. */
+  public boolean isWanted(String pod) {
+    return PodName.parse(pod).filter(name -> name.ordinal() < replicasOf(name.set())).isPresent();
+  }
+
   public List<StatefulSet> ingesterSets() {
     return sets.stream()
         .filter(ObservedState::isIngester)

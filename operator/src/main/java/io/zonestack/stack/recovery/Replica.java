@@ -97,7 +97,7 @@ record Replica(
     if (own != null && own.silent()) {
       return mayStillRun(own);
     }
-    if (own != null && PodReadiness.isReady(requireNonNull(pod).getStatus())) {
+    if (own != null && PodReadiness.isLokiUp(requireNonNull(pod).getStatus())) {
       return lost.map(
               why ->
                   new Finding(

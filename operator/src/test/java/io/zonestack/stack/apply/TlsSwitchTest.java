@@ -34,6 +34,9 @@ class TlsSwitchTest {
       if (resource.ref().kind().equals(Kind.DEPLOYMENT)) {
         deployments.add(Json.as(resource.body(), Deployment.class));
       } else if (resource.ref().isWorkload() && resource.component().equals(Keys.INGESTER)) {
+        StatefulSet set = Json.as(resource.body(), StatefulSet.class);
+        set.getSpec().setReplicas(1);
+        sets.add(set);
         Pod pod = Json.as(resource.body().at("/spec/template"), Pod.class);
         pod.getMetadata().setName(resource.ref().name() + "-0");
         pod.getSpec().setNodeName("node");
@@ -54,6 +57,15 @@ class TlsSwitchTest {
 
     ingesters.get(1).getMetadata().setDeletionTimestamp(StackFixtures.NOW.toString());
     assertThat(to(ON).holdsClients()).isFalse();
+  }
+
+  @Test
+  void anIngesterThatADownscaleRemovesBeginsNoZone() {
+    ingesters.get(0).getMetadata().getAnnotations().put(Keys.INTERNAL_CA_DIGEST, "new");
+    ingesters.get(1).getMetadata().setDeletionTimestamp(StackFixtures.NOW.toString());
+    sets.get(1).getSpec().setReplicas(0);
+
+    assertThat(to(ON).holdsClients()).isTrue();
   }
 
   @Test

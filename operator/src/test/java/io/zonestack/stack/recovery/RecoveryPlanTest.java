@@ -89,6 +89,27 @@ class RecoveryPlanTest {
             Pod.class);
   }
 
+  @Test
+  void anIngesterWhoseSidecarHasFailedStillRunsOnItsDeletedVolume() {
+    String yaml =
+        """
+        metadata: {uid: pod}
+        spec: {nodeName: node}
+        status:
+          phase: Running
+          conditions: [{type: Ready, status: 'False', lastTransitionTime: '2026-01-01T11:00:00Z'}]
+          containerStatuses: [{ready: true, state: {running: {startedAt: '2026-01-01T10:00:00Z'}}}]
+          initContainerStatuses: [{name: agent, ready: false}]
+        """;
+    Pod pod = Json.as(StackFixtures.tree(yaml), Pod.class);
+    var replica = new Replica("a-0", Keys.INGESTER, Map.of(), "a", true, pod, claim("c"), null);
+
+    var finding = replica.judge(List.of(new NodeState("node", Map.of(), false)), false);
+
+    assertThat(finding.fate()).isEqualTo(Replica.Fate.UNDECIDED);
+    assertThat(finding.why()).contains("it still runs; evict its pod first");
+  }
+
   private RecoveryPlan plan(@Nullable String only, List<Zone> zones) {
     List<Replica> all = new ArrayList<>(replicas);
     List<NodeState> living = new ArrayList<>(nodes);
