@@ -1,17 +1,15 @@
 package io.zonestack.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.api.Storage.CredentialMode;
 import io.zonestack.kube.Key;
+import io.zonestack.kube.SecretData;
 import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Environment;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.Planned;
 import io.zonestack.plan.Planner;
 import io.zonestack.plan.StorageSecret;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,16 +55,8 @@ final class TokenSecrets {
   /** A value that is not base64 counts as missing, since a file may hold a placeholder. */
   private static Map<String, String> decoded(ObjectNode secret) {
     Map<String, String> values = new HashMap<>();
-    secret.path("data").forEachEntry((key, value) -> values.put(key, decoded(value.asText())));
-    secret.path("stringData").forEachEntry((key, value) -> values.put(key, value.asText()));
+    SecretData.of(secret)
+        .forEach((key, value) -> values.put(key, SecretData.decode(value).orElse("")));
     return values;
-  }
-
-  private static String decoded(String base64) {
-    try {
-      return new String(Base64.getDecoder().decode(base64.replaceAll("\\s", "")), UTF_8);
-    } catch (IllegalArgumentException notBase64) {
-      return "";
-    }
   }
 }

@@ -81,7 +81,7 @@ public record CertificateSet(@Nullable TlsSecret ca, Map<String, TlsSecret> leav
       ServingCertificate signer, Set<String> wanted, Instant now) {
     List<TlsSecret> inUse =
         wanted.stream().sorted().map(leaves::get).filter(Objects::nonNull).toList();
-    // The bundle of a lost CA is found again in its leaves.
+    // If the CA's Secret is lost, take the old bundle from the leaves' Secrets.
     List<TlsSecret> bundles = ca == null || ca.trusted().isEmpty() ? inUse : List.of(ca);
     return bundles.stream()
         .flatMap(secret -> secret.trusted().stream())

@@ -13,9 +13,15 @@ import java.util.regex.Pattern;
 
 /** Reads certificates from PEM, and from the base64 of PEM that Kubernetes objects hold. */
 public final class Pem {
+  /** The label of a private key with no password, for {@link #blocks}. */
+  public static final String PLAIN_KEY = "(?<!ENCRYPTED )PRIVATE KEY";
+
   private Pem() {}
 
-  /** Returns the blocks whose label ends so. The JDK and fabric8 stumble over any others. */
+  /**
+   * Returns the blocks whose label ends in this pattern. The JDK and fabric8 stumble over any
+   * others.
+   */
   public static byte[] blocks(String label, byte[] pem) {
     return Pattern.compile("-----BEGIN ([A-Z ]*" + label + ")-----[^-]+-----END \\1-----")
         .matcher(new String(pem, US_ASCII))

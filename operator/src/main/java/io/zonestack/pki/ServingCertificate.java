@@ -1,18 +1,15 @@
 package io.zonestack.pki;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.Signature;
+import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -36,6 +33,12 @@ public record ServingCertificate(
   /** A certificate is valid from before it was made, for peers whose clocks are behind. */
   static final Duration BACKDATE = Duration.ofHours(1);
 
+  static {
+    // Each key passes through a key store in memory, which has no password. Stretching that empty
+    // password would take 50 ms for each key.
+    System.setProperty("keystore.pkcs12.keyPbeIterationCount", "1");
+  }
+
   /** Reads a TLS Secret's data. Returns nothing if it is damaged, or the key does not match. */
   public static Optional<ServingCertificate> fromSecretData(Map<String, String> data) {
     String certificateData = data.getOrDefault("tls.crt", "");
@@ -52,9 +55,12 @@ public record ServingCertificate(
 
   /** Returns what presents this certificate in a TLS handshake. */
   public KeyManager[] keyManagers() {
+    return keyManagers(certificateData);
+  }
+
+  private KeyManager[] keyManagers(String chain) {
     try {
-      return SSLUtils.keyManagers(
-          certificateData, null, keyData, null, algorithm(), "", null, null);
+      return SSLUtils.keyManagers(chain, null, keyData, null, algorithm(), "", null, null);
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot read the key of " + this, e);
     }
@@ -86,19 +92,16 @@ public record ServingCertificate(
     return "certificate " + certificate.getSerialNumber().toString(16);
   }
 
-  /** Our own format is read directly, because going through a key store takes 50 ms. */
+  /** Leaves the chain out, because a key store refuses one that is out of order. */
   PrivateKey privateKey() {
-    String pem = new String(Base64.getDecoder().decode(keyData), US_ASCII);
-    if (!pem.matches("-----BEGIN PRIVATE KEY-----\\s[^-]+-----END PRIVATE KEY-----\\s*")) {
-      X509KeyManager keys = (X509KeyManager) keyManagers()[0];
-      return keys.getPrivateKey(keys.chooseServerAlias(algorithm(), null, null));
-    }
+    String leaf;
     try {
-      byte[] der = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
-      return KeyFactory.getInstance(algorithm()).generatePrivate(new PKCS8EncodedKeySpec(der));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("cannot read the key of " + this, e);
+      leaf = Base64.getEncoder().encodeToString(certificate.getEncoded());
+    } catch (CertificateEncodingException e) {
+      throw new IllegalStateException("a parsed certificate cannot be encoded", e);
     }
+    X509KeyManager keys = (X509KeyManager) keyManagers(leaf)[0];
+    return keys.getPrivateKey(keys.chooseServerAlias(algorithm(), null, null));
   }
 
   /** Our own keys are EC. One that a user brings may be RSA. */

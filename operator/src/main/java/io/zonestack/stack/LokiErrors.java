@@ -11,11 +11,11 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
+import io.zonestack.kube.SecretData;
 import io.zonestack.stack.model.ConditionDetail;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -65,9 +65,8 @@ record LokiErrors(Rest rest, Key secret) {
     return rest.get(Kind.SECRET, new Key(secret.namespace(), secretName)).stream()
         .flatMap(found -> found.path("data").propertyStream())
         .filter(entry -> keys.test(entry.getKey()))
-        .map(
-            entry ->
-                new String(Base64.getDecoder().decode(entry.getValue().asText()), UTF_8).strip())
+        .flatMap(entry -> SecretData.decode(entry.getValue().asText()).stream())
+        .map(String::strip)
         .toList();
   }
 

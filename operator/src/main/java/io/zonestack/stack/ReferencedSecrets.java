@@ -1,22 +1,19 @@
 package io.zonestack.stack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.zonestack.api.Storage;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.SecretData;
 import io.zonestack.plan.Digests;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.StorageSecret;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.secrets.StackSecrets;
-import java.io.IOException;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -62,14 +59,14 @@ record ReferencedSecrets(
           SECRET_MISSING,
           "spec.storage.secret.name: there is no Secret " + name + " in this namespace; create it");
     }
-    StorageSecret storage;
-    try {
-      storage = StorageSecret.read(names.type(), names.mode(), decoded(secret));
-    } catch (IOException notBase64) {
+    Map<String, String> values = SecretData.of(secret);
+    if (values.values().stream().map(SecretData::decode).anyMatch(Optional::isEmpty)) {
       return failed(
           SECRET_INVALID,
           "Secret " + name + ": a value under data is not base64; put plain text under stringData");
     }
+    values.replaceAll((key, value) -> SecretData.decode(value).orElseThrow());
+    StorageSecret storage = StorageSecret.read(names.type(), names.mode(), values);
     if (!storage.problems().isEmpty()) {
       return failed(
           SECRET_INVALID, "Secret " + name + ": " + String.join("; ", storage.problems()));
@@ -89,17 +86,6 @@ record ReferencedSecrets(
             "spec.storage.tls: there is no ConfigMap %s with the key %s; create it, or set caKey"
                 .formatted(caName, names.caKey()))
         : new ReferencedSecrets(storage, Digests.of(ca), null);
-  }
-
-  /** A Secret from a file may have its values as {@code stringData}. */
-  private static Map<String, String> decoded(ObjectNode secret) throws IOException {
-    Map<String, String> values = new HashMap<>();
-    for (Map.Entry<String, JsonNode> entry : secret.path("data").properties()) {
-      byte[] value = TextNode.valueOf(entry.getValue().asText()).binaryValue();
-      values.put(entry.getKey(), new String(value, UTF_8));
-    }
-    secret.path("stringData").forEachEntry((key, value) -> values.put(key, value.asText()));
-    return values;
   }
 
   private static ReferencedSecrets failed(String reason, String message) {

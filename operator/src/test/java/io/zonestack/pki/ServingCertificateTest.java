@@ -56,6 +56,13 @@ class ServingCertificateTest {
   }
 
   @Test
+  void whatFollowsTheLeafMayBeRepeatedOrOutOfOrder() {
+    X509Certificate other = issue("b.example").certificate();
+    String chain = CertificateIssuer.bundle(List.of(ISSUED.certificate(), other, other));
+    assertThat(read(chain, ISSUED.keyData())).isTrue();
+  }
+
+  @Test
   void anotherCertificatesKeyIsRefused() {
     String otherKey = issue("a.example").toSecretData().get("tls.key");
     assertThat(read(ISSUED.toSecretData().get("tls.crt"), otherKey)).isFalse();

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.zonestack.kube.Clients;
+import io.zonestack.pki.Pem;
 import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Documents;
 import java.io.ByteArrayInputStream;
@@ -85,8 +86,10 @@ public record Kubeconfig(
     config.setClientCertData(certificate);
     config.setClientKeyData(key);
     try {
-      if (key != null) {
-        config.setClientKeyAlgo(Config.getKeyAlgorithm(null, key));
+      if (certificate != null) {
+        // fabric8 would take every key in PKCS #8 for RSA.
+        config.setClientKeyAlgo(
+            Pem.decodeCertificates(certificate).get(0).getPublicKey().getAlgorithm());
       }
       return Clients.create(config);
     } catch (RuntimeException e) {

@@ -13,7 +13,7 @@ record ClientCertificate(X509Certificate leaf, String chain, String key) {
   /** Refuses {@code source} unless fabric8 can use the two. */
   static ClientCertificate of(byte[] chainFile, byte[] keyFile, Entry source) {
     byte[] chain = Pem.blocks("CERTIFICATE", chainFile);
-    byte[] key = Pem.blocks("PRIVATE KEY", keyFile);
+    byte[] key = Pem.blocks(Pem.PLAIN_KEY, keyFile);
     String problem =
         "its client certificate and key must both be PEM, and the key RSA or EC with no password;"
             + " log in again";

@@ -3,7 +3,9 @@ package io.zonestack.stack.secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.zonestack.kube.Kind;
+import io.zonestack.kube.SecretData;
 import io.zonestack.pki.Pem;
+import io.zonestack.pki.ServingCertificate;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.GatewayPlan;
 import io.zonestack.plan.Plan;
@@ -46,25 +48,15 @@ public final class GatewayFiles {
     }
 
     boolean isIn(String base64) {
-      try {
-        String text = new String(Base64.getDecoder().decode(base64), UTF_8);
-        return switch (this) {
-          case CLIENT_ID -> !text.isBlank();
-          case CERTIFICATE -> hasCertificates(text);
-          case PRIVATE_KEY -> text.contains("PRIVATE KEY-----") && !text.contains("ENCRYPTED");
-        };
-      } catch (IllegalArgumentException notBase64) {
-        return false;
-      }
+      return switch (this) {
+        case CLIENT_ID -> !SecretData.decode(base64).orElse("").isBlank();
+        case CERTIFICATE -> !Pem.decodeCertificates(blocks("CERTIFICATE", base64)).isEmpty();
+        case PRIVATE_KEY -> !blocks(Pem.PLAIN_KEY, base64).isEmpty();
+      };
     }
   }
 
   private GatewayFiles() {}
-
-  /** The gateway reads only these blocks, where the JDK would take DER too. */
-  private static boolean hasCertificates(String text) {
-    return !Pem.certificates(Pem.blocks("CERTIFICATE", text.getBytes(UTF_8))).isEmpty();
-  }
 
   /**
    * Plans the write. A file whose source is gone or unusable keeps its last content. One that never
@@ -124,13 +116,49 @@ public final class GatewayFiles {
   /** What is wrong with the user's own serving certificate and its key, which are not copied. */
   private static Stream<String> unusableKeyPair(StackSecrets secrets, GatewayPlan gateway) {
     GatewayPlan.KeyPair own = gateway.certificate();
-    return own == null || gateway.serviceCa()
-        ? Stream.empty()
-        : Stream.of(
-                Map.entry(own.certificate(), Content.CERTIFICATE),
-                Map.entry(own.privateKey(), Content.PRIVATE_KEY))
-            .filter(part -> read(secrets, part.getKey(), part.getValue()).isEmpty())
-            .map(part -> missing(part.getKey(), part.getValue()));
+    if (own == null || gateway.serviceCa()) {
+      return Stream.empty();
+    }
+    Optional<String> chain = read(secrets, own.certificate(), Content.CERTIFICATE);
+    Optional<String> key = read(secrets, own.privateKey(), Content.PRIVATE_KEY);
+    Stream.Builder<String> problems = Stream.builder();
+    if (chain.isEmpty()) {
+      problems.add(missing(own.certificate(), Content.CERTIFICATE));
+    }
+    if (key.isEmpty()) {
+      problems.add(missing(own.privateKey(), Content.PRIVATE_KEY));
+    }
+    if (chain.isPresent() && key.isPresent()) {
+      mismatch(own, chain.get(), key.get()).ifPresent(problems::add);
+    }
+    return problems.build();
+  }
+
+  private static Optional<String> mismatch(GatewayPlan.KeyPair own, String chain, String key) {
+    Optional<ServingCertificate> pair =
+        ServingCertificate.fromSecretData(
+            Map.of("tls.crt", blocks("CERTIFICATE", chain), "tls.key", blocks(Pem.PLAIN_KEY, key)));
+    if (pair.isEmpty()) {
+      Source source = own.privateKey();
+      return Optional.of(
+          "%s: the key %s of Secret %s is not the RSA or EC key of the first certificate in %s; store the two that belong together"
+              .formatted(source.path(), source.key(), source.name(), own.certificate().path()));
+    }
+    try {
+      // The gateway puts the whole chain into a key store too.
+      pair.get().keyManagers();
+      return Optional.empty();
+    } catch (IllegalStateException refused) {
+      return Optional.of(
+          own.certificate().path()
+              + ": is no chain; follow each certificate with its issuer's, and repeat none");
+    }
+  }
+
+  /** The gateway reads only PEM blocks, where the JDK would take DER too. */
+  private static String blocks(String label, String base64) {
+    byte[] file = SecretData.decode(base64).orElse("").getBytes(UTF_8);
+    return Base64.getEncoder().encodeToString(Pem.blocks(label, file));
   }
 
   /** The content in base64, unless it is missing or unusable. */
@@ -145,8 +173,7 @@ public final class GatewayFiles {
                         map.path("binaryData")
                             .path(source.key())
                             .asText(
-                                StackSecrets.base64(
-                                    map.path("data").path(source.key()).asText(""))));
+                                SecretData.encode(map.path("data").path(source.key()).asText(""))));
     return content.filter(wanted::isIn);
   }
 

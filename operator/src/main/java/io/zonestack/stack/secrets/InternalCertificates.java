@@ -72,7 +72,7 @@ public record InternalCertificates(StackSecrets secrets, ObservedState observed,
           .ifPresent(found -> leaves.put(name, Leaf.of(found.identity())));
     }
     String ca = Certificate.caSecretName(secrets.stackName());
-    // A new CA needs a rollout, which such a stack does not get.
+    // Renew only under the existing CA. A new CA needs a rollout, and this spec is not applied.
     if (secrets.isOurs(ca) && read(ca).isPresent()) {
       renew(leaves, Map.of());
     }

@@ -1,11 +1,10 @@
 package io.zonestack.stack.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.KeyToPath;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
+import io.zonestack.kube.SecretData;
 import io.zonestack.plan.Component;
 import io.zonestack.plan.Plan;
 import io.zonestack.plan.RulerPlan;
@@ -14,12 +13,10 @@ import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackRefusedException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Copies the passwords and tokens of {@code spec.ruler} into the one Secret that the rulers mount.
@@ -80,9 +77,8 @@ public final class RulerCredentials {
       return true;
     }
     Set<String> mounted =
-        Stream.concat(
-                observed.unfinishedPods().map(Pod::getSpec),
-                observed.workloads().stream().map(each -> ObservedState.templateOf(each).getSpec()))
+        observed
+            .podSpecsInUse()
             .flatMap(pod -> pod.getVolumes().stream())
             .map(Volume::getSecret)
             .filter(volume -> volume != null && name.equals(volume.getSecretName()))
@@ -109,19 +105,14 @@ public final class RulerCredentials {
   /** The file's content in base64. A line break at a value's end comes from the shell's echo. */
   private static Optional<String> read(StackSecrets secrets, RulerPlan.Credential credential) {
     Source source = credential.source();
-    String value;
-    try {
-      String stored = secrets.data(source.name()).getOrDefault(source.key(), "");
-      value = new String(Base64.getDecoder().decode(stored), UTF_8).strip();
-    } catch (IllegalArgumentException notBase64) {
-      return Optional.empty();
-    }
+    String stored = secrets.data(source.name()).getOrDefault(source.key(), "");
+    String value = SecretData.decode(stored).orElse("").strip();
     if (value.isEmpty() || value.chars().anyMatch(Character::isISOControl)) {
       return Optional.empty();
     }
     String user = credential.basicUser();
     return Optional.of(
-        StackSecrets.base64(user == null ? value : StackSecrets.base64(user + ":" + value)));
+        SecretData.encode(user == null ? value : SecretData.encode(user + ":" + value)));
   }
 
   private static String missing(RulerPlan.Credential credential) {

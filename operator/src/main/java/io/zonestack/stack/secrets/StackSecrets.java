@@ -1,8 +1,7 @@
 package io.zonestack.stack.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.api.Keys;
 import io.zonestack.kube.Generation;
@@ -10,6 +9,7 @@ import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
+import io.zonestack.kube.SecretData;
 import io.zonestack.stack.apply.drift.Difference;
 import io.zonestack.stack.apply.drift.ObjectChange;
 import io.zonestack.stack.apply.drift.ObjectChange.Action;
@@ -19,7 +19,6 @@ import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.model.StackRefusedException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,16 +137,9 @@ public final class StackSecrets {
         ref, unused -> reader.get(ref.kind(), ref.in(stack.key().namespace())));
   }
 
-  /** A Secret's values in base64. One from a file may have them as {@code stringData}. */
+  /** A Secret's values in base64. */
   Map<String, String> data(String name) {
-    ObjectNode secret = get(ref(name)).orElseGet(Json::object);
-    Map<String, String> data = Json.texts(secret.path("data"));
-    secret.path("stringData").forEachEntry((key, text) -> data.put(key, base64(text.asText())));
-    return data;
-  }
-
-  static String base64(String text) {
-    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    return SecretData.of(get(ref(name)).orElseGet(Json::object));
   }
 
   boolean isOurs(String name) {
@@ -186,7 +178,14 @@ public final class StackSecrets {
     }
     ObjectNode secret =
         live == null
-            ? Kind.SECRET.skeleton(ref(name).in(stack.key().namespace())).put("type", type)
+            ? Json.tree(
+                new SecretBuilder()
+                    .withNewMetadata()
+                    .withNamespace(stack.key().namespace())
+                    .withName(name)
+                    .endMetadata()
+                    .withType(type)
+                    .build())
             : live.deepCopy();
     labels.forEach(secret.withObject("/metadata/labels")::put);
     if (!controlled) {

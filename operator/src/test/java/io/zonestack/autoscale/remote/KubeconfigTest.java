@@ -9,12 +9,17 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.zonestack.pki.CertificateIssuer;
+import io.zonestack.pki.ServingCertificate;
 import io.zonestack.plan.Documents;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -58,6 +63,19 @@ class KubeconfigTest {
     assertThat(config)
         .isEqualTo(new Kubeconfig("https://far.example", null, false, "hunter2", null, null));
     assertThat(config.toString()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void anEcKeyInPkcs8IsUsedAsOne() throws KubeconfigException {
+    ServingCertificate pair =
+        CertificateIssuer.selfSigned(Set.of("hub"), Instant.EPOCH, Duration.ofDays(1));
+    String user =
+        "client-certificate-data: %s, client-key-data: %s"
+            .formatted(pair.certificateData(), pair.keyData());
+
+    try (KubernetesClient client = read(SERVER, user).connect()) {
+      assertThat(client.getConfiguration().getClientKeyAlgo()).isEqualTo("EC");
+    }
   }
 
   @Test

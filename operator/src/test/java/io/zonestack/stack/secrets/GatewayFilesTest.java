@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.SecretData;
 import io.zonestack.pki.CertificateIssuer;
 import io.zonestack.pki.ServingCertificate;
 import io.zonestack.stack.model.StackFixtures;
@@ -76,6 +77,33 @@ class GatewayFilesTest {
         .isFalse();
   }
 
+  @Test
+  void theKeyOfAnotherCertificateIsNamed() throws StackRefusedException {
+    Duration day = Duration.ofDays(1);
+    ServingCertificate own = CertificateIssuer.selfSigned(Set.of("logs"), StackFixtures.NOW, day);
+    ServingCertificate other = CertificateIssuer.selfSigned(Set.of("logs"), StackFixtures.NOW, day);
+
+    assertThat(accepts(text(own.certificateData()).getBytes(UTF_8), text(other.keyData())))
+        .isFalse();
+    GatewayFiles.fill(secrets, StackFixtures.plan(YAML + OWN_CERTIFICATE));
+
+    assertThat(secrets.problems().toString())
+        .contains("tls.privateKey", "the key key of Secret cert is not the RSA or EC key")
+        .doesNotContain(other.keyData());
+  }
+
+  @Test
+  void aChainWithARepeatedCertificateIsNamed() throws StackRefusedException {
+    ServingCertificate own =
+        CertificateIssuer.selfSigned(Set.of("logs"), StackFixtures.NOW, Duration.ofDays(1));
+    byte[] twice = text(own.certificateData()).repeat(2).getBytes(UTF_8);
+
+    assertThat(accepts(twice, text(own.keyData()))).isFalse();
+    GatewayFiles.fill(secrets, StackFixtures.plan(YAML + OWN_CERTIFICATE));
+
+    assertThat(secrets.problems().toString()).contains("tls.certificate", "is no chain");
+  }
+
   private static String text(String base64) {
     return new String(Base64.getDecoder().decode(base64), UTF_8);
   }
@@ -85,7 +113,7 @@ class GatewayFilesTest {
     store(
         "cert",
         "data: {crt: '%s', key: '%s'}"
-            .formatted(Base64.getEncoder().encodeToString(certificate), StackSecrets.base64(key)));
+            .formatted(Base64.getEncoder().encodeToString(certificate), SecretData.encode(key)));
     return GatewayFiles.hasAllSources(readCluster(), StackFixtures.plan(YAML + OWN_CERTIFICATE));
   }
 
