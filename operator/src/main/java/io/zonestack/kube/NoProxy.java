@@ -1,5 +1,7 @@
 package io.zonestack.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import io.fabric8.kubernetes.client.utils.IpAddressMatcher;
@@ -16,7 +18,7 @@ public final class NoProxy {
 
   /** Returns whether the list exempts this URL. A malformed entry exempts nothing. */
   public static boolean covers(String list, URI url) {
-    String host = bare(url.getHost().toLowerCase(Locale.ROOT));
+    String host = bare(requireNonNullElse(url.getHost(), "").toLowerCase(Locale.ROOT));
     int port = url.getPort() >= 0 ? url.getPort() : url.getScheme().equals("https") ? 443 : 80;
     return Stream.of(list.toLowerCase(Locale.ROOT).split(","))
         .map(String::strip)

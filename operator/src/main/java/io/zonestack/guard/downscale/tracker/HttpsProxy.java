@@ -2,7 +2,7 @@ package io.zonestack.guard.downscale.tracker;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.client.utils.IpAddressMatcher;
+import io.zonestack.kube.NoProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -25,15 +25,13 @@ import java.util.regex.Pattern;
 final class HttpsProxy extends ProxySelector {
   private static final Pattern URL =
       Pattern.compile("(?:http://)?([\\w.-]+|\\[[0-9a-fA-F:]+])(?::([0-9]{1,5}))?/?");
-  private static final Pattern IPV4 = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}");
-  private static final Pattern IPV4_RANGE = Pattern.compile(IPV4 + "/([12]?[0-9]|3[0-2])");
 
   private final String proxy;
-  private final List<String> exempt;
+  private final String noProxy;
 
   private HttpsProxy(String proxy, String noProxy) {
     this.proxy = proxy;
-    this.exempt = List.of(noProxy.toLowerCase(Locale.ROOT).split("[,\\s]+"));
+    this.noProxy = noProxy;
   }
 
   /** Without HTTPS_PROXY, the JVM's own proxy properties apply. */
@@ -54,29 +52,18 @@ final class HttpsProxy extends ProxySelector {
   /** The proxy's URL is checked only here, because one that no call uses does no harm. */
   @Override
   public List<Proxy> select(URI uri) {
-    String host = requireNonNullElse(uri.getHost(), "").toLowerCase(Locale.ROOT);
-    int port = uri.getPort() < 0 ? 443 : uri.getPort();
-    if (!"https".equals(uri.getScheme())
-        || exempt.stream().anyMatch(entry -> covers(entry, host, port))) {
+    if (!"https".equals(uri.getScheme()) || NoProxy.covers(noProxy, uri)) {
       return List.of(Proxy.NO_PROXY);
     }
     Matcher url = URL.matcher(proxy);
     if (!url.matches()) {
       throw new IllegalArgumentException(
           "HTTPS_PROXY is not like http://HOST:PORT, with no user or password; correct it, or add "
-              + host
+              + uri.getHost()
               + " to NO_PROXY");
     }
     int proxyPort = Integer.parseInt(requireNonNullElse(url.group(2), "80"));
     return List.of(new Proxy(Proxy.Type.HTTP, new InetSocketAddress(url.group(1), proxyPort)));
-  }
-
-  private static boolean covers(String entry, String host, int port) {
-    if (IPV4_RANGE.matcher(entry).matches()) {
-      return IPV4.matcher(host).matches() && new IpAddressMatcher(entry).matches(host);
-    }
-    String domain = entry.replaceFirst("^\\*?\\.", "").replaceFirst(":" + port + "$", "");
-    return entry.equals("*") || ("." + host).endsWith("." + domain);
   }
 
   @Override
