@@ -1,5 +1,6 @@
 package io.zonestack.kube;
 
+import io.fabric8.kubernetes.api.model.APIGroup;
 import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,6 +19,11 @@ public final class ApiDiscovery {
 
   public ApiDiscovery(KubernetesClient client) {
     this.client = client;
+  }
+
+  /** The names of the API groups. */
+  public List<String> groups() {
+    return client.getApiGroups().getGroups().stream().map(APIGroup::getName).toList();
   }
 
   /** Looks up a kind, such as {@code Deployment} in {@code apps/v1}. Empty if it is not served. */

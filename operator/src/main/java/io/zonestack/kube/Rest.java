@@ -2,8 +2,6 @@ package io.zonestack.kube;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.DeleteOptions;
@@ -40,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>delete with a UID precondition;
  *   <li>read by a name that a webhook's caller chose, which {@link Kind#path(Key)} escapes;
  *   <li>read and patch objects of any kind, or without loading their model classes;
+ *   <li>give one call a deadline of its own, or bound the size of a spec;
  *   <li>stream a list or a watch.
  * </ul>
  *
@@ -98,7 +97,7 @@ public final class Rest {
    * be many, so each is cut by {@link Unread} as it arrives.
    */
   public List<ObjectNode> list(ListSelector selector) {
-    return list(selector, item -> cut(selector.kind(), item));
+    return list(selector, item -> Unread.drop(selector.kind(), item));
   }
 
   /** Lists without paging, and keeps only what {@code reduce} makes of each object. */
@@ -113,13 +112,6 @@ public final class Rest {
     return items;
   }
 
-  private static ObjectNode cut(Kind kind, ObjectNode item) {
-    if (kind.equals(Kind.POD)) {
-      return Unread.dropFromPod(item);
-    }
-    return kind.equals(Kind.PVC) ? Unread.dropFromMetadata(item) : item;
-  }
-
   /**
    * Hands over a list's items one by one, without holding the list, and returns its metadata. The
    * items have no managed fields. The headers and the body share the time limit of one call.
@@ -131,34 +123,7 @@ public final class Rest {
     HttpResponse<InputStream> response =
         open(request(path).setHeader("Accept-Encoding", "gzip"), accept);
     Duration left = timeout.minusNanos(System.nanoTime() - began);
-    return read(response, left, body -> readItems(body, each));
-  }
-
-  private static JsonNode readItems(InputStream body, Consumer<ObjectNode> each)
-      throws IOException {
-    JsonNode metadata = Json.object();
-    try (JsonParser parser = Json.MAPPER.createParser(body)) {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        throw new IOException("the answer is no JSON object");
-      }
-      for (String field; (field = parser.nextFieldName()) != null; ) {
-        if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
-          while (parser.nextToken() != JsonToken.END_ARRAY) {
-            if (!parser.isExpectedStartObjectToken()) {
-              throw new IOException("an item of the list is no JSON object");
-            }
-            each.accept(Unread.readWithoutManagedFields(parser));
-          }
-        } else if (field.equals("metadata")) {
-          metadata = Json.MAPPER.readTree(parser);
-        } else {
-          parser.skipChildren();
-        }
-      }
-      // Read to the end, so that the connection can be used again.
-      parser.nextToken();
-    }
-    return metadata;
+    return read(response, left, body -> ListBody.read(body, each));
   }
 
   public ObjectNode create(Kind kind, ObjectNode object) {

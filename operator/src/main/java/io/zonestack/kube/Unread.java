@@ -49,6 +49,14 @@ public final class Unread {
     return object;
   }
 
+  /** Cuts pods and their claims, which can be many, and leaves other kinds whole. */
+  static ObjectNode drop(Kind kind, ObjectNode object) {
+    if (kind.equals(Kind.POD)) {
+      return dropFromPod(object);
+    }
+    return kind.equals(Kind.PVC) ? dropFromMetadata(object) : object;
+  }
+
   /** Drops the managed fields, and the annotations that the operator does not read. */
   public static ObjectNode dropFromMetadata(ObjectNode object) {
     if (object.path("metadata") instanceof ObjectNode metadata) {

@@ -2,8 +2,8 @@ package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.zonestack.guard.Guard;
+import io.zonestack.kube.ApiDiscovery;
 import io.zonestack.kube.BoundedSpec;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.Rest;
 import io.zonestack.plan.Environment;
@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,19 +122,15 @@ final class StackPlanner {
 
   /** Routes alone are no proof, since other clusters can install them, and have no service CA. */
   private static boolean isOpenShift(Rest rest) {
-    return rest.get("apis")
-        .orElseGet(Json::object)
-        .path("groups")
-        .findValuesAsText("name")
+    return new ApiDiscovery(rest.client())
+        .groups()
         .containsAll(List.of("route.openshift.io", "security.openshift.io"));
   }
 
   private static boolean servesMonitoring(Rest rest) {
-    return rest.get("apis/" + Kind.POD_MONITOR.apiVersion())
-        .orElseGet(Json::object)
-        .path("resources")
-        .findValuesAsText("name")
-        .containsAll(List.of(Kind.POD_MONITOR.plural(), Kind.PROMETHEUS_RULE.plural()));
+    var discovery = new ApiDiscovery(rest.client());
+    return Stream.of(Kind.POD_MONITOR, Kind.PROMETHEUS_RULE)
+        .allMatch(kind -> discovery.find(kind.apiVersion(), kind.kind()).isPresent());
   }
 
   /** OpenShift gives each namespace a range of user ids, and refuses pods that name other ids. */

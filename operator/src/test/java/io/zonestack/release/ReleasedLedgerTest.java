@@ -32,7 +32,7 @@ class ReleasedLedgerTest {
     assertThat(
             hold == null ? ledger.reservations().get(0).purpose().action() : hold.reason().word())
         .isEqualTo(word);
-    JsonNode written = JSON.readTree(LedgerFormat.write(ledger));
+    JsonNode written = JSON.readTree(LedgerFormat.write(ledger, null));
     assertThat(JsonFacts.of("", written, key -> true))
         .containsAll(JsonFacts.of("", JSON.readTree(text), key -> true));
   }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.zonestack.api.Keys;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.policy.Opening;
@@ -93,7 +95,7 @@ public record Budgets(ObjectNode main, @Nullable ObjectNode ofZone) {
           .putObject("spec")
           .put("maxUnavailable", atRest ? 1 : 0)
           .putObject("selector")
-          .set("matchExpressions", open ? byName("NotIn", wanted) : null);
+          .set("matchExpressions", open ? without(wanted) : null);
       rest.patch(Kind.PDB.path(Key.of(main)), patch);
     }
     if (open && !zoneStands(wanted)) {
@@ -109,9 +111,7 @@ public record Budgets(ObjectNode main, @Nullable ObjectNode ofZone) {
           case AT_REST -> true;
           case CLOSED -> allowsNone() && excluded.isEmpty();
           case OPEN ->
-              allowsNone()
-                  && opening().isOpen(wanted.zone())
-                  && excluded.equals(byName("NotIn", wanted));
+              allowsNone() && opening().isOpen(wanted.zone()) && excluded.equals(without(wanted));
         };
   }
 
@@ -127,26 +127,31 @@ public record Budgets(ObjectNode main, @Nullable ObjectNode ofZone) {
 
   /** It has the stack's labels and owner, so that release 0.1.0 prunes it after a rollback. */
   private ObjectNode zoneBudget(Opening wanted) {
-    Key key = Key.of(main);
-    ObjectNode budget = Kind.PDB.skeleton(new Key(key.namespace(), key.name() + SUFFIX));
-    budget
-        .withObject("/metadata")
-        .setAll(main.withObject("/metadata").deepCopy().retain("labels", "ownerReferences"));
-    // A maxUnavailable would count against the whole StatefulSet, and not the selected pods.
-    budget
-        .putObject("spec")
-        .put("minAvailable", wanted.minAvailable())
-        .put("unhealthyPodEvictionPolicy", "AlwaysAllow")
-        .putObject("selector")
-        .<ObjectNode>set("matchLabels", main.at("/spec/selector/matchLabels"))
-        .set("matchExpressions", byName("In", wanted));
-    return budget;
+    PodDisruptionBudget rendered = Json.as(main, PodDisruptionBudget.class);
+    return Json.tree(
+        new PodDisruptionBudgetBuilder()
+            .withNewMetadata()
+            .withNamespace(rendered.getMetadata().getNamespace())
+            .withName(rendered.getMetadata().getName() + SUFFIX)
+            .withLabels(rendered.getMetadata().getLabels())
+            .withOwnerReferences(rendered.getMetadata().getOwnerReferences())
+            .endMetadata()
+            .withNewSpec()
+            // A maxUnavailable would count against the whole StatefulSet, not the selected pods.
+            .withNewMinAvailable(wanted.minAvailable())
+            .withUnhealthyPodEvictionPolicy("AlwaysAllow")
+            .withNewSelector()
+            .withMatchLabels(rendered.getSpec().getSelector().getMatchLabels())
+            .withMatchExpressions(new LabelSelectorRequirement(POD_NAME, "In", wanted.pods()))
+            .endSelector()
+            .endSpec()
+            .build());
   }
 
   /** The pods of a set that spans zones have no zone label, so they are selected by name. */
-  private static ArrayNode byName(String operator, Opening wanted) {
+  private static ArrayNode without(Opening wanted) {
     return Json.MAPPER
         .createArrayNode()
-        .add(Json.tree(new LabelSelectorRequirement(POD_NAME, operator, wanted.pods())));
+        .add(Json.tree(new LabelSelectorRequirement(POD_NAME, "NotIn", wanted.pods())));
   }
 }

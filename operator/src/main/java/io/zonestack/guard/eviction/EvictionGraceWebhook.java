@@ -8,10 +8,8 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.zonestack.admission.Answer;
 import io.zonestack.admission.Hook;
 import io.zonestack.admission.Match;
-import io.zonestack.admission.MatchConditions;
 import io.zonestack.admission.Review;
 import io.zonestack.admission.Webhooks;
-import io.zonestack.api.Keys;
 import io.zonestack.guard.ledger.GroupCache;
 import io.zonestack.guard.ledger.RestartGrace;
 import io.zonestack.guard.model.Reservation;
@@ -43,18 +41,11 @@ public record EvictionGraceWebhook(OperatorContext context, GroupCache groups) {
   }
 
   private Optional<Match> match() {
-    List<Key> sets =
+    return EvictionWebhook.evictionsFrom(
         context.statefulSets().list().stream()
             .filter(EvictionGraceWebhook::hasGrace)
             .map(Key::of)
-            .toList();
-    return sets.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Match.inNamespaces(
-                    "CREATE", "", List.of("pods/eviction"), MatchConditions.namespaces(sets))
-                .unlessDisabledBy(Keys.NAMESPACE_GUARD)
-                .when("guarded-pod", MatchConditions.condition(sets, "-[0-9]+")));
+            .toList());
   }
 
   private static boolean hasGrace(@Nullable StatefulSet set) {

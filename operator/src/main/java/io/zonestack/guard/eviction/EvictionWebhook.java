@@ -63,10 +63,14 @@ public final class EvictionWebhook {
 
   /** Covers the pods of guarded sets, and those that a deleted set has left behind. */
   private Optional<Match> match() {
-    List<Key> sets =
+    return evictionsFrom(
         Stream.concat(groups.guardedSets(GroupId::hasZones).stream(), orphans.sets().stream())
             .distinct()
-            .toList();
+            .toList());
+  }
+
+  /** Matches evictions of the pods of these StatefulSets. */
+  static Optional<Match> evictionsFrom(List<Key> sets) {
     return sets.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -39,17 +39,12 @@ public final class LedgerFormat {
 
   private LedgerFormat() {}
 
-  /** Writes a ledger that has no earlier text. */
-  public static String write(Ledger ledger) {
-    return write(ledger, null);
-  }
-
   /**
    * Writes a ledger over the text that it was read from, keeping what this release does not know.
    *
    * @param previous a text that {@link #read} accepts, or null to start afresh
    */
-  static String write(Ledger ledger, @Nullable String previous) {
+  public static String write(Ledger ledger, @Nullable String previous) {
     ObjectNode root = previous == null ? Json.object().put("version", VERSION) : parse(previous);
     var entries = new ArrayList<>(root.path("reservations").valueStream().toList());
     ArrayNode reservations = root.putArray("reservations");

@@ -3,9 +3,11 @@ package io.zonestack.guard.ledger;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.zonestack.guard.model.GroupId;
 import io.zonestack.guard.model.GuardedSet;
 import io.zonestack.guard.model.Ledger;
+import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.UnknownStateException;
@@ -93,12 +95,14 @@ record StoredLedger(GroupId group, Ledger ledger, @Nullable String damage, boole
     if (!sets.isEmpty()) {
       ArrayNode owners = object.withObjectProperty("metadata").putArray("ownerReferences");
       for (GuardedSet set : sets) {
-        owners
-            .addObject()
-            .put("apiVersion", Kind.STATEFUL_SET.apiVersion())
-            .put("kind", Kind.STATEFUL_SET.kind())
-            .put("name", set.name())
-            .put("uid", set.uid());
+        owners.add(
+            Json.tree(
+                new OwnerReferenceBuilder()
+                    .withApiVersion(Kind.STATEFUL_SET.apiVersion())
+                    .withKind(Kind.STATEFUL_SET.kind())
+                    .withName(set.name())
+                    .withUid(set.uid())
+                    .build()));
       }
     }
     return object;

@@ -13,7 +13,6 @@ import io.zonestack.guard.Guard;
 import io.zonestack.guard.model.OrdinalState;
 import io.zonestack.health.PodZones;
 import io.zonestack.health.StackHealth;
-import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
 import io.zonestack.kube.Kind;
 import io.zonestack.kube.ListSelector;
@@ -105,13 +104,16 @@ record RecoverySnapshot(
       Optional<Pod> pod =
           observed.pods().stream().filter(each -> Key.of(each).name().equals(name)).findFirst();
       Optional<PersistentVolumeClaim> claim =
-          rest.get(Kind.PVC, new Key(stack.namespace(), Keys.DATA_VOLUME + "-" + name))
-              .map(found -> Json.as(found, PersistentVolumeClaim.class));
+          Optional.ofNullable(
+              rest.client()
+                  .persistentVolumeClaims()
+                  .inNamespace(stack.namespace())
+                  .withName(Keys.DATA_VOLUME + "-" + name)
+                  .get());
       Optional<PersistentVolume> volume =
           claim
               .map(found -> found.getSpec().getVolumeName())
-              .flatMap(volumeName -> rest.get(Kind.PV, new Key("", volumeName)))
-              .map(found -> Json.as(found, PersistentVolume.class));
+              .map(volumeName -> rest.client().persistentVolumes().withName(volumeName).get());
       Optional<String> zoneInRing =
           ingesters.group().faults().stream()
               .filter(fault -> fault.name().equals(name))

@@ -71,7 +71,7 @@ class LedgerFormatTest {
   void everyPurposeIsStoredUnderANameThatTheFirstReleaseKnows(Purpose purpose) throws IOException {
     var reservation =
         new Reservation(new PodName("a", 0), "u", "a", purpose, "1", NOON, NOON, false);
-    String text = LedgerFormat.write(Ledger.EMPTY.reserve(List.of(reservation)));
+    String text = LedgerFormat.write(Ledger.EMPTY.reserve(List.of(reservation)), null);
     assertThat(JSON.readTree(text).at("/reservations/0/purpose").asText())
         .as("a new purpose needs a new field: see LedgerFormat")
         .isIn(RELEASED_PURPOSES);
@@ -83,7 +83,7 @@ class LedgerFormatTest {
   void everyReasonIsStoredUnderANameThatTheFirstReleaseKnows(Hold.Reason reason)
       throws IOException {
     Ledger ledger = Ledger.EMPTY.withDownscaleHold(new Hold(reason, "why", "wait"));
-    String text = LedgerFormat.write(ledger);
+    String text = LedgerFormat.write(ledger, null);
     assertThat(JSON.readTree(text).at("/downscaleHold/reason").asText())
         .as("a new reason needs a new field: see LedgerFormat")
         .isIn(RELEASED_REASONS);
@@ -93,7 +93,7 @@ class LedgerFormatTest {
   @Test
   void theCanarysReasonIsNeverStored() {
     Ledger ledger = Ledger.EMPTY.withDownscaleHold(new Hold(Hold.Reason.CANARY, "why", "wait"));
-    assertThatThrownBy(() -> LedgerFormat.write(ledger))
+    assertThatThrownBy(() -> LedgerFormat.write(ledger, null))
         .isInstanceOf(IllegalArgumentException.class);
   }
 
@@ -105,7 +105,7 @@ class LedgerFormatTest {
     }
     Ledger ledger = LedgerFormat.read(sample);
     assertThat(ledger.reservations(Reservation.Purpose.LEAVING)).hasSize(1);
-    assertThat(JSON.readTree(LedgerFormat.write(ledger))).isEqualTo(JSON.readTree(sample));
+    assertThat(JSON.readTree(LedgerFormat.write(ledger, null))).isEqualTo(JSON.readTree(sample));
   }
 
   @ParameterizedTest
