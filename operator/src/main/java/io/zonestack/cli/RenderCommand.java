@@ -1,8 +1,16 @@
 package io.zonestack.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.zonestack.kube.Key;
+import io.zonestack.kube.Kind;
+import io.zonestack.plan.BadInputException;
 import io.zonestack.plan.Environment;
+import io.zonestack.plan.Plan;
 import io.zonestack.render.Renderer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,6 +36,36 @@ final class RenderCommand extends StackFilesCommand {
     FlagValues.checkImage("--gateway-image", gatewayImage);
     Environment environment = Environment.builder().gatewayImage(gatewayImage).build();
     List<PlannedStack> stacks = read(environment, null, /* withRules= */ false).stacks();
-    print(stacks.stream().flatMap(stack -> Renderer.trees(stack.plan()).stream()).toList(), false);
+    print(render(stacks), false);
+  }
+
+  /** Refuses two stacks that would write the same object, as the operator does. */
+  private static List<ObjectNode> render(List<PlannedStack> stacks) {
+    List<ObjectNode> objects = new ArrayList<>();
+    Map<List<Object>, String> owners = new HashMap<>();
+    for (PlannedStack stack : stacks) {
+      String name = stack.plan().name();
+      for (ObjectNode object : Renderer.trees(stack.plan())) {
+        String kind = object.path("kind").asText();
+        String owner =
+            isNamedAccount(object, stack.plan())
+                ? null
+                : owners.putIfAbsent(List.of(kind, Key.of(object)), name);
+        if (owner != null) {
+          throw new BadInputException(
+              "ZoneStack/%s: its %s %s is also one of the stack %s; change metadata.name or template.gateway.serviceAliases of either"
+                  .formatted(name, kind, Key.of(object).name(), owner));
+        }
+        objects.add(object);
+      }
+    }
+    return objects;
+  }
+
+  /** Stacks may share a ServiceAccount that their specs name. */
+  private static boolean isNamedAccount(ObjectNode object, Plan plan) {
+    return object.path("kind").asText().equals(Kind.SERVICE_ACCOUNT.kind())
+        && Key.of(object).name().equals(plan.account().name())
+        && !plan.account().hasDefaultName(plan.name());
   }
 }

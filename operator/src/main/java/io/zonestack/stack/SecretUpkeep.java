@@ -2,7 +2,7 @@ package io.zonestack.stack;
 
 import io.zonestack.kube.controller.OperatorContext;
 import io.zonestack.plan.Plan;
-import io.zonestack.stack.apply.drift.ObjectChange;
+import io.zonestack.stack.apply.StackApplier;
 import io.zonestack.stack.model.ConditionDetail;
 import io.zonestack.stack.model.ObservedState;
 import io.zonestack.stack.model.StackDocument;
@@ -12,26 +12,15 @@ import io.zonestack.stack.secrets.StackSecrets;
 import io.zonestack.stack.secrets.UnusedSecrets;
 import java.time.Instant;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Writes a stack's own Secrets, as a step of its reconcile. */
 record SecretUpkeep(OperatorContext context, StackDocument stack, ReconcileCache cache) {
-  private static final Logger LOG = LoggerFactory.getLogger(SecretUpkeep.class);
-
   StackSecrets read() {
     return new StackSecrets(context.rest()::get, stack);
   }
 
   void write(StackSecrets owned) throws StackRefusedException {
-    owned.write(
-        context.leaderRest(),
-        change -> {
-          LOG.info("{}: {}", stack.key(), change.summary());
-          if (change.action() != ObjectChange.Action.CREATE) {
-            context.events().normal(stack.subject(), "Changed", change.summary());
-          }
-        });
+    owned.write(context.leaderRest(), change -> StackApplier.announce(context, stack, change));
   }
 
   /** Deletes what the plan no longer needs, once a live read shows that no pod mounts it. */

@@ -2,9 +2,8 @@ package io.zonestack.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.health.PodZones;
 import io.zonestack.kube.Generation;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -101,6 +100,7 @@ public record StackPreview(
     List<String> warnings = new ArrayList<>();
     desired.warnings().forEach(warning -> warnings.add(warning.toString()));
     owned.problems().forEach(problem -> warnings.add(problem.message()));
+    owned.warnings().forEach(warning -> warnings.add(warning.message()));
     new TlsSwitch(desired.plan(), observed)
         .warning()
         .ifPresent(gap -> warnings.add(gap.toString()));
@@ -237,13 +237,12 @@ public record StackPreview(
   private static SortedMap<String, List<String>> byZone(
       ObservedState observed, Predicate<ObjectMeta> which) {
     return observed.pods().stream()
-        .map(Pod::getMetadata)
-        .filter(which)
-        .sorted(Comparator.comparing(ObjectMeta::getName))
+        .filter(pod -> which.test(pod.getMetadata()))
+        .sorted(Comparator.comparing(pod -> Key.of(pod).name()))
         .collect(
             Collectors.groupingBy(
-                pod -> pod.getAnnotations().getOrDefault(Keys.ZONE, NO_ZONE),
+                pod -> PodZones.annotated(pod).orElse(NO_ZONE),
                 TreeMap::new,
-                Collectors.mapping(ObjectMeta::getName, Collectors.toList())));
+                Collectors.mapping(pod -> Key.of(pod).name(), Collectors.toList())));
   }
 }

@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,6 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
   private final WorkQueue<Key> storePolls;
   private final ConditionGauges gauges;
   private final Map<Key, ReconcileCache> caches = new ConcurrentHashMap<>();
-  private final Set<Key> namesInUse = ConcurrentHashMap.newKeySet();
 
   StackReconciler(
       OperatorContext operator,
@@ -72,7 +70,8 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
             objects,
             settings,
             new GatewayImage(operator, settings),
-            authorizer);
+            authorizer,
+            new NamesInUse());
     this.operator = operator;
     this.loki = loki;
     // The SDK's PollingEventSource has one thread, so a slow read would delay every other stack.
@@ -122,17 +121,11 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     var reconciliation =
         new StackReconciliation(
             services, stack, cache, early -> storeStatus(resource, early, context));
-    // The gateway of "logs-index" has the names of the index gateway of "logs". If both ran at
-    // once, each would find a name free, and the later apply would take the other's object.
-    Key names = new Key(key.namespace(), key.name().replaceFirst("(-index)+$", ""));
-    if (!namesInUse.add(names)) {
-      return UpdateControl.<ZoneStack>noUpdate().rescheduleAfter(RECHECK_SOON);
-    }
     ZoneStackStatus status;
     try {
       status = reconciliation.run();
-    } finally {
-      namesInUse.remove(names);
+    } catch (NamesInUse.BusyException e) {
+      return UpdateControl.<ZoneStack>noUpdate().rescheduleAfter(RECHECK_SOON);
     }
 
     gauges.set(key, status);
@@ -144,7 +137,7 @@ final class StackReconciler extends SdkReconciler<ZoneStack, ZoneStackStatus> {
     if (reconciliation.needsPolling()) {
       return update.rescheduleAfter(RECHECK_SOON);
     }
-    if (StackConditions.awaitsMonitoringKinds(status)) {
+    if (reconciliation.awaitsMonitoringKinds()) {
       return update.rescheduleAfter(services.settings().poll());
     }
     if (!StackConditions.isTrue(status, "Ready")) {

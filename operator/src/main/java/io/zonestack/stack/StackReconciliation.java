@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.admission.Webhooks;
 import io.zonestack.api.Keys;
 import io.zonestack.api.ZoneStackStatus;
+import io.zonestack.component.MonitoringObjects;
 import io.zonestack.guard.Guard;
 import io.zonestack.health.RelatedObjects;
 import io.zonestack.health.StackHealth;
@@ -34,7 +35,6 @@ import io.zonestack.zonelabel.ZoneLabelController;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,8 @@ final class StackReconciliation {
       StackCaches caches,
       StackSettings settings,
       GatewayImage gatewayImage,
-      GatewayAuthorizer authorizer) {}
+      GatewayAuthorizer authorizer,
+      NamesInUse names) {}
 
   private final Services services;
   private final OperatorContext context;
@@ -81,7 +82,7 @@ final class StackReconciliation {
   }
 
   /** Returns the status that the stack should now have. */
-  ZoneStackStatus run() {
+  ZoneStackStatus run() throws NamesInUse.BusyException {
     cache.history().dropReported(stack.status());
     try {
       if (stack.isManaged()) {
@@ -100,6 +101,8 @@ final class StackReconciliation {
         storeStatus.accept(buildStatus());
       }
       throw failure;
+    } finally {
+      services.names().release(stack.key());
     }
     if (applied == null || !applied.plan().internalTls()) {
       renewCertificates();
@@ -111,6 +114,11 @@ final class StackReconciliation {
   /** Whether the stack waits for something that no event will announce. */
   boolean needsPolling() {
     return needsPolling;
+  }
+
+  /** Whether the stack's monitoring waits for the Prometheus Operator's CRDs. */
+  boolean awaitsMonitoringKinds() {
+    return applied != null && applied.warnings().contains(MonitoringObjects.NO_KINDS);
   }
 
   private void renewCertificates() {
@@ -125,7 +133,7 @@ final class StackReconciliation {
     }
   }
 
-  private void apply() throws StackRefusedException {
+  private void apply() throws StackRefusedException, NamesInUse.BusyException {
     ObservedState observed = services.caches().observe(stack.key());
     ReferencedSecrets secrets = cache.readSecrets(stack, context.rest()::get, now);
     StackPlanner.ClusterFacts facts = facts();
@@ -137,12 +145,14 @@ final class StackReconciliation {
     } finally {
       cache.poll(owned);
     }
+    services.names().take(stack.key(), desired.names());
     problems.addAll(owned.problems());
     warnings = owned.warnings();
     SpecUpdateValidator.nodeMisfit(desired.plan(), facts.nodes()).ifPresent(problems::add);
     if (observed.workloads().isEmpty()
         && !desired.plan().topologyKeys().isEmpty()
-        && !isBindingRegistered()) {
+        && !ZoneLabelController.isRegisteredFor(
+            stack.key().namespace(), services.webhooks(), context)) {
       waiting =
           new ConditionDetail(
               "WebhookPending", "the binding webhook is not yet registered for this namespace");
@@ -169,7 +179,7 @@ final class StackReconciliation {
     if (!forbidden.isEmpty()) {
       problems.add(0, ConditionDetail.listing("ChangeForbidden", forbidden));
     }
-    replaceStuckPods(observed);
+    replaceStuckPods(applier, observed);
     upkeep.prune(desired.plan(), observed);
     if (SettingsInForce.reviewsTokens(desired.plan())) {
       checkTokenReview(desired.plan());
@@ -202,32 +212,12 @@ final class StackReconciliation {
     return cache.store().judgeCanary(pod, related, lokiAnswers, errors, now);
   }
 
-  private void replaceStuckPods(ObservedState observed) {
+  private void replaceStuckPods(StackApplier applier, ObservedState observed) {
     List<Pod> stuck = new ArrayList<>(StuckPods.outdated(observed, now));
     if (services.webhooks().isEnabled() && services.webhooks().unreachable().isEmpty()) {
       stuck.addAll(StuckPods.heldByUnfittedSpread(observed, now));
     }
-    for (Pod pod : stuck) {
-      // A pod that has changed since may have recovered. Its event reconciles again.
-      Rest.unless(
-          409,
-          () -> {
-            context
-                .leaderRest()
-                .deleteUnchanged(
-                    Kind.POD,
-                    Key.of(pod),
-                    pod.getMetadata().getUid(),
-                    pod.getMetadata().getResourceVersion());
-            context
-                .events()
-                .normal(
-                    stack.subject(),
-                    "ReplacingPods",
-                    "Replacing " + Key.of(pod).name() + ", which cannot start as it is");
-            return pod;
-          });
-    }
+    stuck.forEach(applier::replace);
   }
 
   private StackEvidence evidence() {
@@ -244,22 +234,6 @@ final class StackReconciliation {
         services.gatewayImage().forStack(stack),
         context.scope().home(),
         now);
-  }
-
-  private boolean isBindingRegistered() {
-    String namespace = stack.key().namespace();
-    Webhooks webhooks = services.webhooks();
-    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
-    boolean optsIn = Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE));
-    if (webhooks.isEnabled() && webhooks.registered(ZoneLabelController.CREATION).isEmpty()) {
-      return false;
-    }
-    return !webhooks.isEnabled()
-        || webhooks
-            .registered(ZoneLabelController.BINDING)
-            .filter(webhook -> webhook.namespaces().contains(namespace))
-            .isPresent()
-        || (optsIn && webhooks.registered(ZoneLabelController.BINDING_OPT_IN).isPresent());
   }
 
   private ZoneStackStatus buildStatus() {

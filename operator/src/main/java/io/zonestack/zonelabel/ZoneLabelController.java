@@ -38,13 +38,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class ZoneLabelController implements Controller {
   /** The name of the binding webhook for the namespaces that it lists. */
-  public static final String BINDING = "binding.zonestack.io";
+  private static final String BINDING = "binding.zonestack.io";
 
   /** The name of the binding webhook for the namespaces that opt in by label. */
-  public static final String BINDING_OPT_IN = "binding-opt-in.zonestack.io";
+  private static final String BINDING_OPT_IN = "binding-opt-in.zonestack.io";
 
   /** The name of the webhook on the creation of pods. */
-  public static final String CREATION = "creation.zonestack.io";
+  private static final String CREATION = "creation.zonestack.io";
 
   private static final Logger LOG = LoggerFactory.getLogger(ZoneLabelController.class);
 
@@ -98,6 +98,22 @@ public final class ZoneLabelController implements Controller {
           Hook.mutating(BINDING_OPT_IN, 2, namespaces::byLabel, webhook::admit), List.of());
       webhooks.add(new CreationWebhook(context, allowed).hook(CREATION), List.of());
     }
+  }
+
+  /**
+   * Whether the webhooks that a new pod needs are registered for a namespace, or are turned off.
+   */
+  public static boolean isRegisteredFor(
+      String namespace, Webhooks webhooks, OperatorContext context) {
+    Map<String, String> labels = context.namespaces().get("", namespace).orElse(Map.of());
+    boolean optsIn = Keys.ENABLED.equals(labels.get(Keys.NAMESPACE_ZONE_AWARE));
+    boolean bound =
+        webhooks
+                .registered(BINDING)
+                .filter(hook -> hook.namespaces().contains(namespace))
+                .isPresent()
+            || (optsIn && webhooks.registered(BINDING_OPT_IN).isPresent());
+    return !webhooks.isEnabled() || (bound && webhooks.registered(CREATION).isPresent());
   }
 
   private Counter labelled(String layer) {

@@ -8,6 +8,7 @@ import io.zonestack.install.Installation;
 import io.zonestack.plan.Documents;
 import io.zonestack.render.Output;
 import io.zonestack.testing.Cli;
+import io.zonestack.testing.TestStack;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,6 +122,24 @@ class StackFilesTest {
         "-f",
         file("{apiVersion: zonestack.io/v1, kind: Stack}"));
     assertRefused("twice", "render", "-f", THREE_ZONES, "-f", THREE_ZONES);
+  }
+
+  @Test
+  void twoStacksOfOneNamespaceMayNotRenderTheSameObject() throws IOException {
+    String both = TestStack.SPREAD + "  tenants: {}\n---\n" + TestStack.SPREAD;
+    String near = both.replaceFirst("name: logs", "name: logs-index");
+    String far = both.replaceFirst("name: logs", "name: logs-index, namespace: far");
+
+    assertRefused("is also one of the stack logs-index;", "render", "-f", file(near));
+    assertThat(Cli.run("render", "-f", file(far)).exitCode()).isZero();
+  }
+
+  @Test
+  void twoStacksMayShareAServiceAccount() throws IOException {
+    String stack = TestStack.SPREAD + "  serviceAccount: {name: loki}\n";
+    String both = stack + "---\n" + stack.replace("name: logs", "name: audit");
+
+    assertThat(Cli.run("render", "-f", file(both)).exitCode()).isZero();
   }
 
   @Test

@@ -181,7 +181,7 @@ class GatewayIT {
   }
 
   /** Takes ingesters down by a downscale, by the rollout of a new CA, and by an eviction. */
-  private static void checkHowIngestersStop(TestStack stack) {
+  private void checkHowIngestersStop(TestStack stack) throws IOException {
     Map<String, String> pods = stack.pods();
     // The operator's new certificate also serves to prepare an ingester for its removal.
     stack.edit("{template: {ingester: {replicas: 4}}}").awaitReady();
@@ -207,6 +207,8 @@ class GatewayIT {
     assertThat(meanwhile.identity()).isEqualTo(leaf);
     assertThat(meanwhile.trusted()).hasSize(2);
     stack.await("Warning", "ReplacingCA");
+    assertThat(diff(stack, stack.kubectl("get", "zonestack", "logs", "-o=yaml")))
+        .contains("the internal CA is being replaced");
 
     var evicted =
         TestCluster.get()

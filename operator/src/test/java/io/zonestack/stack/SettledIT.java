@@ -33,6 +33,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A settled stack causes no write, and making one takes one revision whatever fails. */
 class SettledIT {
@@ -179,9 +181,12 @@ class SettledIT {
     }
   }
 
-  @Test
-  void ofTwoNewStacksThatRenderTheSameNameOneIsRefusedAndWritesNothing() {
-    String gated = SPREAD.replace("{name: logs}", "{name: logs-index}") + "  tenants: {}\n";
+  @ParameterizedTest
+  @CsvSource({"logs-index, ''", "other, logs-index-gateway-http"})
+  void ofTwoNewStacksThatRenderTheSameNameOneIsRefusedAndWritesNothing(String name, String alias) {
+    String gated =
+        SPREAD.replace("{name: logs}", "{name: %s}".formatted(name))
+            + "    gateway: {serviceAliases: [%s]}\n  tenants: {}\n".formatted(alias);
     TestStack both = TestStack.of(SECRET, SPREAD, gated);
     try (OperatorProcess operator = OperatorProcess.start("--no-webhooks")) {
       eventually(
@@ -191,7 +196,7 @@ class SettledIT {
       String shared = "logs-index-gateway-http";
       eventually(() -> assertThat(both.names(Kind.SERVICE)).contains(shared));
       String owner = ResourceFingerprint.of(both.get(Kind.SERVICE, shared)).stack();
-      String refused = owner.equals("logs") ? "logs-index" : "logs";
+      String refused = owner.equals("logs") ? name : "logs";
 
       for (Kind kind : ResourceRef.KINDS) {
         assertThat(both.list(kind))

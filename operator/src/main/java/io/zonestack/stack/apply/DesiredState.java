@@ -5,11 +5,13 @@ import io.zonestack.plan.Plan;
 import io.zonestack.plan.Problem;
 import io.zonestack.render.Renderer;
 import io.zonestack.stack.model.ObservedState;
+import io.zonestack.stack.model.ResourceRef;
 import io.zonestack.stack.model.StackDocument;
 import io.zonestack.stack.transition.SettingsInForce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A stack's objects as they should be, and the plan that they came from.
@@ -38,5 +40,9 @@ public record DesiredState(
     SettingsInForce.ignoredClass(stack, observed).ifPresent(warnings::add);
     warnings.addAll(pruner.warnings(observed));
     return new DesiredState(plan, resources, warnings, pruner);
+  }
+
+  public Set<ResourceRef> names() {
+    return resources.stream().map(DesiredResource::ref).collect(Collectors.toSet());
   }
 }

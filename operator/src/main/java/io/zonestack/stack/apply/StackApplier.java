@@ -1,6 +1,7 @@
 package io.zonestack.stack.apply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.zonestack.kube.Json;
 import io.zonestack.kube.Key;
@@ -114,6 +115,21 @@ public final class StackApplier {
     return refusals;
   }
 
+  /** Deletes one of the {@link StuckPods}, unless it has changed and so may have recovered. */
+  public void replace(Pod pod) {
+    Key key = Key.of(pod);
+    try {
+      rest.deleteUnchanged(
+          Kind.POD, key, pod.getMetadata().getUid(), pod.getMetadata().getResourceVersion());
+      String message = "Replacing " + key.name() + ", which cannot start as it is";
+      context.events().normal(stack.subject(), "ReplacingPods", message);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 409) {
+        throw e;
+      }
+    }
+  }
+
   private List<String> write(ResourceDiff first) throws StackRefusedException {
     ResourceDiff diff = first;
     for (int attempt = 1; ; attempt++) {
@@ -210,14 +226,18 @@ public final class StackApplier {
   }
 
   private void report(ObjectChange change) {
-    if (!change.isVisible()) {
-      return;
+    if (change.isVisible()) {
+      history.addUnreported(change);
+      announce(context, stack, change);
     }
+  }
+
+  /** Logs a change that was made, and raises an Event unless it is a creation. */
+  public static void announce(OperatorContext context, StackDocument stack, ObjectChange change) {
     LOG.atInfo()
         .addKeyValue("stack", stack.key())
         .addKeyValue("restarts", change.restarts())
         .log("{}: {}", stack.key(), change.summary());
-    history.addUnreported(change);
     if (change.action() != ObjectChange.Action.CREATE) {
       context.events().normal(stack.subject(), "Changed", change.summary());
     }
