@@ -229,7 +229,7 @@ public final class Conversion {
     ObjectNode allowed = Trees.object();
     byTenant.forEach((tenant, namespaces) -> allowed.set(tenant, selectorOf(namespaces)));
     if (spec.at("/tenants/mode").asText().equals(LOGGING)) {
-      // Every namespace may, since each application rule is held to its own namespace's lines.
+      // Any namespace may have application rules, since each reads only its own namespace's lines.
       allowed.putObject("application");
     }
     if (!allowed.isEmpty() && section.putIfAbsent("tenantNamespaces", allowed) == null) {

@@ -63,7 +63,7 @@ public final class RulerConfigs {
           endpoints.set(i, TextNode.valueOf(url.group(1) + url.group(3)));
           note(
               path + ".endpoints[" + i + "]", "lost its user and password; client has one for all");
-          // A user with no password is a token.
+          // In https://TOKEN@host the user is a secret, so copy it only if a password follows.
           if (url.group().startsWith(url.group(1) + url.group(2) + ":")
               && !section.path("client").has("basicAuth")
               && !section.path("client").has("headerAuth")) {

@@ -22,8 +22,8 @@ enum CanaryEvidence {
     if (telling.stream().anyMatch(each -> each.isFailing(StoreCalls.NONE, false))) {
       return REFUSED;
     }
-    // The calls at its start may fail for a missing object. Any other failure would have crashed
-    // it.
+    // The gets and deletes at Loki's start may fail with "not found". Any other error crashes it,
+    // so even a failed call proves access.
     boolean called =
         Stream.of("get", "delete")
                 .anyMatch(

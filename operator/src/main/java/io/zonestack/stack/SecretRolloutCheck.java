@@ -52,7 +52,8 @@ public final class SecretRolloutCheck {
     try {
       names = StackPlanner.validate(document.tree(), null);
     } catch (StackRefusedException e) {
-      // The operator accepted this spec, so it is of another release than this command.
+      // The operator accepted a spec that this command refuses, so their releases differ. Trust the
+      // reported status.
       return reported;
     }
     ReferencedSecrets secrets =

@@ -70,7 +70,7 @@ record OpaPolicy(JsonClient client, String url, String tenantId) implements Auth
                         one.getString("Value")))
             .toList();
     boolean any = "or".equals(limits.getString("matcherOp"));
-    // No stream matches one of no matchers.
+    // An "or" of no matchers matches no stream, so the caller may read nothing.
     return any && matchers.isEmpty() ? Optional.empty() : Optional.of(new Scope(matchers, any));
   }
 }

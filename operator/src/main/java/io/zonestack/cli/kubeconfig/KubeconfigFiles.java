@@ -33,7 +33,8 @@ record KubeconfigFiles(List<Entry> files) {
         Path own = Path.of(environment.getOrDefault("HOME", ""), ".kube", "config");
         return Files.exists(own) ? List.of(own) : List.of();
       }
-      // A file in a folder that we may not enter is kept, so that the next one does not stand in.
+      // Keep a file that we cannot look for, so that reading it fails. Skipping it could select
+      // another file's cluster.
       return Stream.of(list.split(File.pathSeparator))
           .filter(name -> !name.isEmpty())
           .map(Path::of)

@@ -80,7 +80,7 @@ record DownscaleCompleter(
     List<Reservation> out =
         stopped.stream().filter(reserved -> !members.contains(reserved.pod().toString())).toList();
     if (!out.isEmpty()) {
-      // An ingester uploads its index as it stops, so only the readers' next look is still to come.
+      // The ingester uploaded its index as it stopped. Its readers fetch that within one resync.
       Instant synced =
           state
               .now()

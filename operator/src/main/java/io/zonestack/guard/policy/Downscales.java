@@ -218,7 +218,8 @@ public final class Downscales {
   }
 
   private Optional<Hold> otherZoneRolling(String zone, Set<PodName> dropped) {
-    // Those above the highest loss can be dropped by themselves, which lets the rollout go on.
+    // Ordinals that never ran, above the highest one with data, can be removed in a downscale of
+    // their own. So they do not hold up the rollout.
     int highestLoss = losses.get(0).id().ordinal();
     Set<String> overshot =
         unborn().stream()

@@ -182,7 +182,7 @@ public final class LostVolumes {
     List<Loss> open = open(state);
     return state.ledger().losses().stream()
         .filter(loss -> !open.contains(loss))
-        // A claim that is left over once its ordinal has gone is no longer for recover to delete.
+        // Keep the loss until `recover` has deleted the old claim, unless the ordinal is gone.
         .filter(
             loss ->
                 !hasItsClaim(state.group(), loss)

@@ -78,7 +78,10 @@ public record Opening(Mode mode, String zone, List<String> pods, int minAvailabl
                 .anyMatch(reserved -> reserved.purpose() != Reservation.Purpose.EVICTION);
   }
 
-  /** A budget expects no pods of a StatefulSet that has none left, so it can miss a missing one. */
+  /**
+   * Whether the PodDisruptionBudget is sure to count this ordinal as down. It ignores a StatefulSet
+   * that has no pods left, so a missing pod that has run may not count.
+   */
   private static boolean showsAsDown(GroupState state, OrdinalState ordinal) {
     return ordinal.wanted()
         && (ordinal.pod() == null

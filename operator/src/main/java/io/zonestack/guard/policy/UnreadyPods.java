@@ -39,8 +39,8 @@ final class UnreadyPods {
   }
 
   /**
-   * Whether the one-zone rule lets it go. A pod of a revision that never finished rolling is no
-   * loss to its zone's budget, or two such pods would keep each other from their fix.
+   * Whether the one-zone rule lets it go. Pods of a revision that never finished rolling do not
+   * count against maxUnavailable, or two broken pods would block each other's replacement.
    */
   static boolean mayGoByTheRule(GroupState state, OrdinalState ordinal) {
     int limit =

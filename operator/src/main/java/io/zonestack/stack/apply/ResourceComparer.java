@@ -88,7 +88,8 @@ record ResourceComparer(Rest rest, StackDocument stack, ObservedState observed) 
       return noWrite;
     }
     ObjectChange change = desired.change(Action.UPDATE, differences);
-    // A live template repeats others' fields, and sharing those is no reason to take them over.
+    // When we apply the live pod template again, it includes other managers' fields. Do not take
+    // those over.
     ArrayNode takeover =
         FieldTakeover.ofAdopted(live)
             .or(
